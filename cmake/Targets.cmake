@@ -1,0 +1,25 @@
+# The settings that every target of this project shares. None of them reaches a user's targets.
+function(pickray_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /utf-8 /fp:precise $<$<BOOL:${PICKRAY_STRICT}>:/W4>)
+  else()
+    # Fused multiply-add would break the symmetry that the watertight triangle test rests on.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math)
+    if(PICKRAY_STRICT)
+      # Option structs are meant to be filled in part, so a left-out member is no fault.
+      target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wconversion -Wshadow -Werror -Wno-missing-field-initializers)
+    endif()
+  endif()
+endfunction()
+
+# Sets `variable` to every .cpp file in or under the given folders.
+function(pickray_sources variable)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <pickray/export.hpp>
+#include <pickray/io/part.hpp>
+#include <pickray/matrix.hpp>
+#include <pickray/mesh.hpp>
+#include <pickray/result.hpp>
+#include <pickray/scene.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pickray::io {
+
+namespace detail {
+struct Access;
+struct ModelState;
+} // namespace detail
+
+/// One part of one instance of one node: what becomes an object of a scene.
+struct Object {
+    std::string name;           ///< The file's name for the node, object or solid, in UTF-8; made up if it has none.
+    std::uint32_t node = 0;     ///< The node's number in the file, since names repeat.
+    std::uint32_t instance = 0; ///< Among the node's GPU instances.
+    std::uint32_t part = 0;     ///< Among the node's parts: its mesh's primitives, in glTF's sense.
+    std::shared_ptr<const Part> geometry; ///< Never null; shared by instances.
+    Mesh mesh;                            ///< Over `geometry`, with its skin, morph targets and cut-outs.
+};
+
+struct Animation {
+    std::string name; ///< In UTF-8; empty if the file gives none.
+    double start = 0; ///< In seconds.
+    double end = 0;
+};
+
+/// A moment of a model.
+struct Moment {
+    std::optional<std::size_t> animation; ///< Left out, the file's own node transforms and weights.
+    double time = 0;                      ///< In seconds; clamped to the animation.
+};
+
+/// Where an object is and how it is bent: the arguments of `set_transform`, `set_pose` and `set_morph_weights`.
+struct Placement {
+    Mat4 transform;                   ///< To the file's own coordinates.
+    std::vector<Mat4> palette;        ///< Empty without a skin.
+    std::vector<float> morph_weights; ///< Empty without morph targets.
+};
+
+struct AddOptions {
+    std::optional<Cull> cull;          ///< Left out, back faces are culled unless the material is double-sided.
+    std::uint64_t first_user_data = 0; ///< The i-th of `objects()` gets this plus i.
+    std::uint64_t layers = 1;
+    Moment moment;
+};
+
+/// A loaded file. A cheap, immutable handle.
+class PICKRAY_IO_API Model {
+public:
+    /// By node, then instance, then part.
+    [[nodiscard]] std::span<const Object> objects() const;
+    [[nodiscard]] std::span<const Animation> animations() const;
+    /// What was missing or left out without stopping the load, a sentence each.
+    [[nodiscard]] std::span<const std::string> warnings() const;
+
+    /// One for each of `objects()`. Refuses an animation that the model lacks, and a time that is not finite.
+    Result<std::vector<Placement>> placements(const Moment& moment = {}) const;
+
+    /// Adds all of `objects()`, placed and posed, and gives their ids in the same order.
+    Result<std::vector<ObjectId>> add_to(Scene& scene, const AddOptions& options = {}) const;
+
+private:
+    friend struct detail::Access;
+    explicit Model(std::shared_ptr<const detail::ModelState> state);
+
+    std::shared_ptr<const detail::ModelState> state_;
+};
+
+/// Moves and poses the objects `ids`, as given by `Model::add_to`, to their `placements`.
+PICKRAY_IO_API Result<> place(Scene& scene, std::span<const ObjectId> ids, std::span<const Placement> placements);
+
+/// The scene that the command line and the viewer show when given no file.
+[[nodiscard]] PICKRAY_IO_API Model demo_model();
+
+} // namespace pickray::io

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <pickray/matrix.hpp>
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace pickray {
+
+/// Names an object of one scene. After the object is removed its id is refused, and never names another.
+/// The default names nothing. Ids ascend in the order of adding until an object is removed.
+struct ObjectId {
+    std::uint64_t value = 0; ///< Opaque.
+
+    constexpr explicit operator bool() const { return value != 0; }
+    friend constexpr auto operator<=>(const ObjectId&, const ObjectId&) = default;
+};
+
+/// Which side of an object's surfaces is not drawn. A triangle's front is the side that (v1 - v0) x (v2 - v0) points
+/// to in mesh space, under a mirroring transform too. A shape's front is its outside.
+enum class Cull { none, back, front };
+
+struct ObjectDesc {
+    Mat4 transform; ///< To world space. Any affine matrix: it may mirror, shear or flatten.
+    std::uint64_t user_data = 0;
+    std::uint64_t layers = 1; ///< A query sees the object if its filter has any of these bits.
+    Cull cull = Cull::none;
+    bool visible = true;
+};
+
+} // namespace pickray
+
+template <> struct std::hash<pickray::ObjectId> {
+    std::size_t operator()(pickray::ObjectId id) const noexcept { return std::hash<std::uint64_t>{}(id.value); }
+};

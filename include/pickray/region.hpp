@@ -1,0 +1,50 @@
+#pragma once
+
+#include <pickray/export.hpp>
+#include <pickray/object.hpp>
+#include <pickray/result.hpp>
+#include <pickray/vector.hpp>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace pickray {
+
+/// An area of the window, in cursor units. A query cuts it to the viewport.
+class PICKRAY_API Region {
+public:
+    /// From any two opposite corners. Refuses a corner that is not finite.
+    static Result<Region> box(Vec2 corner, Vec2 opposite);
+
+    /// A closed outline, filled by the even-odd rule; it may be concave or cross itself.
+    /// Refuses fewer than three points, and a point that is not finite.
+    static Result<Region> lasso(std::span<const Vec2> points);
+
+    [[nodiscard]] std::span<const Vec2> outline() const { return outline_; }
+
+private:
+    explicit Region(std::vector<Vec2> outline);
+
+    std::vector<Vec2> outline_;
+};
+
+struct SelectOptions {
+    /// All that the clip planes leave of a thing must lie in the region. Otherwise any part of it will do.
+    bool enclosed = false;
+    /// A primitive must also be the front-most thing at one of the region's pixel centres, or at its own centroid.
+    /// Otherwise the region sees through things, and culling and alpha do not count.
+    bool visible_only = false;
+    /// List primitives, with `enclosed` and `visible_only` applied to each.
+    bool primitives = false;
+    double bias = 0; ///< As in `Tolerance`.
+};
+
+/// An object that a region selects.
+struct Selected {
+    ObjectId object;
+    std::uint64_t user_data = 0;
+    std::vector<std::uint32_t> primitives; ///< Ascending; empty unless asked for.
+};
+
+} // namespace pickray

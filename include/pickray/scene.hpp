@@ -1,0 +1,132 @@
+#pragma once
+
+#include <pickray/camera.hpp>
+#include <pickray/explanation.hpp>
+#include <pickray/export.hpp>
+#include <pickray/filter.hpp>
+#include <pickray/hit.hpp>
+#include <pickray/mesh.hpp>
+#include <pickray/object.hpp>
+#include <pickray/region.hpp>
+#include <pickray/result.hpp>
+#include <pickray/shapes.hpp>
+#include <pickray/tolerance.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace pickray {
+
+namespace detail {
+struct Access;
+class SceneData;
+} // namespace detail
+
+/// How closely bounds follow an object. Both hold all of it.
+enum class Fit {
+    quick, ///< At once, from the corners of the mesh's bounds or from its joints.
+    tight, ///< From every vertex as it is drawn.
+};
+
+/// Objects to pick from. Every change counts from the next query on; there is nothing to commit.
+///
+/// Any number of threads may make `const` calls at once, or one may make a change. A moved-from scene is empty.
+class PICKRAY_API Scene {
+public:
+    Scene();
+    ~Scene();
+    Scene(Scene&& other) noexcept;
+    Scene& operator=(Scene&& other) noexcept;
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+
+    // Objects
+
+    Result<ObjectId> add(const Mesh& mesh, const ObjectDesc& desc = {});
+    Result<ObjectId> add(const Sphere& sphere, const ObjectDesc& desc = {});
+    Result<ObjectId> add(const Box& box, const ObjectDesc& desc = {});
+    Result<ObjectId> add(const OrientedBox& box, const ObjectDesc& desc = {});
+    Result<ObjectId> add(const Capsule& capsule, const ObjectDesc& desc = {});
+    Result<> remove(ObjectId id);
+
+    Result<> set_transform(ObjectId id, const Mat4& transform);
+    /// Moves all of `ids`, or on an error none.
+    Result<> set_transforms(std::span<const ObjectId> ids, std::span<const Mat4> transforms);
+    Result<> set_visible(ObjectId id, bool visible);
+    Result<> set_layers(ObjectId id, std::uint64_t layers);
+    Result<> set_cull(ObjectId id, Cull cull);
+    Result<> set_user_data(ObjectId id, std::uint64_t user_data);
+
+    // Poses. Each instance of a mesh has its own. Morphing comes first, then skinning, then the object's transform.
+
+    /// One affine matrix for each joint, from rest to posed in mesh space. Takes time in joints, not vertices.
+    Result<> set_pose(ObjectId id, std::span<const Mat4> palette);
+    /// One weight for each morph target; they may be negative.
+    Result<> set_morph_weights(ObjectId id, std::span<const float> weights);
+    Result<> set_morph_weights(ObjectId id, std::span<const double> weights);
+    /// Copies finished mesh-space positions, three floats for each vertex. They take the place of the pose and morph
+    /// weights, and setting either of those drops them again.
+    Result<> set_positions(ObjectId id, const Strided& positions);
+    /// Back to the mesh as it was created: no pose, morph weights or positions.
+    Result<> reset_pose(ObjectId id);
+
+    // Contents
+
+    [[nodiscard]] bool contains(ObjectId id) const;
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] std::vector<ObjectId> objects() const; ///< Ascending.
+    /// The object's settings as they are now.
+    Result<ObjectDesc> describe(ObjectId id) const;
+    /// World-aligned bounds of one object, or of all that are visible.
+    Result<Box> bounds(ObjectId id, Fit fit = Fit::quick) const;
+    [[nodiscard]] Box bounds(Fit fit = Fit::quick) const;
+    /// The bytes held now, with each mesh and alpha map counted once, beyond borrowed buffers.
+    [[nodiscard]] std::size_t memory_usage() const;
+
+    /// `Mesh::prepare` for every mesh. Optional: it builds now what queries would build later.
+    Progress prepare(const PrepareOptions& options = {}) const;
+
+    // Queries. Lists of hits ascend by distance, then object id, then primitive.
+
+    /// The surface drawn under `cursor`. A cursor outside the viewport hits nothing.
+    [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Vec2 cursor, const Filter& filter = {}) const;
+    /// Every surface under `cursor`. Crossing an edge or vertex that an object's triangles share counts once.
+    [[nodiscard]] std::vector<Hit> pick_all(const Camera& camera, Vec2 cursor, const Filter& filter = {}) const;
+    /// Whether `pick` would hit, found with less work.
+    [[nodiscard]] bool pick_any(const Camera& camera, Vec2 cursor, const Filter& filter = {}) const;
+
+    /// The same three, along a ray in world space.
+    [[nodiscard]] std::optional<Hit> raycast(const Ray& ray, const Filter& filter = {}) const;
+    [[nodiscard]] std::vector<Hit> raycast_all(const Ray& ray, const Filter& filter = {}) const;
+    [[nodiscard]] bool raycast_any(const Ray& ray, const Filter& filter = {}) const;
+
+    /// The best visible thing near `cursor`: a point, else a line, else the surface under the cursor, else the nearest
+    /// surface; within a class by pixel distance, then depth.
+    [[nodiscard]] std::optional<Hit> pick_within(const Camera& camera, Vec2 cursor, const Tolerance& tolerance,
+                                                 const Filter& filter = {}) const;
+    /// Each object's best candidate near `cursor`, whether or not something hides it.
+    [[nodiscard]] std::vector<Hit> pick_all_within(const Camera& camera, Vec2 cursor, const Tolerance& tolerance,
+                                                   const Filter& filter = {}) const;
+
+    /// A visible vertex near `cursor`, else a point of a visible edge, else the surface under the cursor.
+    [[nodiscard]] std::optional<Hit> snap(const Camera& camera, Vec2 cursor, const SnapOptions& options = {},
+                                          const Filter& filter = {}) const;
+
+    /// What lies in a box or lasso, between the near and far planes, by ascending object id.
+    [[nodiscard]] std::vector<Selected> select(const Camera& camera, const Region& region,
+                                               const SelectOptions& options = {}, const Filter& filter = {}) const;
+
+    /// Why `pick` with the same arguments does or does not give the object `id`.
+    Result<Explanation> explain(const Camera& camera, Vec2 cursor, ObjectId id, const Filter& filter = {}) const;
+
+private:
+    friend struct detail::Access;
+
+    std::unique_ptr<detail::SceneData> data_;
+};
+
+} // namespace pickray

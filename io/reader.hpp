@@ -1,0 +1,30 @@
+#pragma once
+
+#include "document.hpp"
+
+#include <pickray/io/load.hpp>
+#include <pickray/result.hpp>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace pickray::io::detail {
+
+/// A file in memory. A reader's errors give the cause and the place; `load` adds the file's name.
+struct Source {
+    std::string_view bytes;
+    std::filesystem::path path; ///< References are relative to its folder.
+    LoadOptions options;
+};
+
+Result<Document> read_gltf(const Source& source);
+Result<Document> read_obj(const Source& source);
+Result<Document> read_stl(const Source& source);
+Result<Document> read_ply(const Source& source);
+Result<Document> read_with_assimp(const Source& source);
+
+/// Checks the hierarchy and the limits, makes names valid UTF-8, and creates the meshes.
+Result<Model> make_model(Document document, const LoadOptions& options);
+
+} // namespace pickray::io::detail

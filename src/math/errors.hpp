@@ -1,0 +1,42 @@
+#pragma once
+
+#include <pickray/matrix.hpp>
+#include <pickray/result.hpp>
+
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace pickray::detail {
+
+/// Six significant digits, with a decimal point in any locale.
+std::string number_text(double value);
+
+/// Strings and numbers, joined.
+template <class... Pieces> std::string text(const Pieces&... pieces) {
+    std::string result;
+    const auto append = [&result]<class Piece>(const Piece& piece) {
+        if constexpr (std::is_floating_point_v<Piece>) {
+            result += number_text(static_cast<double>(piece));
+        } else if constexpr (std::is_integral_v<Piece>) {
+            result += std::to_string(piece);
+        } else {
+            result += piece;
+        }
+    };
+    (append(pieces), ...);
+    return result;
+}
+
+template <class... Pieces> Error refuse(ErrorCode code, const Pieces&... pieces) { return {code, text(pieces...)}; }
+
+/// Refuses a matrix with an element that is not finite. `name` is the argument's.
+Result<> check_finite(const Mat4& matrix, std::string_view name);
+
+/// Whether a matrix is finite and has a last row of 0, 0, 0, 1, give or take a float's rounding.
+bool is_affine(const Mat4& matrix);
+
+/// Refuses what `is_affine` does not accept, with the hint that it may be transposed.
+Result<> check_affine(const Mat4& matrix, std::string_view name);
+
+} // namespace pickray::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <pickray/matrix.hpp>
+#include <pickray/shapes.hpp>
+#include <pickray/vector.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+namespace pickray::detail {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// The largest relative error of one rounded operation.
+inline constexpr double double_roundoff = 0x1p-53;
+inline constexpr double float_roundoff = 0x1p-24;
+
+// Zero times a finite number is zero, and times any other is NaN.
+inline bool is_finite(Vec2 v) { return v.x * 0 + v.y * 0 == 0; }
+inline bool is_finite(Vec3 v) { return v.x * 0 + v.y * 0 + v.z * 0 == 0; }
+inline bool is_finite(const Plane& plane) { return is_finite(plane.normal) && std::isfinite(plane.offset); }
+
+inline Vec3 abs(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
+inline double largest(Vec3 v) { return std::max(v.x, std::max(v.y, v.z)); }
+inline std::size_t largest_axis(Vec3 v) { return v.x >= v.y && v.x >= v.z ? 0 : v.y >= v.z ? 1 : 2; }
+
+/// The largest coordinate, without its sign.
+inline double magnitude(Vec3 v) { return largest(abs(v)); }
+inline double magnitude(const Box& box) { return std::max(magnitude(box.lower), magnitude(box.upper)); }
+
+inline Box padded(const Box& box, double pad) {
+    return {box.lower - Vec3{pad, pad, pad}, box.upper + Vec3{pad, pad, pad}};
+}
+
+/// Negative on the side that a clip plane removes.
+inline double evaluate(const Plane& plane, Vec3 point) { return dot(plane.normal, point) + plane.offset; }
+
+/// `v` at unit length, however long or short it is. Nothing if it is zero or not finite.
+inline std::optional<Vec3> unit(Vec3 v) {
+    const double squared = dot(v, v);
+    if (squared > 1e-200 && squared < 1e200) return v / std::sqrt(squared);
+    if (!is_finite(v) || magnitude(v) == 0) return std::nullopt;
+    return normalize(v / magnitude(v));
+}
+
+/// `ray` with a direction of unit length. Nothing if it can hit nothing.
+inline std::optional<Ray> unit_ray(const Ray& ray) {
+    const std::optional<Vec3> direction = unit(ray.direction);
+    if (!direction || !is_finite(ray.origin) || !(ray.max_distance >= 0)) return std::nullopt;
+    return Ray{ray.origin, *direction, ray.max_distance};
+}
+
+} // namespace pickray::detail
