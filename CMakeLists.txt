@@ -17,3 +17,8 @@ option(PICKRAY_STRICT "Turn on strict warnings, as errors" OFF)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)
+
+if(PICKRAY_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
