@@ -17,6 +17,9 @@ option(PICKRAY_STRICT "Turn on strict warnings, as errors" OFF)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)
+if(PICKRAY_BUILD_IO)
+  add_subdirectory(io)
+endif()
 
 if(PICKRAY_BUILD_TESTS)
   enable_testing()

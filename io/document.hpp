@@ -18,6 +18,8 @@ struct Trs {
     Vec3 scale{1, 1, 1};
 };
 
+Mat4 to_matrix(const Trs& trs);
+
 struct Node {
     std::string name; ///< As the file has it, in any encoding; empty if it has none.
     std::optional<std::uint32_t> parent;
