@@ -1,0 +1,24 @@
+#pragma once
+
+#include <pickray/result.hpp>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace pickray::io::detail {
+
+/// A path as valid UTF-8, for messages and names.
+std::string path_text(const std::filesystem::path& path);
+
+/// The bytes of a regular file. An error gives the cause ("no such file"); the caller names the file.
+Result<std::string> read_file(const std::filesystem::path& file);
+
+/// The regular local file that the file `model` refers to as `reference` (a path, already unescaped). Backslashes, the
+/// wrong letter case and a folder of the author's machine are put up with. An error names the reference and the cause.
+Result<std::filesystem::path> find_reference(const std::filesystem::path& model, std::string_view reference);
+
+/// The bytes of what `find_reference` finds.
+Result<std::string> read_reference(const std::filesystem::path& model, std::string_view reference);
+
+} // namespace pickray::io::detail
