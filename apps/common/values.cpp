@@ -1,0 +1,93 @@
+#include "common/values.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <string>
+
+namespace pickray::app {
+namespace {
+
+template <class T> std::errc read_all(std::string_view text, T& value) {
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    const char* end = text.data() + text.size();
+    const std::from_chars_result result = std::from_chars(text.data(), end, value);
+    return result.ptr == end ? result.ec : std::errc::invalid_argument;
+}
+
+Error is_not(std::string_view text, std::string_view what) {
+    return wrong_command("'" + std::string(text) + "' is not " + std::string(what));
+}
+
+} // namespace
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+Result<double> parse_number(std::string_view text) {
+    text = trim(text);
+    if (text.empty()) return wrong_command("a number is missing");
+    double value = 0;
+    const std::errc outcome = read_all(text, value);
+    if (outcome == std::errc::invalid_argument) return is_not(text, "a number");
+    if (outcome != std::errc{}) return is_not(text, "within the range of a double");
+    if (!std::isfinite(value)) return is_not(text, "a finite number");
+    return value;
+}
+
+Result<std::vector<double>> parse_numbers(std::string_view text) {
+    std::vector<double> numbers;
+    while (true) {
+        const std::size_t comma = text.find(',');
+        const Result<double> number = parse_number(text.substr(0, comma));
+        if (!number) return number.error();
+        numbers.push_back(*number);
+        if (comma == std::string_view::npos) return numbers;
+        text.remove_prefix(comma + 1);
+    }
+}
+
+Result<std::vector<double>> parse_exactly(std::string_view text, std::size_t count) {
+    Result<std::vector<double>> numbers = parse_numbers(text);
+    if (numbers && numbers->size() != count) {
+        return wrong_command("expected " + std::to_string(count) + " numbers with commas between them, got " +
+                             std::to_string(numbers->size()));
+    }
+    return numbers;
+}
+
+Result<double> parse_positive(std::string_view text) {
+    Result<double> number = parse_number(text);
+    if (number && *number <= 0) return wrong_command("it must be more than 0");
+    return number;
+}
+
+Result<double> parse_not_negative(std::string_view text) {
+    Result<double> number = parse_number(text);
+    if (number && *number < 0) return wrong_command("it may not be negative");
+    return number;
+}
+
+Result<Vec2> parse_vec2(std::string_view text) {
+    const Result<std::vector<double>> numbers = parse_exactly(text, 2);
+    if (!numbers) return numbers.error();
+    return Vec2{(*numbers)[0], (*numbers)[1]};
+}
+
+Result<Vec3> parse_vec3(std::string_view text) {
+    const Result<std::vector<double>> numbers = parse_exactly(text, 3);
+    if (!numbers) return numbers.error();
+    return Vec3{(*numbers)[0], (*numbers)[1], (*numbers)[2]};
+}
+
+Result<std::uint64_t> parse_whole_number(std::string_view text) {
+    text = trim(text);
+    std::uint64_t value = 0;
+    if (read_all(text, value) != std::errc{}) return is_not(text, "a whole number from 0 to 2^64 - 1");
+    return value;
+}
+
+} // namespace pickray::app
