@@ -50,7 +50,9 @@ public:
                                  const CameraOptions& options = {});
 
     /// The ray through `cursor`, from the near plane to the far plane, in world space. Its direction has unit length.
-    /// A cursor outside the viewport has one too, so that a drag may leave the window.
+    /// A cursor outside the viewport has one too, so that a drag may leave the window. Where an oblique near
+    /// plane leaves nothing to see, the ray starts at the eye and its `max_distance` is negative. A cursor that is not
+    /// finite gives a ray without a direction. Neither hits anything.
     [[nodiscard]] Ray ray_at(Vec2 cursor) const;
 
     /// The cursor over a world `point`, perhaps outside the viewport. Nothing at or behind a perspective camera's eye.
@@ -70,8 +72,9 @@ private:
 
     Mat4 view_;
     Mat4 projection_;
-    Mat4 inverse_view_;
-    Mat4 inverse_projection_;
+    Vec3 eye_;         // The origin of view space, in world space.
+    Mat4 unproject_;   // From clip x, y, the share of the depth range, and 1, to a homogeneous offset from `eye_`.
+    double far_w_ = 0; // That offset's w at the middle of the far plane.
     Viewport viewport_;
     DepthRange depth_ = DepthRange::zero_to_one;
     CameraOptions options_;

@@ -83,7 +83,7 @@ private:
 [[nodiscard]] PICKRAY_API Mat4 translation(Vec3 offset);
 [[nodiscard]] PICKRAY_API Mat4 scaling(Vec3 factors);
 
-/// A turn about `axis`, of any length but zero. A positive turn about z takes x towards y.
+/// A turn about `axis`; not finite if that has no length. A positive turn about z takes x towards y.
 [[nodiscard]] PICKRAY_API Mat4 rotation(Vec3 axis, double radians);
 
 /// `direction` under an affine `matrix`, without its translation.

@@ -30,6 +30,17 @@ Result<> check_finite(const Mat4& matrix, std::string_view name) {
     return {};
 }
 
+Result<> check_finite(Vec3 vector, std::string_view name) {
+    if (is_finite(vector)) return {};
+    return refuse(ErrorCode::not_finite, name, " is not finite (", vector.x, ", ", vector.y, ", ", vector.z, ")");
+}
+
+Result<> check_positive(double value, std::string_view name) {
+    if (!std::isfinite(value)) return refuse(ErrorCode::not_finite, name, " is not finite (", value, ")");
+    if (value <= 0) return refuse(ErrorCode::invalid_argument, name, " must be above zero, but is ", value);
+    return {};
+}
+
 bool is_affine(const Mat4& matrix) {
     const auto& e = matrix.elements;
     double poison = 0;

@@ -33,6 +33,12 @@ template <class... Pieces> Error refuse(ErrorCode code, const Pieces&... pieces)
 /// Refuses a matrix with an element that is not finite. `name` is the argument's.
 Result<> check_finite(const Mat4& matrix, std::string_view name);
 
+/// Refuses a vector with a coordinate that is not finite.
+Result<> check_finite(Vec3 vector, std::string_view name);
+
+/// Refuses a number that is not finite, or not above zero.
+Result<> check_positive(double value, std::string_view name);
+
 /// Whether a matrix is finite and has a last row of 0, 0, 0, 1, give or take a float's rounding.
 bool is_affine(const Mat4& matrix);
 

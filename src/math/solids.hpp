@@ -17,6 +17,7 @@ struct Chord {
 /// The solid is finite and has no negative size, and `direction` has unit length. Touching counts.
 std::optional<Chord> chord(const Sphere& sphere, Vec3 origin, Vec3 direction);
 std::optional<Chord> chord(const Box& box, Vec3 origin, Vec3 direction);
+std::optional<Chord> chord(const OrientedBox& box, Vec3 origin, Vec3 direction);
 std::optional<Chord> chord(const Capsule& capsule, Vec3 origin, Vec3 direction);
 
 } // namespace pickray::detail
