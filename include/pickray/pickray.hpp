@@ -2,16 +2,19 @@
 
 #include <pickray/camera.hpp>
 #include <pickray/cutout.hpp>
+#include <pickray/drag.hpp>
 #include <pickray/explanation.hpp>
 #include <pickray/filter.hpp>
 #include <pickray/hit.hpp>
 #include <pickray/matrix.hpp>
 #include <pickray/mesh.hpp>
 #include <pickray/object.hpp>
+#include <pickray/pointer.hpp>
 #include <pickray/projection.hpp>
 #include <pickray/region.hpp>
 #include <pickray/result.hpp>
 #include <pickray/scene.hpp>
+#include <pickray/selection.hpp>
 #include <pickray/shapes.hpp>
 #include <pickray/strided.hpp>
 #include <pickray/tolerance.hpp>
