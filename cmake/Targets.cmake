@@ -1,9 +1,7 @@
 # The settings that every target of this project shares. None of them reaches a user's targets.
 function(pickray_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES
-    CXX_EXTENSIONS OFF
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   if(MSVC)
     target_compile_options(${target} PRIVATE /utf-8 /fp:precise $<$<BOOL:${PICKRAY_STRICT}>:/W4>)
   else()
@@ -13,6 +11,25 @@ function(pickray_configure target)
       # Option structs are meant to be filled in part, so a left-out member is no fault.
       target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wconversion -Wshadow -Werror -Wno-missing-field-initializers)
+    endif()
+  endif()
+endfunction()
+
+# What the two published libraries have besides: a version, and no visible symbol but the public ones.
+function(pickray_configure_library target)
+  set_target_properties(${target} PROPERTIES
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    POSITION_INDEPENDENT_CODE ON # A static one may end up in a user's plug-in.
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR})
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    target_compile_definitions(${target} PUBLIC PICKRAY_SHARED)
+    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+      set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
+      target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+      set_target_properties(${target} PROPERTIES LINK_DEPENDS "${exports}")
     endif()
   endif()
 endfunction()

@@ -1,4 +1,13 @@
+if(BUILD_SHARED_LIBS)
+  message(FATAL_ERROR "The tests reach symbols that a shared library hides. Build them with BUILD_SHARED_LIBS=OFF.")
+endif()
+
 find_package(GTest REQUIRED)
+
+# Test code takes far longer to optimise fully than to run.
+if(NOT MSVC)
+  add_compile_options($<$<CONFIG:Release>:-O1>)
+endif()
 
 # One GoogleTest program, run as one CTest test.
 function(pickray_add_test name)
