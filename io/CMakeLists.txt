@@ -1,27 +1,12 @@
-# A cross build defines these targets itself, from the libraries that it has compiled.
-if(NOT TARGET TinyGLTF::TinyGLTF)
-  find_package(TinyGLTF REQUIRED)
-endif()
-if(NOT TARGET nlohmann_json::nlohmann_json)
-  find_package(nlohmann_json REQUIRED)
-endif()
-if(NOT TARGET meshoptimizer::meshoptimizer)
-  find_package(meshoptimizer REQUIRED)
-endif()
-if(NOT TARGET draco::draco)
-  find_package(draco REQUIRED)
-endif()
-if(NOT TARGET assimp::assimp)
-  find_package(assimp REQUIRED)
-endif()
+pickray_find(assimp draco json meshoptimizer stb tinygltf)
 
 pickray_sources(sources .)
 add_library(pickray_io ${sources})
 add_library(pickray::io ALIAS pickray_io)
-set_target_properties(pickray_io PROPERTIES EXPORT_NAME io)
 pickray_configure(pickray_io)
 target_include_directories(pickray_io PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(pickray_io PRIVATE PICKRAY_BUILDING_IO)
 target_link_libraries(pickray_io
   PUBLIC pickray::pickray
-  PRIVATE TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer draco::draco assimp::assimp)
+  PRIVATE pickray_deps::assimp pickray_deps::draco pickray_deps::json pickray_deps::meshoptimizer pickray_deps::stb
+    pickray_deps::tinygltf)

@@ -3,8 +3,9 @@
 
 build_packages=(cmake ninja-build)
 loader_header_packages=(libtinygltf-dev libstb-dev nlohmann-json3-dev)
-loader_packages=("${loader_header_packages[@]}" libassimp-dev libdraco-dev libmeshoptimizer-dev zlib1g-dev)
-program_packages=("${build_packages[@]}" g++ "${loader_packages[@]}" libcli11-dev libimgui-dev libglfw3-dev libgl-dev)
+loader_packages=("${loader_header_packages[@]}" libassimp-dev libdraco-dev libmeshoptimizer-dev)
+program_packages=("${build_packages[@]}" g++ "${loader_packages[@]}" libcli11-dev libimgui-dev libglfw3-dev libgl-dev
+    libfontconfig-dev)
 opengl_packages=(libgl1 libgl1-mesa-dri)
 model_packages=(assimp-testmodels glmark2-data)
 test_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libglm-dev librapidcheck-dev libegl-dev libegl-mesa0
