@@ -19,3 +19,5 @@ function(pickray_add_test name)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 1200)
 endfunction()
+
+add_subdirectory(oracle)

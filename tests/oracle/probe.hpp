@@ -1,0 +1,20 @@
+#pragma once
+
+// What the oracle's triangle and shape tests have in common.
+
+#include "oracle/crossings.hpp"
+
+namespace oracle {
+
+/// A whole line, met by one object.
+struct Probe {
+    Point origin;
+    Point direction; ///< Of unit length.
+    double blur = 0; ///< How far, in world units, rounding may move the line and the object against each other.
+};
+
+/// Each gives both sides, at any distance, and fills in all of a hit but its object, user data and position.
+std::vector<Crossing> cross_triangles(const Object& object, const Probe& probe);
+std::vector<Crossing> cross_shape(const Object& object, const Probe& probe);
+
+} // namespace oracle

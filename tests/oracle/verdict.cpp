@@ -1,0 +1,132 @@
+#include "oracle/verdict.hpp"
+
+#include <sstream>
+#include <tuple>
+
+namespace oracle {
+
+namespace {
+
+std::ostringstream precise() {
+    std::ostringstream out;
+    out.precision(17);
+    return out;
+}
+
+std::string listing(const std::vector<Crossing>& expected) {
+    std::ostringstream out;
+    out << "\nthe oracle has " << expected.size() << " crossings:";
+    for (std::size_t i = 0; i < std::min<std::size_t>(expected.size(), 6); ++i) {
+        out << "\n  " << text(expected[i].hit) << (expected[i].sure ? ", sure" : ", in doubt") << ", slack "
+            << expected[i].distance_slack;
+    }
+    return out.str();
+}
+
+// A shape's two crossings have the same primitive, and differ in their side.
+bool same_surface(const pr::Hit& a, const pr::Hit& b) {
+    return a.object == b.object && a.primitive == b.primitive && (a.vertex_count > 0 || a.front_face == b.front_face);
+}
+
+const char* wrong_member(const Crossing& crossing, const pr::Hit& hit) {
+    const pr::Hit& right = crossing.hit;
+    if (hit.user_data != right.user_data) return "user data";
+    if (hit.kind != pr::HitKind::surface || hit.pixel_distance != 0) return "kind or pixel distance";
+    if (hit.vertex_count != right.vertex_count || hit.vertices != right.vertices) return "vertices";
+    if (!(std::abs(hit.distance - right.distance) <= crossing.distance_slack) || hit.distance < 0) return "distance";
+    if (!(norm(Point(hit.position) - right.position) <= 2 * crossing.distance_slack)) return "position";
+    if (!(std::abs(norm(hit.normal) - 1) < 1e-12)) return "length of the normal";
+    if (!crossing.sure) return nullptr;
+
+    if (hit.front_face != right.front_face) return "side";
+    if (!(norm(Point(hit.normal) - right.normal) <= crossing.normal_slack + 1e-12)) return "normal";
+    if (!(norm(Point(hit.barycentric) - right.barycentric) <= 2 * crossing.barycentric_slack)) return "barycentric";
+    // The generators' texture coordinates differ by less than 16 over a triangle.
+    const double texcoord_error = std::hypot(hit.texcoord.x - right.texcoord.x, hit.texcoord.y - right.texcoord.y);
+    return texcoord_error <= 32 * crossing.barycentric_slack ? nullptr : "texture coordinate";
+}
+
+std::string judge_hit(const std::vector<Crossing>& expected, const pr::Hit& hit) {
+    for (const Crossing& crossing : expected) {
+        if (!same_surface(crossing.hit, hit)) continue;
+        const char* member = wrong_member(crossing, hit);
+        return member ? std::string("wrong ") + member + " in " + text(hit) + listing({crossing}) : "";
+    }
+    return "nothing is at " + text(hit) + listing(expected);
+}
+
+auto rank(const pr::Hit& hit) { return std::tuple(hit.distance, hit.object, hit.primitive); }
+
+} // namespace
+
+std::string judge_nearest(const std::vector<Crossing>& expected, const std::optional<pr::Hit>& answer) {
+    for (const Crossing& crossing : expected) {
+        if (crossing.sure && (!answer || answer->distance > crossing.hit.distance + crossing.distance_slack)) {
+            return "the nearest hit was passed for " + (answer ? text(*answer) : "a miss") + listing(expected);
+        }
+    }
+    return answer ? judge_hit(expected, *answer) : "";
+}
+
+std::string judge_all(const std::vector<Crossing>& expected, const std::vector<pr::Hit>& answer) {
+    for (std::size_t i = 0; i < answer.size(); ++i) {
+        if (std::string fault = judge_hit(expected, answer[i]); !fault.empty()) return fault;
+        if (i > 0 && rank(answer[i]) < rank(answer[i - 1])) return "out of order: " + text(answer[i]);
+    }
+    for (const Crossing& crossing : expected) {
+        const auto times = std::count_if(answer.begin(), answer.end(),
+                                         [&](const pr::Hit& hit) { return same_surface(crossing.hit, hit); });
+        if (times > 1) return "listed more than once: " + text(crossing.hit);
+        if (times == 0 && crossing.sure) return "not listed: " + text(crossing.hit) + listing(expected);
+    }
+    return "";
+}
+
+std::string judge_any(const std::vector<Crossing>& expected, bool answer) {
+    if (answer) return expected.empty() ? "any hit was found where there is none" : "";
+    const bool sure = std::any_of(expected.begin(), expected.end(), [](const Crossing& c) { return c.sure; });
+    return sure ? "any hit was not found" + listing(expected) : "";
+}
+
+bool identical(const pr::Hit& a, const pr::Hit& b) {
+    const auto members = [](const pr::Hit& h) {
+        return std::tie(h.object, h.user_data, h.primitive, h.kind, h.distance, h.pixel_distance, h.position, h.normal,
+                        h.front_face, h.vertices, h.vertex_count, h.barycentric, h.texcoord);
+    };
+    return members(a) == members(b);
+}
+
+bool identical(const std::optional<pr::Hit>& a, const std::optional<pr::Hit>& b) {
+    return a && b ? identical(*a, *b) : !a && !b;
+}
+
+bool identical(const std::vector<pr::Hit>& a, const std::vector<pr::Hit>& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](const pr::Hit& p, const pr::Hit& q) { return identical(p, q); });
+}
+
+std::string text(Point point) {
+    std::ostringstream out = precise();
+    out << '{' << point.x << ", " << point.y << ", " << point.z << '}';
+    return out.str();
+}
+
+std::string text(const pr::Ray& ray) {
+    std::ostringstream out = precise();
+    out << "Ray{" << text(ray.origin) << ", " << text(ray.direction) << ", " << ray.max_distance << '}';
+    return out.str();
+}
+
+std::string text(const pr::Hit& hit) {
+    std::ostringstream out = precise();
+    out << "object " << hit.object.value << (hit.front_face ? ", front of " : ", back of ");
+    if (hit.vertex_count == 0) {
+        out << "a shape";
+    } else {
+        out << "primitive " << hit.primitive << ' ' << text(hit.barycentric);
+    }
+    out << " at " << hit.distance << ", normal " << text(hit.normal);
+    return out.str();
+}
+
+} // namespace oracle
