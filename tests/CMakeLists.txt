@@ -21,3 +21,6 @@ function(pickray_add_test name)
 endfunction()
 
 add_subdirectory(oracle)
+if(PICKRAY_BUILD_IO)
+  add_subdirectory(raster)
+endif()
