@@ -20,6 +20,7 @@ function(pickray_add_test name)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 1200)
 endfunction()
 
+add_subdirectory(unit)
 add_subdirectory(oracle)
 if(PICKRAY_BUILD_IO)
   add_subdirectory(raster)

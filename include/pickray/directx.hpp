@@ -36,8 +36,8 @@ public:
     /// `camera` has `GetViewMatrixXM()` and `GetProjMatrixXM()`. What `Camera::create` refuses, such as the empty view
     /// of a minimised window, gives a ray with a zero direction; call that to learn the cause.
     template <class AnyCamera, class X, class Y, class Width, class Height>
-    [[nodiscard]] static PickingRay ScreenPointToRay(AnyCamera&& camera, const X& x, const Y& y, const Width& width,
-                                                     const Height& height, DepthRange depth = DepthRange::zero_to_one) {
+    [[nodiscard]] static PickingRay ScreenPointToRay(AnyCamera&& camera, X x, Y y, Width width, Height height,
+                                                     DepthRange depth = DepthRange::zero_to_one) {
         const Result<Camera> lens =
             Camera::create(Mat4::from(camera.GetViewMatrixXM()), Mat4::from(camera.GetProjMatrixXM()),
                            {0, 0, static_cast<double>(width), static_cast<double>(height)}, depth);

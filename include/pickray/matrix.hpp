@@ -8,27 +8,39 @@
 #include <cstring>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 namespace pickray {
 
 namespace detail {
 template <class T, class Scalar>
-concept Holds = std::is_same_v<std::remove_cvref_t<Scalar>, std::remove_cvref_t<T>>;
+concept Holds = std::is_same_v<std::remove_cvref_t<T>, Scalar>;
+
+template <class M, class Scalar>
+concept LikeGlmMatrix = Holds<decltype(std::declval<const M&>()[3][3]), Scalar>;
+
+template <class M, class Scalar>
+concept LikeXmFloat4x4 = Holds<decltype(std::declval<const M&>().m[3][3]), Scalar>;
+
+template <class M, class Scalar>
+concept LikeXmMatrix = std::is_same_v<Scalar, float> && std::extent_v<decltype(M::r)>
+== 4;
 
 template <class M, class Scalar>
 concept MatrixOf = sizeof(M) == 16 * sizeof(Scalar) &&
-                   (
-                       requires(const M& m) {
-                           { m[3][3] } -> Holds<Scalar>;
-                       } || // GLM
-                       requires(const M& m) {
-                           { m.m[3][3] } -> Holds<Scalar>;
-                       } ||                                                                  // XMFLOAT4X4
-                       (std::is_same_v<Scalar, float> && requires(const M& m) { m.r[3]; })); // XMMATRIX
+                   (LikeGlmMatrix<M, Scalar> || LikeXmFloat4x4<M, Scalar> || LikeXmMatrix<M, Scalar>);
+
+/// What a matrix of this size must hold.
+template <class M> using MatrixScalar = std::conditional_t<sizeof(M) == 16 * sizeof(float), float, double>;
+
+// Sixteen integers, or eight doubles, are as large as sixteen floats.
+template <class M>
+concept OfOtherNumbers = Number<typename M::value_type> && !Holds<typename M::value_type, MatrixScalar<M>>;
 
 template <class M>
 concept MatrixSized = std::is_class_v<M> && std::is_standard_layout_v<M> && std::is_trivially_destructible_v<M> &&
-    (sizeof(M) == 16 * sizeof(float) || sizeof(M) == 16 * sizeof(double));
+                          sizeof(M) == 16 * sizeof(MatrixScalar<M>) &&
+                      !OfOtherNumbers<M>;
 } // namespace detail
 
 /// Sixteen numbers with the translation in elements 12 to 14: the memory order of DirectXMath, GLM and glTF alike.
@@ -68,7 +80,7 @@ private:
     }
 
     template <class M> static Mat4 from_bytes(const void* bytes) {
-        std::array<std::conditional_t<sizeof(M) == 16 * sizeof(float), float, double>, 16> values{};
+        std::array<detail::MatrixScalar<M>, 16> values{};
         std::memcpy(values.data(), bytes, sizeof(M));
         return from_values(values.data());
     }

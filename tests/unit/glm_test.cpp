@@ -1,0 +1,42 @@
+#include "unit/support.hpp"
+
+#include <pickray/camera.hpp>
+#include <pickray/object.hpp>
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_projection.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+namespace pickray::unit {
+namespace {
+
+static_assert(!std::is_convertible_v<glm::mat3, Mat4> && !std::is_convertible_v<glm::dmat4x2, Mat4>);
+
+TEST(Glm, MatricesConvertByThemselves) {
+    ObjectDesc object;
+    object.transform = glm::translate(glm::mat4(1), glm::vec3(1, 2, 3));
+    EXPECT_TRUE(object.transform == translation({1, 2, 3}));
+    EXPECT_TRUE(Mat4::from(glm::translate(glm::dmat4(1), glm::dvec3(0.1, 2, 3))) == translation({0.1, 2, 3}));
+    EXPECT_TRUE(Vec3::from(glm::vec3(1, 2, 3)) == Vec3(1, 2, 3));
+}
+
+template <class T> void compare_with_unproject(double tolerance) {
+    using Vector = glm::vec<3, T>;
+    const auto view = glm::lookAt(Vector(3, 4, 5), Vector(0, 1, 0), Vector(0, 1, 0));
+    const auto projection = glm::perspective<T>(1, 2, 1, 20);
+    const Ray ray = Camera::create(view, projection, {0, 0, 800, 400}, DepthRange::minus_one_to_one)->ray_at({70, 90});
+    const auto at_depth = [&](T depth) {
+        // GLM counts rows from the bottom.
+        return Vec3::from(glm::unProject(Vector(70, 310, depth), view, projection, glm::ivec4(0, 0, 800, 400)));
+    };
+    EXPECT_TRUE(is_close(ray.origin, at_depth(0), tolerance));
+    EXPECT_TRUE(is_close(ray.origin + ray.direction * ray.max_distance, at_depth(1), tolerance));
+}
+
+TEST(Glm, CameraAgreesWithUnProject) {
+    compare_with_unproject<float>(1e-3);
+    compare_with_unproject<double>(1e-11);
+}
+
+} // namespace
+} // namespace pickray::unit
