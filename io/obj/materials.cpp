@@ -1,0 +1,130 @@
+#include "obj/materials.hpp"
+
+#include "obj/library.hpp"
+#include "support/encoding.hpp"
+#include "support/image.hpp"
+#include "support/textures.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+namespace pickray::io::detail::obj {
+namespace {
+
+using Texture = TextureCache::Texture;
+
+/// `color` (or white) at the size of `alpha`, whose given channel becomes its alpha. Without `alpha`, `color` opaque.
+Image combine(const Image* color, const Image* alpha, char channel) {
+    const Image& frame = alpha != nullptr ? *alpha : *color;
+    if (alpha != nullptr && channel == 0 && has_transparency(*alpha)) channel = 'm';
+    const std::size_t place = std::string_view("rgbm").find(channel);
+    Image image{frame.width, frame.height, std::vector<std::uint8_t>(frame.rgba.size(), 255)};
+    for (std::size_t y = 0, at = 0; y < image.height; ++y) {
+        for (std::size_t x = 0; x < image.width; ++x, at += 4) {
+            if (color != nullptr) {
+                const std::size_t from =
+                    y * color->height / image.height * color->width + x * color->width / image.width;
+                std::copy_n(&color->rgba[4 * from], 3, &image.rgba[at]);
+            }
+            if (alpha == nullptr) continue;
+            const std::uint8_t* texel = &alpha->rgba[at];
+            image.rgba[at + 3] =
+                place < 4 ? texel[place] : static_cast<std::uint8_t>((texel[0] + texel[1] + texel[2]) / 3);
+        }
+    }
+    return image;
+}
+
+// MTL has one statement for leaves and for stained glass. A stencil is mostly either clear or solid.
+bool is_stencil(const Image& image) {
+    std::size_t partial = 0;
+    for (std::size_t i = 3; i < image.rgba.size(); i += 4)
+        partial += image.rgba[i] >= 16 && image.rgba[i] < 240 ? 1U : 0U;
+    return 4 * partial <= std::size_t{image.width} * image.height;
+}
+
+class MaterialMaker {
+public:
+    MaterialMaker(const LoadOptions& options, std::vector<std::string>& warnings)
+        : textures_(options, warnings), warnings_(warnings) {}
+
+    Result<> apply(const Definition& definition, Material& material) {
+        Result<Texture> color = Texture();
+        Result<Texture> alpha = Texture();
+        if (definition.color_map) color = textures_.for_drawing(definition.library, definition.color_map->file);
+        if (!color) return color.error();
+        if (definition.alpha_map) alpha = textures_.load(definition.library, definition.alpha_map->file);
+        if (!alpha) return alpha.error();
+
+        // Exporters write a black colour, or no opacity, where they mean that a map takes its place.
+        if (definition.color && !(definition.color_map && *definition.color == Vec3{})) {
+            material.color = to_color(*definition.color, 1);
+        }
+        double opacity = definition.dissolve.value_or(1 - definition.transparency.value_or(0));
+        if (opacity == 0 && definition.alpha_map) opacity = 1;
+        if (opacity < blend_cutoff) {
+            warnings_.push_back("material " + in_quotes(material.name) +
+                                " is wholly transparent, so it cannot be picked");
+        }
+        material.color[3] = static_cast<float>(opacity);
+        material.alpha_mode = opacity < 1 ? AlphaMode::blend : AlphaMode::opaque;
+
+        if (*alpha) {
+            const Combination& combination = combined(*color, *alpha, definition.alpha_map->channel);
+            material.texture = combination.texture;
+            material.sampler = definition.alpha_map->sampler;
+            material.alpha_mode = opacity == 1 && combination.stencil ? AlphaMode::mask : AlphaMode::blend;
+        } else if (*color) {
+            // A colour map's own alpha does not count.
+            material.texture = opacity < 1 ? combined(*color, nullptr, 0).texture : *color;
+            material.sampler = definition.color_map->sampler;
+        }
+        return {};
+    }
+
+private:
+    struct Combination {
+        Texture texture;
+        bool stencil = false;
+    };
+
+    const Combination& combined(const Texture& color, const Texture& alpha, char channel) {
+        Combination& entry = combinations_[{color, alpha, channel}];
+        if (!entry.texture) {
+            entry.texture = std::make_shared<const Image>(combine(color.get(), alpha.get(), channel));
+            entry.stencil = is_stencil(*entry.texture);
+        }
+        return entry;
+    }
+
+    TextureCache textures_;
+    std::vector<std::string>& warnings_;
+    std::map<std::tuple<Texture, Texture, char>, Combination> combinations_;
+};
+
+} // namespace
+
+Result<std::vector<Material>> make_materials(Contents& contents, const Source& source) {
+    std::vector<bool> used(contents.materials.size());
+    for (const Object& object : contents.objects) {
+        for (const std::size_t material : object.materials) used[material] = true;
+    }
+    const Library library = read_libraries(source.path, contents.libraries, contents.warnings);
+    MaterialMaker maker(source.options, contents.warnings);
+    std::vector<Material> materials(used.size());
+    for (std::size_t i = 1; i < materials.size(); ++i) {
+        if (!used[i]) continue;
+        Material& material = materials[i];
+        material.name = to_utf8(contents.materials[i]);
+        if (const auto found = library.definitions.find(material.name); found != library.definitions.end()) {
+            if (const Result<> applied = maker.apply(found->second, material); !applied) return applied.error();
+        } else if (library.complete && !contents.libraries.empty()) {
+            contents.warnings.push_back("material " + in_quotes(material.name) + " is in no material file");
+        }
+    }
+    return materials;
+}
+
+} // namespace pickray::io::detail::obj

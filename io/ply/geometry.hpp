@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ply/header.hpp"
+#include "ply/records.hpp"
+#include "support/assemble.hpp"
+#include "support/progress.hpp"
+
+#include <string>
+#include <vector>
+
+namespace pickray::io::detail::ply {
+
+/// Every index is in range, but a position may be unusable.
+struct Geometry {
+    VertexPool pool;
+    Outlines faces{Topology::triangles};
+    Outlines edges{Topology::lines};
+    std::vector<std::string> warnings;
+};
+
+/// Takes what the elements `vertex`, `face`, `tristrips` and `edge` mean, and passes over the others.
+Result<Geometry> read_geometry(const Header& header, RecordReader records, ProgressMeter& meter);
+
+} // namespace pickray::io::detail::ply

@@ -1,0 +1,32 @@
+#include "reader.hpp"
+#include "stl/stl.hpp"
+#include "support/encoding.hpp"
+#include "support/scanner.hpp"
+
+namespace pickray::io::detail {
+namespace {
+
+// Binary files start with "solid" too, but their counts and attribute bytes are full of zeros.
+bool is_text(std::string_view text, std::string_view bytes) {
+    const std::string_view start = text.substr(0, text.find_last_not_of('\0') + 1).substr(0, 1024);
+    if (start.find('\0') == std::string_view::npos) return true;
+    if (bytes.size() >= binary_stl_size(bytes)) return false;
+    // Some programs write out the whole buffer that holds a text solid's name.
+    Scanner scanner(start);
+    if (!scanner.accept("solid")) return false;
+    scanner.skip_line();
+    return scanner.next_content() && scanner.accept("facet");
+}
+
+} // namespace
+
+Result<Document> read_stl(const Source& source) {
+    if (source.bytes.size() == binary_stl_size(source.bytes)) return read_binary_stl(source.bytes, source.options);
+    std::string storage;
+    const Result<std::string_view> text = decode_text(source.bytes, storage);
+    if (text && is_text(*text, source.bytes)) return read_text_stl(*text, source.options);
+    if (!text && source.bytes.size() < binary_stl_size(source.bytes)) return text.error();
+    return read_binary_stl(source.bytes, source.options);
+}
+
+} // namespace pickray::io::detail

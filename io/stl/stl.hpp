@@ -1,0 +1,19 @@
+#pragma once
+
+#include "document.hpp"
+
+#include <pickray/io/load.hpp>
+#include <pickray/result.hpp>
+
+#include <cstdint>
+#include <string_view>
+
+namespace pickray::io::detail {
+
+/// The size that `bytes` should have if they are binary STL.
+std::uint64_t binary_stl_size(std::string_view bytes);
+
+Result<Document> read_binary_stl(std::string_view bytes, const LoadOptions& options);
+Result<Document> read_text_stl(std::string_view text, const LoadOptions& options);
+
+} // namespace pickray::io::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <string_view>
+
+namespace pickray::io::detail {
+
+/// The number stored at `bytes`, which need not be aligned.
+template <class T> T read_scalar(const char* bytes, std::endian order = std::endian::little) {
+    std::array<char, sizeof(T)> raw{};
+    std::memcpy(raw.data(), bytes, sizeof(T));
+    if (order != std::endian::native) std::reverse(raw.begin(), raw.end());
+    return std::bit_cast<T>(raw);
+}
+
+/// Whether what follows a file's data is only filler: zeros and blanks, or one byte repeated.
+inline bool is_padding(std::string_view bytes) {
+    const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+    return std::all_of(bytes.begin(), bytes.end(), is_blank) ||
+           bytes.find_first_not_of(bytes[0]) == std::string_view::npos;
+}
+
+} // namespace pickray::io::detail
