@@ -2,8 +2,6 @@
 
 #include "support/encoding.hpp"
 
-#include <fast_float/fast_float.h>
-
 #include <algorithm>
 #include <charconv>
 #include <limits>
@@ -40,6 +38,15 @@ std::optional<DecimalMark> normalize_marks(std::string& text) {
     return doubtful ? DecimalMark::doubtful_comma : mark;
 }
 
+/// Zero or an infinity, for a number too small or too large to hold.
+double beyond_double(std::string_view number) {
+    const std::size_t exponent = number.find_first_of("eE");
+    const bool tiny =
+        exponent == npos ? number.find('.') < number.find_first_of("123456789") : number[exponent + 1] == '-';
+    if (tiny) return 0;
+    return number[0] == '-' ? -std::numeric_limits<double>::infinity() : std::numeric_limits<double>::infinity();
+}
+
 std::optional<Number> parse_hexadecimal(std::string_view digits) {
     Number number;
     const char* end = digits.data() + digits.size();
@@ -67,8 +74,10 @@ std::optional<Number> parse_magnitude(std::string text) {
 } // namespace
 
 std::size_t read_plain_number(std::string_view text, double& value) {
-    return static_cast<std::size_t>(fast_float::from_chars(text.data(), text.data() + text.size(), value).ptr -
-                                    text.data());
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto length = static_cast<std::size_t>(end - text.data());
+    if (failure == std::errc::result_out_of_range) value = beyond_double(text.substr(0, length));
+    return length;
 }
 
 std::optional<Number> parse_number(std::string_view word) {
