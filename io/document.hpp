@@ -20,13 +20,18 @@ struct Trs {
 
 Mat4 to_matrix(const Trs& trs);
 
+/// Loses any shear. A mirroring goes to the scale along x.
+Trs to_trs(const Mat4& matrix);
+
+bool mirrors(const Mat4& matrix);
+
 struct Node {
     std::string name; ///< As the file has it, in any encoding; empty if it has none.
     std::optional<std::uint32_t> parent;
     Trs trs;
-    std::optional<Mat4> matrix;       ///< Stands for `trs` unless an animation drives the node.
-    std::vector<std::uint32_t> parts; ///< What is drawn here; empty for a node outside the scene.
-    std::optional<std::uint32_t> skin;
+    std::optional<Mat4> matrix;        ///< Stands for `trs` unless an animation drives the node.
+    std::vector<std::uint32_t> parts;  ///< What is drawn here; an empty part only keeps the others' numbers.
+    std::optional<std::uint32_t> skin; ///< As in glTF, the joints alone then place the parts that have weights.
     std::vector<float> morph_weights;
     std::vector<Mat4> instances; ///< Applied before the node's own transform; empty for a single one.
 };

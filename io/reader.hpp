@@ -24,6 +24,8 @@ Result<Document> read_stl(const Source& source);
 Result<Document> read_ply(const Source& source);
 Result<Document> read_with_assimp(const Source& source);
 
+Error too_many_objects(const Limits& limits);
+
 /// Checks the hierarchy and the limits, makes names valid UTF-8, and creates the meshes.
 Result<Model> make_model(Document document, const LoadOptions& options);
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <assimp/IOSystem.hpp>
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace pickray::io::detail {
+
+/// All that assimp may open: the model, from memory, and the regular local files that it refers to.
+class ModelFiles final : public Assimp::IOSystem {
+public:
+    /// `bytes` must outlive it.
+    ModelFiles(std::filesystem::path model, std::string name, std::string_view bytes)
+        : model_(std::move(model)), name_(std::move(name)), bytes_(bytes) {}
+
+    bool Exists(const char* file) const override;
+    [[nodiscard]] char getOsSeparator() const override { return '/'; }
+    Assimp::IOStream* Open(const char* file, const char* mode) override;
+    void Close(Assimp::IOStream* stream) override;
+
+private:
+    std::filesystem::path model_;
+    std::string name_; ///< What assimp is told that the model is called.
+    std::string_view bytes_;
+    std::map<std::string, int> times_opened_;
+};
+
+} // namespace pickray::io::detail

@@ -1,0 +1,118 @@
+#include "assimp/importer.hpp"
+
+#include "assimp/files.hpp"
+#include "assimp/screening.hpp"
+#include "refusal.hpp"
+#include "support/encoding.hpp"
+#include "support/files.hpp"
+
+#include <assimp/BaseImporter.h>
+#include <assimp/Importer.hpp>
+#include <assimp/config.h>
+#include <assimp/importerdesc.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <new>
+#include <set>
+
+namespace pickray::io::detail {
+namespace {
+
+// Otherwise a file of an unknown kind could be sniffed into a reader that is known to misread.
+void remove_replaced_readers(Assimp::Importer& importer) {
+    for (const char* extension : {"gltf", "obj", "stl", "ply"}) {
+        while (Assimp::BaseImporter* reader = importer.GetImporter(extension)) {
+            if (importer.UnregisterLoader(reader) != aiReturn_SUCCESS) break;
+            delete reader;
+        }
+    }
+}
+
+[[noreturn]] void refuse(const Assimp::Importer& importer) {
+    const std::string cause = importer.GetErrorString();
+    if (cause.find(std::bad_alloc().what()) != std::string::npos) throw std::bad_alloc();
+    if (cause.starts_with("No suitable reader")) {
+        fail(ErrorCode::unsupported,
+             "unknown format: neither its content nor its extension is that of a supported model");
+    }
+    std::string line = to_utf8(cause.substr(0, 300));
+    for (char& c : line) c = static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    malformed("assimp cannot read it: ", line.empty() ? "no cause is given" : line);
+}
+
+// assimp ties bones and animations to nodes by name, and Collada's names may repeat where its ids do not.
+bool names_are_ambiguous(const aiScene& scene) {
+    bool moves = scene.HasAnimations();
+    for (unsigned i = 0; i < scene.mNumMeshes; ++i) moves = moves || scene.mMeshes[i]->HasBones();
+    std::set<std::string_view> names;
+    for (std::vector<const aiNode*> pending{scene.mRootNode}; moves && !pending.empty();) {
+        const aiNode* node = pending.back();
+        pending.pop_back();
+        const std::string_view name = node->mName.C_Str();
+        if (name.starts_with("$ColladaAutoName$") || !names.insert(name).second) return true;
+        pending.insert(pending.end(), node->mChildren, node->mChildren + node->mNumChildren);
+    }
+    return false;
+}
+
+const aiScene& read(Assimp::Importer& importer, const std::string& name) {
+    // Its own validation refuses ordinary files, such as point clouds.
+    const aiScene* scene = importer.ReadFile(name, 0);
+    if (!scene) refuse(importer);
+    if (!scene->mRootNode) malformed("the file has no geometry");
+    return *scene;
+}
+
+std::string format_read_by(const Assimp::Importer& importer) {
+    const auto index = static_cast<std::size_t>(importer.GetPropertyInteger("importerIndex", -1));
+    const aiImporterDesc* reader = importer.GetImporterInfo(index);
+    const std::string extensions = reader ? reader->mFileExtensions : "";
+    return extensions.substr(0, extensions.find(' '));
+}
+
+// assimp turns these formats into its own convention: right-handed, with y up.
+void restore_axes(Assimp::Importer& importer, const std::string& format) {
+    if (format == "pmx" || format == "x") {
+        if (!importer.ApplyPostProcessing(aiProcess_MakeLeftHanded | aiProcess_FlipWindingOrder)) refuse(importer);
+    } else if (format == "dae" || format == "3ds" || format == "dxf") {
+        importer.GetScene()->mRootNode->mTransformation = aiMatrix4x4();
+    }
+}
+
+} // namespace
+
+bool assimp_knows(const std::string& extension) {
+    return extension.size() > 1 && Assimp::Importer().IsExtensionSupported(extension);
+}
+
+Imported import_scene(const Source& source) {
+    std::string name = path_text(source.path.filename());
+    const std::string extension = lower_case(path_text(source.path.extension()));
+    std::string screened;
+    if (source.bytes.starts_with("PMX ") || extension == ".pmx") {
+        screened = screen_pmx(source.bytes);
+        name = "model.pmx";
+    } else if (lower_case(source.bytes.substr(0, 3)) == "off" || extension == ".off") {
+        screened = screen_off(source.bytes);
+        name = "model.off";
+    } else if (source.bytes.starts_with("Kaydara FBX Binary")) {
+        name = "model.fbx";
+    }
+
+    const auto importer = std::make_shared<Assimp::Importer>();
+    remove_replaced_readers(*importer);
+    importer->SetIOHandler(new ModelFiles(source.path, name, screened.empty() ? source.bytes : screened));
+    importer->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer->SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    const aiScene& first = read(*importer, name);
+    const std::string format = format_read_by(*importer);
+    if (format == "dae" && names_are_ambiguous(first)) {
+        importer->SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, false);
+        read(*importer, name);
+    }
+    restore_axes(*importer, format);
+    return {{importer, importer->GetScene()}, format};
+}
+
+} // namespace pickray::io::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "reader.hpp"
+
+#include <memory>
+#include <string>
+
+struct aiScene;
+
+namespace pickray::io::detail {
+
+/// Whether assimp has a reader for an extension such as ".fbx".
+bool assimp_knows(const std::string& extension);
+
+struct Imported {
+    std::shared_ptr<const aiScene> scene; ///< Has a root node; nothing else is checked.
+    std::string format;                   ///< The reader's first extension, such as "dae".
+};
+
+/// Has assimp read a file, in the file's own axes as far as assimp lets them be had. Throws a Refusal.
+Imported import_scene(const Source& source);
+
+} // namespace pickray::io::detail

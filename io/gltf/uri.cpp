@@ -1,0 +1,76 @@
+#include "gltf/uri.hpp"
+
+#include "support/encoding.hpp"
+#include "support/files.hpp"
+
+#include <charconv>
+#include <cstdint>
+
+namespace pickray::io::detail::gltf {
+namespace {
+
+std::string unescape(std::string_view text) {
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        unsigned char byte = 0;
+        const char* digits = text.data() + i + 1;
+        if (text[i] == '%' && text.size() - i > 2 && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+            result += static_cast<char>(byte);
+            i += 2;
+        } else {
+            result += text[i];
+        }
+    }
+    return result;
+}
+
+// In either alphabet. Negative for any other character.
+int base64_digit(char c) {
+    if (c >= 'A' && c <= 'Z') return c - 'A';
+    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
+    if (c >= '0' && c <= '9') return c - '0' + 52;
+    if (c == '+' || c == '-') return 62;
+    return c == '/' || c == '_' ? 63 : -1;
+}
+
+Result<std::string> decode_base64(std::string_view text) {
+    std::string bytes;
+    bytes.reserve(text.size() / 4 * 3 + 2);
+    std::uint32_t bits = 0;
+    int held = 0;
+    for (const char c : text) {
+        const int digit = base64_digit(c);
+        if (digit >= 0) {
+            bits = bits << 6 | static_cast<std::uint32_t>(digit);
+            held += 6;
+            if (held < 8) continue;
+            held -= 8;
+            bytes += static_cast<char>(bits >> held & 0xFF);
+        } else if (c == '=') {
+            held = 0;
+        } else if (c != ' ' && c != '\t' && c != '\r' && c != '\n') {
+            return Error{ErrorCode::malformed_file, "its data URI is not valid base64"};
+        }
+    }
+    return bytes;
+}
+
+Result<std::string> read_data_uri(std::string_view uri) {
+    const std::size_t comma = uri.find(',');
+    if (comma == std::string_view::npos) return Error{ErrorCode::malformed_file, "its data URI has no data"};
+    const std::string_view data = uri.substr(comma + 1);
+    if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return unescape(data);
+    return data.find('%') == std::string_view::npos ? decode_base64(data) : decode_base64(unescape(data));
+}
+
+} // namespace
+
+Result<std::string> read_uri(const std::filesystem::path& model, std::string_view uri) {
+    if (lower_case(uri.substr(0, 5)) == "data:") return read_data_uri(uri);
+    const std::string path = unescape(uri);
+    // Some exporters do not escape, so a per cent sign may stand for itself.
+    const bool as_written = path != uri && !find_reference(model, path) && find_reference(model, uri);
+    return read_reference(model, as_written ? uri : path);
+}
+
+} // namespace pickray::io::detail::gltf

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <pickray/result.hpp>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace pickray::io::detail::gltf {
+
+/// The bytes of a data URI, or of the regular local file that a URI in the file `model` names.
+Result<std::string> read_uri(const std::filesystem::path& model, std::string_view uri);
+
+} // namespace pickray::io::detail::gltf

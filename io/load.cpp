@@ -1,0 +1,87 @@
+#include <pickray/io/load.hpp>
+
+#include "format.hpp"
+#include "reader.hpp"
+#include "refusal.hpp"
+#include "support/files.hpp"
+#include "support/progress.hpp"
+
+#include <algorithm>
+#include <new>
+#include <stdexcept>
+
+namespace pickray::io {
+namespace detail {
+namespace {
+
+constexpr double readers_share = 0.9;
+
+// The options for one stage of a load, whose own fractions become those from `from` to `to`.
+LoadOptions stage(const LoadOptions& options, double from, double to) {
+    LoadOptions result{options.limits, options.tuning, options.all_textures};
+    if (options.on_progress) {
+        result.on_progress = [&options, from, to](double fraction) {
+            return options.on_progress(from + (to - from) * std::clamp(fraction, 0.0, 1.0));
+        };
+    }
+    return result;
+}
+
+void report(const LoadOptions& options, double fraction) {
+    if (options.on_progress && !options.on_progress(fraction)) throw Refusal{cancelled()};
+}
+
+Result<Document> read_document(const std::filesystem::path& file, const LoadOptions& options) {
+    const std::string bytes = value_of(read_file(file));
+    const Source source{bytes, file, options};
+    switch (value_of(format_of(bytes, file))) {
+    case Format::gltf: return read_gltf(source);
+    case Format::obj: return read_obj(source);
+    case Format::stl: return read_stl(source);
+    case Format::ply: return read_ply(source);
+    case Format::other: break;
+    }
+    return read_with_assimp(source);
+}
+
+Model load_model(const std::filesystem::path& file, const LoadOptions& options) {
+    report(options, 0);
+    Document document = value_of(read_document(file, stage(options, 0, readers_share)));
+    if (document.nodes.size() == 1 && document.nodes[0].name.empty()) document.nodes[0].name = path_text(file.stem());
+    Model model = value_of(make_model(std::move(document), stage(options, readers_share, 1)));
+    if (model.objects().empty()) malformed("the file has no geometry");
+    report(options, 1);
+    return model;
+}
+
+Error current_error() {
+    constexpr const char* no_memory = "out of memory";
+    try {
+        throw;
+    } catch (Refusal& refusal) {
+        return std::move(refusal.error);
+    } catch (const std::bad_alloc&) {
+        return {ErrorCode::out_of_memory, no_memory};
+    } catch (const std::length_error&) {
+        return {ErrorCode::out_of_memory, no_memory};
+    } catch (const std::exception& exception) {
+        return {ErrorCode::malformed_file, std::string("cannot be read: ") + exception.what()};
+    } catch (...) {
+        return {ErrorCode::malformed_file, "cannot be read: an exception of an unknown type was thrown"};
+    }
+}
+
+} // namespace
+} // namespace detail
+
+Result<Model> load(const std::filesystem::path& file, const LoadOptions& options) {
+    try {
+        return detail::load_model(file, options);
+    } catch (...) {
+        Error error = detail::current_error();
+        error.message.insert(0, detail::path_text(file) + ": ");
+        return error;
+    }
+}
+
+} // namespace pickray::io

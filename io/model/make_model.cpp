@@ -1,0 +1,172 @@
+#include "model/animation.hpp"
+#include "model/meshes.hpp"
+#include "model/state.hpp"
+#include "reader.hpp"
+#include "refusal.hpp"
+#include "support/encoding.hpp"
+#include "support/progress.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+namespace pickray::io::detail {
+namespace {
+
+std::string label(const char* kind, std::size_t index, const std::string& name) {
+    return name.empty() ? sentence(kind, ' ', index) : sentence(kind, ' ', index, " (", in_quotes(name), ")");
+}
+
+// Climbs from each node to one whose depth is known, so that no depth of hierarchy uses the call stack.
+std::vector<std::uint32_t> order_parents_first(const std::vector<Node>& nodes, const Limits& limits) {
+    constexpr std::uint64_t climbing = std::numeric_limits<std::uint64_t>::max();
+    std::vector<std::uint64_t> depths(nodes.size());
+    std::vector<std::uint32_t> order;
+    std::vector<std::uint32_t> path;
+    for (std::uint32_t start = 0; start < nodes.size(); ++start) {
+        std::optional<std::uint32_t> at = start;
+        for (; at && depths.at(*at) == 0; at = nodes[*at].parent) {
+            depths[*at] = climbing;
+            path.push_back(*at);
+        }
+        std::uint64_t depth = at ? depths[*at] : 0;
+        if (at && depth == climbing) {
+            malformed("the nodes form a cycle: ", label("node", *at, nodes[*at].name), " is its own ancestor");
+        }
+        for (; !path.empty(); path.pop_back()) {
+            if (++depth > limits.node_depth) {
+                fail(ErrorCode::limit_exceeded, "node ", path.back(),
+                     " is nested deeper than the limit on node depth (", limits.node_depth, ")");
+            }
+            depths[path.back()] = depth;
+            order.push_back(path.back());
+        }
+    }
+    return order;
+}
+
+// A matrix that was inverted in float has rounding errors in its last row.
+bool make_affine(Mat4& matrix) {
+    for (std::size_t column = 0; column < 4; ++column) {
+        const double exact = column == 3 ? 1 : 0;
+        if (std::abs(matrix(3, column) - exact) > 1e-3) return false;
+        matrix(3, column) = exact;
+    }
+    return true;
+}
+
+void settle_matrices(Document& document) {
+    constexpr const char* not_affine = " is not affine: its last row is not 0, 0, 0, 1. It may be transposed";
+    for (std::size_t i = 0; i < document.nodes.size(); ++i) {
+        Node& node = document.nodes[i];
+        if (node.matrix && !make_affine(*node.matrix)) {
+            malformed("the matrix of ", label("node", i, node.name), not_affine);
+        }
+    }
+    for (std::size_t i = 0; i < document.skins.size(); ++i) {
+        std::vector<Mat4>& matrices = document.skins[i].inverse_binds;
+        for (std::size_t joint = 0; joint < matrices.size(); ++joint) {
+            if (!make_affine(matrices[joint])) malformed("inverse bind matrix ", joint, " of skin ", i, not_affine);
+        }
+    }
+}
+
+std::size_t instance_count(const Node& node) { return std::max<std::size_t>(node.instances.size(), 1); }
+
+std::size_t count_objects(const Document& document, const Limits& limits) {
+    std::uint64_t count = 0;
+    for (const Node& node : document.nodes) {
+        for (const std::uint32_t part : node.parts) {
+            if (!document.parts.at(part).positions.empty()) count += instance_count(node);
+        }
+        if (count > limits.instances) throw Refusal{too_many_objects(limits)};
+    }
+    return static_cast<std::size_t>(count);
+}
+
+void check_joints(const Document& document, const Node& node, const Mesh& mesh) {
+    if (!node.skin) return;
+    const std::size_t joints = document.skins.at(*node.skin).joints.size();
+    if (mesh.joint_count() > joints) {
+        malformed("joint ", mesh.joint_count() - 1, " is out of range: skin ", *node.skin, " has ", joints, " joints");
+    }
+}
+
+void add_objects(Document& document, const LoadOptions& options, ModelState& model) {
+    const std::size_t total = count_objects(document, options.limits);
+    model.objects.reserve(total);
+    ProgressMeter meter(options, total);
+    MeshMaker maker(options.tuning);
+    std::vector<std::optional<PartMesh>> meshes(document.parts.size());
+
+    for (std::uint32_t index = 0; index < document.nodes.size(); ++index) {
+        const Node& node = document.nodes[index];
+        std::vector<std::pair<std::uint32_t, const PartMesh*>> drawn;
+        for (std::uint32_t number = 0; number < node.parts.size(); ++number) {
+            Part& part = document.parts[node.parts[number]];
+            std::optional<PartMesh>& made = meshes[node.parts[number]];
+            if (!made && part.positions.empty()) continue;
+            within(sentence("part ", number, " of ", label("node", index, node.name)), [&] {
+                if (!made) made = maker.make(std::move(part));
+                check_joints(document, node, made->mesh);
+                drawn.emplace_back(number, &*made);
+            });
+        }
+        if (drawn.empty()) continue;
+
+        const std::string name = node.name.empty() ? sentence("node ", index) : to_utf8(node.name);
+        for (std::uint32_t instance = 0; instance < instance_count(node); ++instance) {
+            for (const auto& [number, made] : drawn) {
+                model.objects.push_back({name, index, instance, number, made->part, made->mesh});
+                model.partly_unbound.push_back(made->partly_unbound);
+            }
+        }
+        if (!meter.reach(model.objects.size())) throw Refusal{cancelled()};
+    }
+}
+
+Animation describe(const Clip& clip, std::size_t index) {
+    Animation animation{to_utf8(clip.name)};
+    const std::string place = label("animation", index, clip.name);
+    for (std::size_t i = 0; i < clip.channels.size(); ++i) {
+        const Channel& channel = clip.channels[i];
+        within(sentence(place, ", the channel for node ", channel.node), [&] { check_channel(channel); });
+        animation.start = i == 0 ? channel.times.front() : std::min(animation.start, channel.times.front());
+        animation.end = i == 0 ? channel.times.back() : std::max(animation.end, channel.times.back());
+    }
+    return animation;
+}
+
+Model build(Document& document, const LoadOptions& options) {
+    const auto model = std::make_shared<ModelState>();
+    model->parents_first = order_parents_first(document.nodes, options.limits);
+    settle_matrices(document);
+    for (std::size_t i = 0; i < document.clips.size(); ++i) model->animations.push_back(describe(document.clips[i], i));
+    add_objects(document, options, *model);
+
+    std::set<std::string_view> seen;
+    for (const std::string& warning : document.warnings) {
+        if (seen.insert(warning).second) model->warnings.push_back(to_utf8(warning));
+    }
+    model->nodes = std::move(document.nodes);
+    model->skins = std::move(document.skins);
+    model->clips = std::move(document.clips);
+
+    // Transforms that are not finite are the file's fault, so they are refused now and not when they are first used.
+    placements_at(*model, nullptr, 0);
+    return Access::model(model);
+}
+
+} // namespace
+
+Error too_many_objects(const Limits& limits) {
+    return {ErrorCode::limit_exceeded,
+            sentence("it has more objects than the limit on instances (", limits.instances, ")")};
+}
+
+Result<Model> make_model(Document document, const LoadOptions& options) {
+    return catching([&] { return build(document, options); });
+}
+
+} // namespace pickray::io::detail

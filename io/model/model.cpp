@@ -1,0 +1,87 @@
+#include <pickray/io/model.hpp>
+
+#include "model/state.hpp"
+#include "refusal.hpp"
+
+#include <cmath>
+
+namespace pickray::io {
+
+using detail::sentence;
+
+namespace {
+
+Result<> bend(Scene& scene, ObjectId id, const Placement& placement) {
+    if (!placement.palette.empty()) {
+        if (Result<> posed = scene.set_pose(id, placement.palette); !posed) return posed;
+    }
+    if (placement.morph_weights.empty()) return {};
+    return scene.set_morph_weights(id, std::span<const float>(placement.morph_weights));
+}
+
+} // namespace
+
+Model::Model(std::shared_ptr<const detail::ModelState> state) : state_(std::move(state)) {}
+
+std::span<const Object> Model::objects() const { return state_->objects; }
+std::span<const Animation> Model::animations() const { return state_->animations; }
+std::span<const std::string> Model::warnings() const { return state_->warnings; }
+
+Result<std::vector<Placement>> Model::placements(const Moment& moment) const {
+    if (!std::isfinite(moment.time)) return Error{ErrorCode::not_finite, "moment.time is not finite"};
+    if (moment.animation && *moment.animation >= state_->clips.size()) {
+        return Error{ErrorCode::out_of_range, sentence("moment.animation is ", *moment.animation,
+                                                       ", but the model has ", state_->clips.size(), " animations")};
+    }
+    const detail::Clip* clip = moment.animation ? &state_->clips[*moment.animation] : nullptr;
+    return detail::catching([&] { return detail::placements_at(*state_, clip, moment.time); });
+}
+
+Result<std::vector<ObjectId>> Model::add_to(Scene& scene, const AddOptions& options) const {
+    const Result<std::vector<Placement>> placed = placements(options.moment);
+    if (!placed) return placed.error();
+
+    std::vector<ObjectId> ids;
+    ids.reserve(placed->size());
+    const auto take_back = [&](const Object& object, const Error& error) {
+        for (const ObjectId id : ids) *scene.remove(id);
+        return Error{error.code, sentence("node ", object.node, ": ", error.message)};
+    };
+    for (std::size_t i = 0; i < placed->size(); ++i) {
+        const Object& object = state_->objects[i];
+        ObjectDesc desc;
+        desc.transform = (*placed)[i].transform;
+        desc.user_data = options.first_user_data + i;
+        desc.layers = options.layers;
+        desc.cull = options.cull.value_or(object.geometry->material.double_sided ? Cull::none : Cull::back);
+        const Result<ObjectId> id = scene.add(object.mesh, desc);
+        if (!id) return take_back(object, id.error());
+        ids.push_back(*id);
+        if (const Result<> bent = bend(scene, *id, (*placed)[i]); !bent) return take_back(object, bent.error());
+    }
+    return ids;
+}
+
+Result<> place(Scene& scene, std::span<const ObjectId> ids, std::span<const Placement> placements) {
+    if (ids.size() != placements.size()) {
+        return Error{ErrorCode::invalid_argument,
+                     sentence("there are ", ids.size(), " ids but ", placements.size(), " placements")};
+    }
+    std::vector<Mat4> transforms;
+    transforms.reserve(ids.size());
+    for (const Placement& placement : placements) {
+        if (!detail::is_finite(placement)) {
+            return Error{ErrorCode::not_finite, sentence("placement ", transforms.size(), " is not finite")};
+        }
+        transforms.push_back(placement.transform);
+    }
+    if (Result<> moved = scene.set_transforms(ids, transforms); !moved) return moved;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (const Result<> bent = bend(scene, ids[i], placements[i]); !bent) {
+            return Error{bent.error().code, sentence("placement ", i, ": ", bent.error().message)};
+        }
+    }
+    return {};
+}
+
+} // namespace pickray::io

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "document.hpp"
+
+#include <pickray/io/model.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace pickray::io::detail {
+
+struct ModelState {
+    std::vector<Object> objects;
+    std::vector<Animation> animations;
+    std::vector<std::string> warnings;
+
+    std::vector<Node> nodes;
+    std::vector<std::uint32_t> parents_first; ///< Every node, after its parent.
+    std::vector<Skin> skins;
+    std::vector<Clip> clips;
+    /// For each object, whether some vertex of a skinned part follows no joint.
+    std::vector<bool> partly_unbound;
+};
+
+struct Access {
+    static Model model(std::shared_ptr<const ModelState> state) { return Model(std::move(state)); }
+};
+
+/// One for each object. `clip` may be null. Throws a Refusal if a number in them is not finite.
+std::vector<Placement> placements_at(const ModelState& model, const Clip* clip, double time);
+
+/// Whether every number of a placement is finite.
+bool is_finite(const Placement& placement);
+
+} // namespace pickray::io::detail
