@@ -9,6 +9,9 @@ if(NOT MSVC)
   add_compile_options($<$<CONFIG:Release>:-O1>)
 endif()
 
+# The tests labelled `core`, which need nothing but the core and so run on other platforms too.
+add_custom_target(core_tests)
+
 # One GoogleTest program, run as one CTest test.
 function(pickray_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
@@ -18,9 +21,15 @@ function(pickray_add_test name)
   target_link_libraries(${name} PRIVATE pickray::pickray GTest::gtest_main ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 1200)
+  if("core" IN_LIST arg_LABELS)
+    add_dependencies(core_tests ${name})
+  endif()
 endfunction()
 
 add_subdirectory(unit)
+add_subdirectory(packaging)
+add_subdirectory(portability)
+
 add_subdirectory(oracle)
 if(PICKRAY_BUILD_IO)
   add_subdirectory(raster)

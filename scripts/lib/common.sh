@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What every script starts with. It never changes directory, and writes only to standard error.
 set -euo pipefail
+shopt -s inherit_errexit 2>/dev/null || true # Not in the bash of macOS.
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 export cache=${XDG_CACHE_HOME:-$HOME/.cache}/pickray

@@ -1,0 +1,3 @@
+add_executable(print_instruction_set print_instruction_set.cpp)
+pickray_configure(print_instruction_set)
+target_link_libraries(print_instruction_set PRIVATE pickray::pickray)
