@@ -63,10 +63,9 @@ bool steers_a_terminal(std::uint32_t code) {
            (code >= 0x2066 && code <= 0x2069);
 }
 
-void append_escape(std::string& text, std::uint32_t code) {
-    const bool wide = code > 0xff;
-    text += wide ? "\\u" : "\\x";
-    for (int shift = wide ? 12 : 4; shift >= 0; shift -= 4) text += "0123456789abcdef"[code >> shift & 0xf];
+void append_escape(std::string& text, const char* prefix, int digits, std::uint32_t code) {
+    text += prefix;
+    for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) text += "0123456789abcdef"[code >> shift & 0xf];
 }
 
 } // namespace
@@ -122,9 +121,9 @@ std::string printable(std::string_view text) {
     while (!text.empty()) {
         const Character character = first_character(text);
         if (character.size == 0) {
-            append_escape(result, static_cast<unsigned char>(text[0]));
+            append_escape(result, "\\x", 2, static_cast<unsigned char>(text[0]));
         } else if (steers_a_terminal(character.code)) {
-            append_escape(result, character.code);
+            append_escape(result, "\\u", 4, character.code);
         } else {
             result += text.substr(0, character.size);
         }

@@ -21,8 +21,8 @@ enum class Stream { out, error };
 /// Writes and flushes. False if the text could not be written.
 bool print(Stream stream, std::string_view text);
 
-/// `text` as one line that cannot steer a terminal: control characters, direction overrides and bytes that are not
-/// UTF-8 are spelt out, as in `\x1b` or `\u202e`.
+/// `text` as one line that cannot steer a terminal: control characters and direction overrides are spelt out as in
+/// JSON (`\u001b`), and bytes that are not UTF-8 as in C (`\xff`).
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// Prints "program: message" on standard error, as one printable line.
