@@ -6,6 +6,7 @@
 #include <pickray/hit.hpp>
 
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace pickray::app {
@@ -16,6 +17,12 @@ namespace pickray::app {
 /// A hit is on the box, by the way out where the ray starts inside one, and names the object's first part.
 class BoundsPicker {
 public:
+    struct Entry {
+        Box box;
+        ObjectId object;
+        std::uint64_t user_data = 0;
+    };
+
     /// Takes the boxes as they are now, in time that grows with the vertices. Make another after a change of pose.
     explicit BoundsPicker(const Stage& stage);
 
@@ -23,13 +30,9 @@ public:
     /// One hit for each box, nearest first.
     [[nodiscard]] std::vector<Hit> pick_all(const Camera& camera, Vec2 cursor) const;
 
-private:
-    struct Entry {
-        Box box;
-        ObjectId object;
-        std::uint64_t user_data = 0;
-    };
+    [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
+private:
     std::vector<Entry> entries_;
 };
 
