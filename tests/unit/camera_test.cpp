@@ -168,7 +168,8 @@ Camera random_camera(Dice& dice, Vec3 eye, double scale) {
     Mat4 projection = *orthographic({scale, aspect, -near_distance, far_distance}, depth, hand);
     if (dice.below(4) != 0) {
         const double fov_y = dice.between(0.3, 2.5);
-        projection = *perspective({fov_y, aspect, near_distance, dice.coin() ? endless : far_distance}, depth, hand);
+        const std::array far_distances{far_distance, endless};
+        projection = *perspective({fov_y, aspect, near_distance, far_distances[dice.below(2)]}, depth, hand);
     }
     Mat4 skew = translation({dice.between(-1, 1), dice.between(-1, 1), 0});
     skew(2, 0) = dice.coin() ? dice.between(-0.2, 0.2) : 0;

@@ -105,7 +105,9 @@ TEST(DirectX, MatricesGoStraightIntoTheMainApi) {
     ObjectDesc object;
     object.transform = RegisterMatrix(stored.view);
     EXPECT_TRUE(object.transform == translation({-1, -2, 10}));
-    EXPECT_TRUE(Mat4::from(DirectX::XMFLOAT4X4A(&stored.view._11)) == object.transform);
+    DirectX::XMFLOAT4X4A aligned{};
+    std::memcpy(aligned.m, stored.view.m, sizeof aligned.m);
+    EXPECT_TRUE(Mat4::from(aligned) == object.transform);
 }
 
 } // namespace
