@@ -5,7 +5,6 @@
 #include "support/image.hpp"
 #include "support/textures.hpp"
 
-#include <algorithm>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -14,28 +13,6 @@ namespace pickray::io::detail::obj {
 namespace {
 
 using Texture = TextureCache::Texture;
-
-/// `color` (or white) at the size of `alpha`, whose given channel becomes its alpha. Without `alpha`, `color` opaque.
-Image combine(const Image* color, const Image* alpha, char channel) {
-    const Image& frame = alpha != nullptr ? *alpha : *color;
-    if (alpha != nullptr && channel == 0 && has_transparency(*alpha)) channel = 'm';
-    const std::size_t place = std::string_view("rgbm").find(channel);
-    Image image{frame.width, frame.height, std::vector<std::uint8_t>(frame.rgba.size(), 255)};
-    for (std::size_t y = 0, at = 0; y < image.height; ++y) {
-        for (std::size_t x = 0; x < image.width; ++x, at += 4) {
-            if (color != nullptr) {
-                const std::size_t from =
-                    y * color->height / image.height * color->width + x * color->width / image.width;
-                std::copy_n(&color->rgba[4 * from], 3, &image.rgba[at]);
-            }
-            if (alpha == nullptr) continue;
-            const std::uint8_t* texel = &alpha->rgba[at];
-            image.rgba[at + 3] =
-                place < 4 ? texel[place] : static_cast<std::uint8_t>((texel[0] + texel[1] + texel[2]) / 3);
-        }
-    }
-    return image;
-}
 
 // MTL has one statement for leaves and for stained glass. A stencil is mostly either clear or solid.
 bool is_stencil(const Image& image) {
@@ -93,7 +70,7 @@ private:
     const Combination& combined(const Texture& color, const Texture& alpha, char channel) {
         Combination& entry = combinations_[{color, alpha, channel}];
         if (!entry.texture) {
-            entry.texture = std::make_shared<const Image>(combine(color.get(), alpha.get(), channel));
+            entry.texture = std::make_shared<const Image>(combine_images(color.get(), alpha.get(), channel));
             entry.stencil = is_stencil(*entry.texture);
         }
         return entry;

@@ -1,5 +1,6 @@
 #include "support/image.hpp"
 
+#include <algorithm>
 #include <climits>
 #include <cmath>
 #include <cstddef>
@@ -67,6 +68,27 @@ bool has_transparency(const Image& image) {
         if (image.rgba[i] != 255) return true;
     }
     return false;
+}
+
+Image combine_images(const Image* color, const Image* alpha, char channel) {
+    const Image& frame = alpha != nullptr ? *alpha : *color;
+    if (alpha != nullptr && channel == 0 && has_transparency(*alpha)) channel = 'm';
+    const std::size_t place = std::string_view("rgbm").find(channel);
+    Image image{frame.width, frame.height, std::vector<std::uint8_t>(frame.rgba.size(), 255)};
+    for (std::size_t y = 0, at = 0; y < image.height; ++y) {
+        for (std::size_t x = 0; x < image.width; ++x, at += 4) {
+            if (color != nullptr) {
+                const std::size_t from =
+                    y * color->height / image.height * color->width + x * color->width / image.width;
+                std::copy_n(&color->rgba[4 * from], 3, &image.rgba[at]);
+            }
+            if (alpha == nullptr) continue;
+            const std::uint8_t* texel = &alpha->rgba[at];
+            image.rgba[at + 3] =
+                place < 4 ? texel[place] : static_cast<std::uint8_t>((texel[0] + texel[1] + texel[2]) / 3);
+        }
+    }
+    return image;
 }
 
 float srgb_to_linear(double value) {

@@ -15,6 +15,10 @@ Result<Image> decode_image(std::string_view bytes, const Limits& limits);
 /// Whether any pixel is less than opaque.
 bool has_transparency(const Image& image);
 
+/// `color` (white if null) at the size of `alpha`, with a channel of that as its alpha; without `alpha`, `color` made
+/// opaque. `channel` is 'r', 'g', 'b', 'm' for alpha or 'l' for brightness; 0 takes alpha if any pixel uses it.
+Image combine_images(const Image* color, const Image* alpha, char channel = 0);
+
 /// An sRGB channel, from 0 to 1, as a linear one.
 float srgb_to_linear(double value);
 

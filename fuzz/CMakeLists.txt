@@ -1,0 +1,17 @@
+# Each NAME.cpp here is the libFuzzer program fuzz_NAME, with its seeds in seeds/NAME. scripts/fuzz runs them.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  pickray_configure(fuzz_${name})
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/io)
+  target_link_libraries(fuzz_${name} PRIVATE pickray::io)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  if(NOT seeds)
+    message(FATAL_ERROR "fuzz/seeds/${name} has no seeds")
+  endif()
+  add_test(NAME fuzz_${name}_seeds COMMAND fuzz_${name} ${seeds})
+  set_tests_properties(fuzz_${name}_seeds PROPERTIES LABELS fuzz)
+endforeach()
