@@ -39,6 +39,7 @@ Result<> read_format(Scanner& scanner, Header& header) {
     } else if (!scanner.accept("ascii")) {
         return scanner.error(scanner.unexpected("'ascii', 'binary_little_endian' or 'binary_big_endian'"));
     }
+    scanner.word(); // The version: there has only been one.
     return {};
 }
 

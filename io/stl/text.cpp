@@ -100,9 +100,13 @@ private:
 
     Result<> read_facet(Outlines& facets) {
         // The normal is often missing, zero or not a number. The order of the vertices says the same.
-        constexpr int most_words_before_vertices = 6;
         std::string_view word = next_word();
-        for (int i = 0; i < most_words_before_vertices && !is_keyword(word, "vertex"); ++i) word = next_word();
+        if (is_keyword(word, "normal")) {
+            word = next_word();
+            for (int i = 0; i < 3 && !is_keyword(word, "outer") && !is_keyword(word, "vertex"); ++i) word = next_word();
+        }
+        if (is_keyword(word, "outer")) word = next_word();
+        if (is_keyword(word, "loop") || is_keyword(word, "outerloop")) word = next_word();
         std::size_t corners = 0;
         for (; is_keyword(word, "vertex"); word = next_word(), ++corners) {
             facets.positions.push_back(static_cast<std::uint32_t>(pool_.positions.size()));

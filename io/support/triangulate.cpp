@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
 #include <cstddef>
 #include <deque>
 #include <numeric>
@@ -54,7 +55,7 @@ struct Point {
     std::int64_t x = 0;
     std::int64_t y = 0;
 
-    friend bool operator==(const Point&, const Point&) = default;
+    friend auto operator<=>(const Point&, const Point&) = default;
 };
 
 std::int64_t turn(Point a, Point b, Point c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
@@ -75,6 +76,16 @@ std::vector<Point> snap(std::span<const Vec3> outline, Projection project) {
         points.push_back({on_grid(p.x, reach.x), on_grid(p.y, reach.y)});
     }
     return points;
+}
+
+/// The places that the outline visits more than once, sorted.
+std::vector<Point> repeated_points(std::vector<Point> points) {
+    std::sort(points.begin(), points.end());
+    std::vector<Point> repeated;
+    for (std::size_t i = 1; i < points.size(); ++i) {
+        if (points[i] == points[i - 1]) repeated.push_back(points[i]);
+    }
+    return repeated;
 }
 
 /// The corners that are still in the outline, as a k-d tree: the middle of each range of `nodes_` is its root.
@@ -169,7 +180,8 @@ private:
 class EarClipper {
 public:
     EarClipper(std::vector<Point> points, std::vector<std::uint32_t>& triangles)
-        : points_(std::move(points)), tree_(points_), links_(points_.size()), triangles_(triangles) {
+        : points_(std::move(points)), repeated_(repeated_points(points_)), tree_(points_), links_(points_.size()),
+          triangles_(triangles) {
         const auto count = static_cast<std::uint32_t>(points_.size());
         for (std::uint32_t i = 0; i < count; ++i) links_[i] = {(i + count - 1) % count, (i + 1) % count};
         for (std::uint32_t i = 0; i < count; ++i) enqueue(i);
@@ -191,14 +203,15 @@ private:
         std::uint32_t version = 0;
     };
 
-    // Spikes and repeated corners go first: they have no area, and make their neighbours look like ears.
+    // Spikes and repeated corners go first: they have no area, and make their neighbours look like ears. A corner that
+    // is visited twice goes last: it may be a bend in a bridge of no width, which only looks like an ear.
     void enqueue(std::uint32_t corner) {
         const Point a = points_[links_[corner].before];
         const Point b = points_[corner];
         const Point c = points_[links_[corner].after];
         const Candidate candidate{corner, ++links_[corner].version};
         if (turn(a, b, c) > 0) {
-            convex_.push_back(candidate);
+            (std::binary_search(repeated_.begin(), repeated_.end(), b) ? doubtful_ : convex_).push_back(candidate);
         } else if (turn(a, b, c) == 0 && (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y) <= 0) {
             spikes_.push_back(candidate);
         }
@@ -212,11 +225,13 @@ private:
 
     std::uint32_t next_ear() {
         if (has_current(spikes_)) return spikes_.front().corner;
-        for (; has_current(convex_); convex_.pop_front()) {
-            const std::uint32_t corner = convex_.front().corner;
-            const Link& link = links_[corner];
-            if (!tree_.any_in(points_[link.before], points_[corner], points_[link.after])) return corner;
-            blocked_.push_back(convex_.front());
+        for (std::deque<Candidate>* queue : {&convex_, &doubtful_}) {
+            for (; has_current(*queue); queue->pop_front()) {
+                const std::uint32_t corner = queue->front().corner;
+                const Link& link = links_[corner];
+                if (!tree_.any_in(points_[link.before], points_[corner], points_[link.after])) return corner;
+                blocked_.push_back(queue->front());
+            }
         }
         // Only an outline that crosses itself runs out of ears, and it has no right answer.
         return has_current(blocked_) ? blocked_.front().corner : survivor_;
@@ -235,10 +250,12 @@ private:
     }
 
     std::vector<Point> points_;
+    std::vector<Point> repeated_;
     CornerTree tree_;
     std::vector<Link> links_;
     std::deque<Candidate> spikes_;
     std::deque<Candidate> convex_;
+    std::deque<Candidate> doubtful_;
     std::deque<Candidate> blocked_;
     std::uint32_t survivor_ = 0;
     std::vector<std::uint32_t>& triangles_;

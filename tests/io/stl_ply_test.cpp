@@ -1,0 +1,253 @@
+#include "readers.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace pickray::io::test {
+namespace {
+
+using detail::read_ply;
+using detail::read_stl;
+using Names = std::vector<std::string>;
+using namespace std::string_literals;
+
+template <class T> std::string packed(double value, std::endian order = std::endian::little) {
+    auto bytes = std::bit_cast<std::array<char, sizeof(T)>>(static_cast<T>(value));
+    if (order != std::endian::native) std::reverse(bytes.begin(), bytes.end());
+    return {bytes.begin(), bytes.end()};
+}
+
+std::string binary_stl(std::string header, const Points& corners = unit_square, double count = 2) {
+    header.resize(80, ' ');
+    header += packed<std::uint32_t>(count);
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        if (i % 3 == 0) header.append(12, '\0');
+        for (const double value : corners[i]) header += packed<float>(value);
+        if (i % 3 == 2) header.append(2, '\0');
+    }
+    return header;
+}
+
+const std::string facet =
+    "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 1 0\nendloop\nendfacet\n";
+
+TEST(Stl, BinaryIsToldByContentWhateverItsHeaderAndPadding) {
+    for (const std::string& header :
+         {""s, "solid a"s, "solid a\nfacet normal 0 0 1\n"s, "\xFF\xFEs\0o\0"s, "s\0o\0l\0"s, std::string(80, '\0')}) {
+        for (const std::string& padding : {""s, "\n"s, std::string(50, '\0'), std::string(333, '\xFF')}) {
+            const Document document = accepted(read_stl, {binary_stl(header) + padding});
+            EXPECT_EQ(corners_of(document), unit_square);
+            EXPECT_TRUE(document.warnings.empty());
+        }
+    }
+}
+
+TEST(Stl, AWrongBinaryCountIsNeverSilent) {
+    const Document uncounted = accepted(read_stl, {binary_stl("", unit_square, 0)});
+    EXPECT_EQ(corners_of(uncounted), unit_square);
+    EXPECT_TRUE(warns_once(uncounted, "declares no facets"));
+    EXPECT_TRUE(warns_once(accepted(read_stl, {binary_stl("", unit_square, 1)}), "left out 50 bytes"));
+    EXPECT_TRUE(
+        refuses(read_stl, binary_stl("solid", unit_square, 4e9), "declares 4000000000 facets, but it ends in facet 2"));
+    EXPECT_TRUE(refuses(read_stl, binary_stl("solid", {}, 0), "no geometry"));
+}
+
+TEST(Stl, JoinedBinaryFilesAreSolids) {
+    EXPECT_EQ(accepted(read_stl, {binary_stl("a") + binary_stl("b")}).nodes.size(), 2U);
+}
+
+TEST(Stl, ANonFiniteBinaryVertexNamesItsFacet) {
+    Points corners = unit_square;
+    corners[4][1] = std::nan("");
+    EXPECT_TRUE(refuses(read_stl, binary_stl("", corners), "facet 1 has a coordinate that is not a finite"));
+}
+
+TEST(Stl, SolidsKeepTheirNamesAndEmptyOnesAreLeftOut) {
+    const std::string text =
+        "solid left arm\n" + facet + "endsolid left arm\nsolid none\nendsolid\nsolid 팔 #2\n" + facet + "endsolid\n";
+    EXPECT_EQ(names_of(accepted(read_stl, {text})), (Names{"left arm", "팔 #2"}));
+    const std::string one_line = replaced_all(replaced_all(text, "\n", " "), " #2", "");
+    EXPECT_EQ(names_of(accepted(read_stl, {one_line})), (Names{"left arm", "팔"}));
+    EXPECT_EQ(names_of(accepted(read_stl, {"solid a solid\0\0junk\n"s + facet + "endsolid a solid"})),
+              Names{"a solid"});
+    EXPECT_TRUE(refuses(read_stl, "solid none\nendsolid none\n", "no geometry"));
+}
+
+TEST(Stl, LooseDialectsOfTextAreRead) {
+    const std::string quad = replaced_all(facet, "endloop", "vertex 0 1 0\nendloop");
+    for (const std::string& body : {quad, replaced_all(quad, "end", "end "), replaced_all(quad, " normal 0 0 1", ""),
+                                    replaced_all(quad, " 0 0 1", ""), replaced_all(quad, "0 0 1", "-1.#IND nan 0"),
+                                    replaced_all(quad, " ", "\n"), "color 1 0 0\n" + quad}) {
+        EXPECT_EQ(corners_of(accepted(read_stl, {"solid\n" + body + "end solid"})), unit_square) << body;
+    }
+}
+
+TEST(Stl, FaultsInTextNameTheirLine) {
+    const std::string text = "solid\n" + facet + "endsolid\n";
+    EXPECT_TRUE(refuses(read_stl, replaced_all(text, "1 0 0", "1 0"), "line 5: expected three numbers"));
+    EXPECT_TRUE(refuses(read_stl, replaced_all(text, "vertex 1 0 0\n", ""), "line 6: expected three times 'vertex'"));
+    EXPECT_TRUE(refuses(read_stl, replaced_all(text, "endsolid\n", ""), "truncated"));
+    const std::string hollow = "solid\nfacet\nendfacet\n" + facet + "endsolid\n";
+    EXPECT_TRUE(refuses(read_stl, replaced_all(hollow, " normal 0 0 1", ""), "line 3"));
+}
+
+const std::string xyz = "property float x\nproperty float y\nproperty float z\n";
+const std::string square_rows = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n";
+const std::string one_face = "element face 1\nproperty list uchar int vertex_indices\n";
+
+std::string text_ply(const std::string& elements, const std::string& rows) {
+    return "ply\nformat ascii 1.0\nelement vertex 4\n" + xyz + elements + "end_header\n" + square_rows + rows;
+}
+
+struct PlyType {
+    std::array<const char*, 2> names;
+    std::string (*pack)(double, std::endian);
+    double extreme; ///< Shows a wrong sign or width.
+};
+
+const std::array<PlyType, 10> ply_types{{{{"char", "int8"}, packed<std::int8_t>, -100},
+                                         {{"uchar", "uint8"}, packed<std::uint8_t>, 200},
+                                         {{"short", "int16"}, packed<std::int16_t>, -30000},
+                                         {{"ushort", "uint16"}, packed<std::uint16_t>, 60000},
+                                         {{"int", "int32"}, packed<std::int32_t>, -2000000001},
+                                         {{"uint", "uint32"}, packed<std::uint32_t>, 4000000001},
+                                         {{"int64", "INT64"}, packed<std::int64_t>, -5000000001},
+                                         {{"uint64", "UINT64"}, packed<std::uint64_t>, 5000000001},
+                                         {{"float", "float32"}, packed<float>, 0.25},
+                                         {{"double", "float64"}, packed<double>, 5400000.001}}};
+
+/// The unit square at the height `type.extreme`, with an extra list and property, all of one type.
+std::string binary_ply(const PlyType& type, const char* name, std::endian order, const char* line_end = "\n") {
+    const std::string header =
+        "ply\nformat binary_"s + (order == std::endian::big ? "big" : "little") +
+        "_endian 1.0\nelement vertex 4\nproperty T extra\nproperty T x\nproperty T y\nproperty T z\nelement face 1\n"
+        "property list T T flags\nproperty list T T vertex_index\nend_header\n";
+    std::string bytes = replaced_all(replaced_all(header, "T", name), "\n", line_end);
+    const double z = type.extreme;
+    for (const double value :
+         std::initializer_list<double>{'\n', 0, 0, z, 0, 1, 0, z, 0, 1, 1, z, 0, 0, 1, z, 1, 9, 4, 0, 1, 2, 3}) {
+        bytes += type.pack(value, order);
+    }
+    return bytes;
+}
+
+TEST(Ply, EveryTypeIsReadInBothByteOrdersAfterAnyLineEnd) {
+    for (const PlyType& type : ply_types) {
+        Points expected = unit_square;
+        for (auto& corner : expected) corner[2] = type.extreme;
+        for (const char* name : type.names) {
+            for (const std::endian order : {std::endian::little, std::endian::big}) {
+                for (const char* line_end : {"\n", "\r\n", "\r", " \n"}) {
+                    const Points corners = corners_of(accepted(read_ply, {binary_ply(type, name, order, line_end)}));
+                    ASSERT_EQ(corners, expected) << name;
+                }
+            }
+        }
+    }
+}
+
+TEST(StlAndPly, EveryTruncationIsRefused) {
+    const std::vector<std::pair<Reader, std::string>> files{
+        {read_stl, binary_stl("solid")},
+        {read_stl, "solid\n" + facet + facet + "endsolid"},
+        {read_ply, text_ply(one_face, "4 0 1 2 3")},
+        {read_ply, binary_ply(ply_types[4], "int", std::endian::big)}};
+    for (const auto& [reader, bytes] : files) {
+        ASSERT_TRUE(reader({bytes}));
+        for (std::size_t size = 0; size < bytes.size(); ++size) ASSERT_FALSE(reader({bytes.substr(0, size)})) << size;
+    }
+}
+
+TEST(Ply, ElementsComeInAnyOrderAmongOthers) {
+    const std::string text =
+        "ply\nformat ascii 1.0\nMade by hand\nobj_info a\ncomment C:\\\nelement nothing 4000000000\n" + one_face +
+        "property uchar flags\nelement camera 1\nproperty list uchar float k\nelement vertex 4\nproperty float z\n"
+        "property float y\nproperty float x\nend_header\n4 0 1 2 3 7\n2 0.5 0.5\n0 0 0\n0 0 1\ncomment b\n0 1 1\n0 1 "
+        "0\n";
+    const Document document = accepted(read_ply, {text});
+    EXPECT_EQ(corners_of(document), unit_square);
+    EXPECT_TRUE(document.warnings.empty());
+}
+
+TEST(Ply, WrappedTextIsReadIfEveryValueIsAccountedFor) {
+    EXPECT_EQ(corners_of(accepted(read_ply, {text_ply(one_face, "4\n0 1\n2 3\n")})), unit_square);
+    EXPECT_TRUE(
+        refuses(read_ply, text_ply(one_face, "3 0 1 2 3\n"), "line 14: 'face' 0 of 1: expected the line to end"));
+}
+
+TEST(Ply, StripsKeepTheirWindingAndRestart) {
+    const std::string strips = "element tristrips 1\nproperty list int int vertex_indices\n";
+    EXPECT_EQ(
+        corners_of(accepted(read_ply, {text_ply(strips, "9 0 1 3 2 2 -1 0 1 2\n")})),
+        (Points{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 1, 0}, {1, 0, 0}, {1, 1, 0}, {0, 0, 0}, {1, 0, 0}, {1, 1, 0}}));
+}
+
+TEST(Ply, EdgesAreLinesBesideTheFaces) {
+    const Document document = accepted(
+        read_ply,
+        {text_ply(one_face + "element edge 1\nproperty int vertex1\nproperty int vertex2\n", "3 0 1 2\n3 1\n")});
+    EXPECT_EQ(document.parts.at(1).topology, Topology::lines);
+    EXPECT_EQ(corners_of(document), (Points{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {1, 0, 0}}));
+}
+
+TEST(Ply, APointCloudDropsNonFinitePointsAndKeepsTheNumbersOfTheRest) {
+    const std::string cloud = text_ply(replaced_all(one_face, "1", "0"), "");
+    const Document document = accepted(read_ply, {replaced_all(cloud, "1 0 0", "nan 0 0")});
+    EXPECT_EQ(document.parts.at(0).topology, Topology::points);
+    EXPECT_EQ(corners_of(document), (Points{{0, 0, 0}, {1, 1, 0}, {0, 1, 0}}));
+    EXPECT_EQ(document.parts[0].face(1), 2U);
+    EXPECT_TRUE(warns_once(document, "dropped 1 point"));
+}
+
+TEST(Ply, VerticesCarryAttributes) {
+    std::string text = "ply\nformat ascii 1.0\nelement vertex 1\n" + xyz;
+    for (const char* name : {"nx", "ny", "nz", "s", "t"}) text += "property float "s + name + "\n";
+    text +=
+        "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n0 0 0 0 3 0 0.5 0.25 255 188 0\n";
+    const Part part = accepted(read_ply, {text}).parts.at(0);
+    EXPECT_EQ(part.normals.at(0), (std::array<float, 3>{0, 1, 0}));
+    EXPECT_EQ(part.texcoords.at(0), (std::array<float, 2>{0.5, 0.75}));
+    EXPECT_EQ(part.colors.at(0)[0], 1);
+    EXPECT_NEAR(part.colors[0][1], 0.5, 0.005);
+}
+
+TEST(Ply, FacesCarryAttributesAndKeepTheirNumbers) {
+    const std::string faces =
+        replaced_all(one_face, "1", "3") +
+        "property list uchar float texcoord\nproperty float red\nproperty float green\nproperty float blue\n";
+    const Document document =
+        accepted(read_ply, {text_ply(faces, "3 0 1 2 6 0 0 1 0 1 1 1 0 0\n0 0 0 0 0\n3 0 2 3 6 1 1 0 0 0 0 0 0 1\n")});
+    const Part& part = document.parts.at(0);
+    EXPECT_EQ(part.face(1), 2U);
+    EXPECT_EQ(part.texcoords.at(vertex_at(part, 3)), (std::array<float, 2>{1, 0}));
+    EXPECT_EQ(part.colors.at(vertex_at(part, 3)), (std::array<float, 4>{0, 0, 1, 1}));
+    EXPECT_TRUE(warns_once(document, "too few corners"));
+}
+
+TEST(Ply, FaultsNameTheirPlace) {
+    const std::string text = text_ply(one_face, "4 0 1 2 3\n");
+    const std::vector<std::array<const char*, 3>> faults{
+        {"2 3\n", "2 4\n", "line 14: 'face' 0 of 1: vertex index 4 is out of range"},
+        {"2 3\n", "2 -1\n", "vertex index -1 is out of range"},
+        {"2 3\n", "2 2.5\n", "vertex index 2.5"},
+        {"4 0 1", "-4 0 1", "negative"},
+        {"4 0 1", "4e9 0 1", "truncated"},
+        {"1 1 0\n", "1 1\n", "line 12: 'vertex' 2 of 4: expected a number for 'z'"},
+        {"1 1 0\n", "1 nan 0\n", "vertex 2 of face 0 has a coordinate that is not a finite"},
+        {"vertex 4", "vertex 4000000000", "declares 4000000000 of element 'vertex', but there is room for only"},
+        {"vertex 4", "vertex 1e30", "line 3: the count of element 'vertex' exceeds"},
+        {"vertex 4", "vertex -4", "line 3: the count of element 'vertex' is negative"},
+        {"face 1", "face 2", "'face' 1 of 2"},
+        {"float y", "real y", "line 5: expected a property's type"},
+        {"float z", "float w", "lacks one of the properties x, y and z"},
+        {"ascii", "binary", "line 2: expected 'ascii'"},
+        {"end_header\n", "", "line 9: expected 'end_header'"},
+    };
+    for (const auto& [from, to, message] : faults)
+        EXPECT_TRUE(refuses(read_ply, replaced_all(text, from, to), message));
+    EXPECT_TRUE(warns_once(accepted(read_ply, {text + "3 0 1 2\n"}), "line 15: left out"));
+}
+
+} // namespace
+} // namespace pickray::io::test
