@@ -59,6 +59,7 @@ std::optional<Format> by_extension(const std::string& extension) {
     if (extension == ".obj") return Format::obj;
     if (extension == ".stl") return Format::stl;
     if (extension == ".ply") return Format::ply;
+    if (extension == ".off") return Format::off;
     if (assimp_knows(extension)) return Format::other;
     return std::nullopt;
 }
@@ -82,6 +83,7 @@ Result<Format> format_of(std::string_view bytes, const std::filesystem::path& fi
     if (const std::optional<Format> format = by_extension(extension)) return *format;
     if (has_size_of_binary_stl(bytes)) return Format::stl;
     if (opening.starts_with('{') && contains(bytes, "\"asset\"")) return Format::gltf;
+    if (starts_with_word(opening, "off") || starts_with_word(opening, "coff")) return Format::off;
     return has_obj_vertex(opening) ? Format::obj : Format::other;
 }
 

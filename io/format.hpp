@@ -7,7 +7,7 @@
 
 namespace pickray::io::detail {
 
-enum class Format { gltf, obj, stl, ply, other };
+enum class Format { gltf, obj, stl, ply, off, other };
 
 inline constexpr const char* lfs_signature = "version https://git-lfs";
 inline constexpr const char* lfs_advice = "a Git LFS pointer, not the file itself; fetch it with `git lfs pull`";

@@ -39,6 +39,7 @@ Result<Document> read_document(const std::filesystem::path& file, const LoadOpti
     case Format::obj: return read_obj(source);
     case Format::stl: return read_stl(source);
     case Format::ply: return read_ply(source);
+    case Format::off: return read_off(source);
     case Format::other: break;
     }
     return read_with_assimp(source);

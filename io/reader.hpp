@@ -22,6 +22,7 @@ Result<Document> read_gltf(const Source& source);
 Result<Document> read_obj(const Source& source);
 Result<Document> read_stl(const Source& source);
 Result<Document> read_ply(const Source& source);
+Result<Document> read_off(const Source& source);
 Result<Document> read_with_assimp(const Source& source);
 
 Error too_many_objects(const Limits& limits);

@@ -32,5 +32,6 @@ add_subdirectory(portability)
 
 add_subdirectory(oracle)
 if(PICKRAY_BUILD_IO)
+  add_subdirectory(io)
   add_subdirectory(raster)
 endif()

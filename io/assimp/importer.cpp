@@ -1,7 +1,7 @@
 #include "assimp/importer.hpp"
 
 #include "assimp/files.hpp"
-#include "assimp/screening.hpp"
+#include "assimp/screen_pmx.hpp"
 #include "refusal.hpp"
 #include "support/encoding.hpp"
 #include "support/files.hpp"
@@ -21,7 +21,7 @@ namespace {
 
 // Otherwise a file of an unknown kind could be sniffed into a reader that is known to misread.
 void remove_replaced_readers(Assimp::Importer& importer) {
-    for (const char* extension : {"gltf", "obj", "stl", "ply"}) {
+    for (const char* extension : {"gltf", "obj", "stl", "ply", "off"}) {
         while (Assimp::BaseImporter* reader = importer.GetImporter(extension)) {
             if (importer.UnregisterLoader(reader) != aiReturn_SUCCESS) break;
             delete reader;
@@ -93,9 +93,6 @@ Imported import_scene(const Source& source) {
     if (source.bytes.starts_with("PMX ") || extension == ".pmx") {
         screened = screen_pmx(source.bytes);
         name = "model.pmx";
-    } else if (lower_case(source.bytes.substr(0, 3)) == "off" || extension == ".off") {
-        screened = screen_off(source.bytes);
-        name = "model.off";
     } else if (source.bytes.starts_with("Kaydara FBX Binary")) {
         name = "model.fbx";
     }

@@ -59,20 +59,6 @@ Image from_texels(const aiTexture& texture) {
     return image;
 }
 
-// `color`, or white, at the size of `opacity`, whose alpha or else whose brightness becomes its alpha.
-Image with_opacity(const Image* color, const Image& opacity) {
-    const std::size_t channel = has_transparency(opacity) ? 3 : 1;
-    Image image = opacity;
-    for (std::size_t i = 0; i < image.rgba.size() / 4; ++i) {
-        const std::size_t from = !color ? 0
-                                        : i / image.width * color->height / image.height * color->width +
-                                              i % image.width * color->width / image.width;
-        for (std::size_t c = 0; c < 3; ++c) image.rgba[4 * i + c] = color ? color->rgba[4 * from + c] : 255;
-        image.rgba[4 * i + 3] = opacity.rgba[4 * i + channel];
-    }
-    return image;
-}
-
 } // namespace
 
 Image ImportedMaterials::decode(const std::string& name) const {
@@ -96,7 +82,7 @@ ImportedMaterials::SharedImage ImportedMaterials::image(const std::string& color
     const SharedImage mask = image(opacity);
     if (!mask) return nullptr;
     const auto [entry, is_new] = images_.try_emplace({color, opacity});
-    if (is_new) entry->second = std::make_shared<const Image>(with_opacity(image(color).get(), *mask));
+    if (is_new) entry->second = std::make_shared<const Image>(combine_images(image(color).get(), mask.get()));
     return entry->second;
 }
 
@@ -128,6 +114,11 @@ ImportedMaterials::Surface ImportedMaterials::read(unsigned index) {
     const Texture& used = material.texture ? mask : base;
     if (material.texture || base_cuts || opacity < 1) material.alpha_mode = AlphaMode::blend;
     if (!material.texture && (drawn || material.alpha_mode == AlphaMode::blend)) material.texture = image(base.name);
+    if (!drawn && !base.name.empty() && !scene.GetEmbeddedTexture(base.name.c_str()) &&
+        !images_.contains({base.name, ""})) {
+        const auto file = find_reference(source_->path, base.name);
+        if (!file) warnings_->push_back(texture_left_out("image " + file.error().message));
+    }
     material.sampler = used.sampler;
     surface.texcoord_set = used.texcoord_set;
     return surface;

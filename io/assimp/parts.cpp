@@ -2,6 +2,7 @@
 
 #include "refusal.hpp"
 #include "support/image.hpp"
+#include "support/messages.hpp"
 #include "support/narrow.hpp"
 #include "support/triangulate.hpp"
 
@@ -28,7 +29,7 @@ void trace(const aiMesh& mesh, unsigned face, std::vector<Vec3>& outline) {
                       " vertices");
         }
         outline.push_back(Vec3::from(mesh.mVertices[index]));
-        if (!is_usable(outline.back())) malformed("vertex ", index, " of face ", face, " is not finite or beyond 1e30");
+        if (!is_usable(outline.back())) malformed("vertex ", index, " of face ", face, " has ", unusable_coordinate);
     }
 }
 

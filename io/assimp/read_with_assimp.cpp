@@ -27,7 +27,7 @@ Mat4 matrix_of(const aiMatrix4x4& source) {
     return matrix;
 }
 
-// Empty for those that assimp makes up, such as "<OFFRoot>" and "$dummy_root".
+// Empty for those that assimp makes up, such as "<3DSRoot>" and "$dummy_root".
 std::string own_name(const aiString& source) {
     const std::string name = source.C_Str();
     const bool made_up = (name.starts_with('<') && name.ends_with('>')) || name.starts_with("$ColladaAutoName$") ||

@@ -1,4 +1,4 @@
-#include "assimp/screening.hpp"
+#include "assimp/screen_pmx.hpp"
 
 #include "refusal.hpp"
 

@@ -50,7 +50,7 @@ std::string_view Buffers::read_buffer(int index) {
     } else {
         malformed("its data is missing: it has no URI and is not the binary chunk of a GLB file");
     }
-    const std::string name = buffer.uri.empty() || buffer.uri.starts_with("data:") ? "it" : in_quotes(buffer.uri);
+    const std::string name = buffer.uri.empty() || is_data_uri(buffer.uri) ? "it" : in_quotes(buffer.uri);
     if (bytes.starts_with(lfs_signature)) malformed(name, " is ", lfs_advice);
     if (bytes.size() < buffer.length) {
         malformed(name, " is truncated: it has ", bytes.size(), " of its ", buffer.length, " bytes");

@@ -4,7 +4,11 @@
 #include "support/encoding.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
+#include <array>
 #include <cstring>
 
 namespace pickray::io::detail::gltf {
@@ -13,6 +17,30 @@ namespace {
 template <class T> T decoded(draco::StatusOr<T> result) {
     if (!result.ok()) malformed("its Draco data is corrupt: ", in_quotes(result.status().error_msg_string()));
     return std::move(result).value();
+}
+
+// The decoder allocates what the data claims, so its claims are counted against the limit first. Whatever cannot be
+// read here is left for the decoder to refuse.
+void charge_claims(draco::DecoderBuffer input, Buffers& buffers) {
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&input, &header).ok()) return;
+    if (header.version_major != 2 || header.version_minor < 2) {
+        fail(ErrorCode::unsupported, "its Draco data is not of version 2.2 or 2.3, as glTF requires");
+    }
+    input.set_bitstream_version(static_cast<std::uint16_t>(header.version_major << 8 | header.version_minor));
+    draco::GeometryMetadata metadata;
+    if ((header.flags & METADATA_FLAG_MASK) != 0 && !draco::MetadataDecoder().DecodeGeometryMetadata(&input, &metadata))
+        return;
+
+    // The points; or the faces and the vertices, in an order that depends on the method.
+    std::array<std::uint32_t, 2> counts{};
+    if (header.encoder_type == draco::POINT_CLOUD) {
+        input.Decode(counts.data());
+    } else {
+        if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) input.Advance(1);
+        for (std::uint32_t& count : counts) draco::DecodeVarint(&count, &input);
+    }
+    for (const std::uint32_t count : counts) buffers.charge(count, 3 * sizeof(float));
 }
 
 int component_type(draco::DataType type) {
@@ -65,6 +93,7 @@ std::map<std::string, Accessor> decode_draco(Buffers& buffers, const tinygltf::P
     const std::string_view bytes = buffers.view(compression->Get("bufferView").GetNumberAsInt());
     draco::DecoderBuffer input;
     input.Init(bytes.data(), bytes.size());
+    charge_claims(input, buffers);
     std::unique_ptr<draco::PointCloud> geometry;
     if (decoded(draco::Decoder::GetEncodedGeometryType(&input)) == draco::TRIANGULAR_MESH) {
         std::unique_ptr<draco::Mesh> mesh = decoded(draco::Decoder().DecodeMeshFromBuffer(&input));

@@ -1,7 +1,7 @@
 #include "gltf/materials.hpp"
 
 #include "gltf/uri.hpp"
-#include "support/encoding.hpp"
+#include "support/files.hpp"
 #include "support/image.hpp"
 #include "textures.hpp"
 
@@ -50,20 +50,25 @@ Image Materials::decode(const ImageSource& image) {
     return decoded;
 }
 
-std::shared_ptr<const Image> Materials::image_of(int texture) {
+std::shared_ptr<const Image> Materials::image_of(int texture, bool needed) {
     const auto& textures = asset_->model.textures;
     const int index = holds(textures, texture) ? element(textures, texture).source : -1;
     if (!holds(asset_->images, index)) {
-        warnings_->push_back(sentence("texture ", texture, " has no PNG or JPEG image; the texture is left out"));
+        if (needed) warnings_->push_back(texture_left_out(sentence("texture ", texture, " has no PNG or JPEG image")));
         return nullptr;
     }
-    if (!images_.contains(index)) {
-        const ImageSource& image = element(asset_->images, index);
-        const bool in_file = !image.uri.empty() && !image.uri.starts_with("data:");
-        const std::string name = sentence("image ", index, in_file ? " (" + in_quotes(image.uri) + ")" : "");
-        images_[index] = image_or_warning(name, *warnings_, [&] { return decode(image); });
+    const ImageSource& image = element(asset_->images, index);
+    const std::string name = sentence("image ", index);
+    if (needed) {
+        if (!images_.contains(index))
+            images_[index] = image_or_warning(name, *warnings_, [&] { return decode(image); });
+        return images_[index];
     }
-    return images_[index];
+    if (!image.uri.empty() && !is_data_uri(image.uri) && looked_for_.insert(index).second) {
+        const auto file = find_reference(source_->path, reference_of(source_->path, image.uri));
+        if (!file) warnings_->push_back(texture_left_out(name + ": " + file.error().message));
+    }
+    return nullptr;
 }
 
 Surface Materials::read(int index) {
@@ -93,9 +98,8 @@ Surface Materials::read(int index) {
     if (const tinygltf::Value* transform = extension(texture, "KHR_texture_transform")) {
         apply_transform(*transform, surface);
     }
-    if (source_->options.all_textures || material.alpha_mode != AlphaMode::opaque) {
-        material.texture = image_of(texture.index);
-    }
+    material.texture =
+        image_of(texture.index, source_->options.all_textures || material.alpha_mode != AlphaMode::opaque);
     return surface;
 }
 

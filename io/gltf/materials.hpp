@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 namespace pickray::io::detail::gltf {
 
@@ -23,7 +24,7 @@ public:
     Surface read(int index);
 
 private:
-    std::shared_ptr<const Image> image_of(int texture);
+    std::shared_ptr<const Image> image_of(int texture, bool needed);
     Image decode(const ImageSource& image);
 
     const Asset* asset_;
@@ -31,6 +32,7 @@ private:
     Buffers* buffers_;
     std::vector<std::string>* warnings_;
     std::map<int, std::shared_ptr<const Image>> images_;
+    std::set<int> looked_for_;
 };
 
 } // namespace pickray::io::detail::gltf

@@ -65,12 +65,17 @@ Result<std::string> read_data_uri(std::string_view uri) {
 
 } // namespace
 
-Result<std::string> read_uri(const std::filesystem::path& model, std::string_view uri) {
-    if (lower_case(uri.substr(0, 5)) == "data:") return read_data_uri(uri);
+bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == "data:"; }
+
+std::string reference_of(const std::filesystem::path& model, std::string_view uri) {
     const std::string path = unescape(uri);
     // Some exporters do not escape, so a per cent sign may stand for itself.
     const bool as_written = path != uri && !find_reference(model, path) && find_reference(model, uri);
-    return read_reference(model, as_written ? uri : path);
+    return as_written ? std::string(uri) : path;
+}
+
+Result<std::string> read_uri(const std::filesystem::path& model, std::string_view uri) {
+    return is_data_uri(uri) ? read_data_uri(uri) : read_reference(model, reference_of(model, uri));
 }
 
 } // namespace pickray::io::detail::gltf

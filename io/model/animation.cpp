@@ -67,10 +67,14 @@ std::vector<double> sample(const Channel& channel, double time) {
         return Values(channel.values).subspan((key * slots + which) * width, width);
     };
 
+    // Files keep times as floats, and a key that was meant for 0.1 seconds must count at 0.1 seconds.
+    time = std::clamp(time, times.front(), times.back());
+    if (const double rounded = static_cast<float>(time); std::binary_search(times.begin(), times.end(), rounded))
+        time = rounded;
     const auto next = static_cast<std::size_t>(std::upper_bound(times.begin(), times.end(), time) - times.begin());
-    const std::size_t key = next == 0 ? 0 : next - 1;
+    const std::size_t key = next - 1;
     const Values from = slot(key, slots / 2);
-    if (next == 0 || next == times.size() || channel.interpolation == Channel::Interpolation::step) {
+    if (next == times.size() || channel.interpolation == Channel::Interpolation::step) {
         return {from.begin(), from.end()};
     }
 

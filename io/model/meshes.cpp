@@ -3,6 +3,8 @@
 #include "refusal.hpp"
 #include "support/encoding.hpp"
 #include "support/image.hpp"
+#include "support/messages.hpp"
+#include "support/narrow.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +23,21 @@ template <std::size_t N> void replace_non_finite(std::vector<std::array<float, N
     }
 }
 
+// Only a vertex that is drawn has to be finite.
+void replace_unused_vertices(Part& part) {
+    const auto usable = [](const std::array<float, 3>& p) { return is_usable({p[0], p[1], p[2]}); };
+    if (part.indices.empty() || std::all_of(part.positions.begin(), part.positions.end(), usable)) return;
+    std::vector<bool> used(part.positions.size());
+    for (const std::uint32_t index : part.indices) used.at(index) = true;
+    const std::array<float, 3> drawn = part.positions[part.indices.front()];
+    for (std::size_t i = 0; i < used.size(); ++i) {
+        if (used[i] && !usable(part.positions[i])) malformed("vertex ", i, " has ", unusable_coordinate);
+        if (!used[i]) part.positions[i] = drawn;
+    }
+}
+
 void tidy(Part& part) {
+    replace_unused_vertices(part);
     replace_non_finite(part.normals, 0);
     replace_non_finite(part.texcoords, 0);
     replace_non_finite(part.colors, 1);
