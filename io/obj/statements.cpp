@@ -298,6 +298,9 @@ private:
                                      "the file has only free-form curves and surfaces: export it as polygons")};
             }
             if (too_small_.count > 0) return scanner_.error_at(too_small_.first, "an element has too few corners");
+            if (!contents_.pool.texcoords.values.empty() || !contents_.libraries.empty()) {
+                contents_.warnings.emplace_back("the file has no faces, so it is read as points; it may be truncated");
+            }
             grouping_.add_point_clouds();
             if (contents_.objects.empty()) return no_geometry("every point has " + std::string(unusable_coordinate));
         }

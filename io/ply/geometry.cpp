@@ -132,7 +132,7 @@ private:
             find_columns<2>(element, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
         const auto color = find_colors(element);
         VertexPool& pool = geometry_.pool;
-        pool.positions.reserve(element.count);
+        reserve_to_fill(pool.positions, element.count);
         // What faces that came earlier gave their corners stays.
         pool.normals.per_position = normal.has_value();
         pool.texcoords.per_position = texcoord && pool.texcoords.values.empty();
@@ -171,6 +171,9 @@ private:
         if (!indices) return lacks(element, "the list vertex_indices");
         VertexPool& pool = geometry_.pool;
         Outlines& faces = geometry_.faces;
+        // A count is only known to fit if every face is empty, and a triangle takes at least four bytes.
+        const std::size_t expected = std::min(element.count, records_.remaining() / 4);
+        faces.reserve(expected, 3 * expected);
         const auto texcoords = find_property(element, {"texcoord"}, Shape::list);
         const auto color = find_colors(element);
         const bool use_texcoords = texcoords && !pool.texcoords.per_position;

@@ -21,6 +21,7 @@ Result<ply::Geometry> read_any_layout(std::string_view file, const ply::Header& 
     Result<ply::Geometry> by_lines = read_geometry(header, {file, header, Layout::lines}, meter);
     if (by_lines || header.byte_order || by_lines.error().code != ErrorCode::malformed_file) return by_lines;
     Result<ply::Geometry> wrapped = read_geometry(header, {file, header, Layout::free}, meter);
+    if (wrapped) wrapped->warnings.push_back("read on across line ends, despite " + by_lines.error().message);
     if (wrapped || wrapped.error().code == ErrorCode::cancelled) return wrapped;
     return by_lines;
 }

@@ -7,7 +7,7 @@
 namespace pickray::io::detail::ply {
 namespace {
 
-double binary_value(const char* bytes, Type type, std::endian order) {
+inline double binary_value(const char* bytes, Type type, std::endian order) {
     switch (type) {
     case Type::int8: return read_scalar<std::int8_t>(bytes, order);
     case Type::uint8: return read_scalar<std::uint8_t>(bytes, order);
@@ -48,8 +48,7 @@ Result<> RecordReader::read(const Element& element, std::size_t number) {
     }
     const bool by_lines = !byte_order_ && layout_ == Layout::lines;
     if (by_lines) {
-        while (scanner_.next_content() && (file_[scanner_.offset()] | 0x20) == 'c' && scanner_.accept("comment"))
-            scanner_.skip_line();
+        while (scanner_.next_content() && scanner_.accept("comment")) scanner_.skip_line();
     }
     for (std::size_t i = 0; i < count; ++i) {
         const Property& property = element.properties[i];
@@ -70,7 +69,7 @@ Result<> RecordReader::read(const Element& element, std::size_t number) {
 Result<> RecordReader::read_list(const Property& property, std::vector<double>& values) {
     double length = 0;
     if (!read_value(*property.length_type, length)) return missing(property);
-    if (length > static_cast<double>(file_.size() - offset()))
+    if (length > static_cast<double>(remaining()))
         return error("the file is truncated: it ends within list " + in_quotes(property.name));
     if (!(length >= 0) || static_cast<double>(static_cast<std::size_t>(length)) != length) {
         return error("the length of list " + in_quotes(property.name) + " is negative or not a whole number");

@@ -31,6 +31,7 @@ public:
     [[nodiscard]] Error error(std::string_view cause) const;
 
     [[nodiscard]] std::size_t offset() const { return byte_order_ ? at_ : scanner_.offset(); }
+    [[nodiscard]] std::size_t remaining() const { return file_.size() - offset(); }
 
     /// After the last record: warns of data beyond it, or in the free layout refuses it.
     Result<> finish(std::vector<std::string>& warnings);

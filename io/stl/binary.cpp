@@ -1,5 +1,6 @@
 #include "stl/stl.hpp"
 #include "support/bytes.hpp"
+#include "support/memory.hpp"
 #include "support/messages.hpp"
 #include "support/narrow.hpp"
 #include "support/progress.hpp"
@@ -30,7 +31,7 @@ Error truncated(std::string_view bytes) {
 Result<> add_solid(Document& document, std::string_view facets, std::size_t offset, ProgressMeter& meter) {
     if (facets.empty()) return {};
     Part part;
-    part.positions.reserve(facets.size() / facet_size * 3);
+    reserve_to_fill(part.positions, facets.size() / facet_size * 3);
     for (std::size_t at = 0; at < facets.size(); at += facet_size) {
         if (!meter.reach(offset + at)) return cancelled();
         for (std::size_t corner = 1; corner <= 3; ++corner) {

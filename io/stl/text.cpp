@@ -1,9 +1,14 @@
 #include "stl/stl.hpp"
-#include "support/assemble.hpp"
+#include "support/memory.hpp"
 #include "support/messages.hpp"
+#include "support/narrow.hpp"
+#include "support/progress.hpp"
 #include "support/scanner.hpp"
+#include "support/triangulate.hpp"
 
+#include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,138 +16,178 @@
 namespace pickray::io::detail {
 namespace {
 
-constexpr double parsing_share = 0.85;
-
-struct Solid {
-    std::string name;
-    Outlines facets;
-};
-
 /// Line ends matter only to names. The words that merely nest (`outer loop`, `endloop`) may be spelled any way.
 class TextReader {
 public:
     TextReader(std::string_view text, const LoadOptions& options)
-        : text_(text), scanner_(text), options_(options), meter_(options, text.size(), 0, parsing_share) {}
+        : text_(text), scanner_(text), meter_(options, text.size()) {
+        constexpr std::size_t usual_bytes_per_vertex = 56;
+        reserve_to_fill(positions_, text.size() / usual_bytes_per_vertex);
+    }
 
     Result<Document> read() {
         while (scanner_.next_content()) {
             if (const Result<> solid = read_solid(); !solid) return solid.error();
         }
-        if (solids_.empty()) return no_geometry("no solid has a facet");
-        Document document;
-        if (const Result<> commas = scanner_.check_commas(document.warnings); !commas) return commas.error();
-        Assembler assembler(pool_, options_, pool_.positions.size(), parsing_share);
-        for (Solid& solid : solids_) {
-            const Result<> added = assembler.add_node(document, std::move(solid.name), {&solid.facets, 1});
-            if (!added) return added.error();
-        }
-        return document;
+        if (document_.nodes.empty()) return no_geometry("no solid has a facet");
+        if (const Result<> commas = scanner_.check_commas(document_.warnings); !commas) return commas.error();
+        return std::move(document_);
     }
 
 private:
-    std::string_view next_word() {
-        scanner_.next_content();
-        word_start_ = scanner_.offset();
-        return scanner_.word();
-    }
+    bool accept(std::string_view keyword) { return scanner_.next_content() && scanner_.accept(keyword); }
 
-    Error expected(std::string_view wanted) {
-        scanner_.seek(word_start_);
-        return scanner_.error_at(word_start_, scanner_.unexpected(wanted));
-    }
-
-    /// Whether `word` is `keyword`, which starts with "end", or is the first half of it.
-    bool is_end(std::string_view word, std::string_view keyword) {
-        return is_keyword(word, keyword) || (is_keyword(word, "end") && scanner_.accept(keyword.substr(3)));
-    }
-
-    /// The rest of the line, unless the file goes on within it.
-    std::string read_name(bool after_solid) {
+    /// Takes `keyword`, which starts with "end", as one word or as two.
+    bool accept_end(std::string_view keyword) {
+        if (accept(keyword)) return true;
         const std::size_t start = scanner_.offset();
-        for (Scanner ahead = scanner_; ahead.more_on_line();) {
-            const std::size_t at = ahead.offset();
-            const std::string_view word = ahead.word();
-            const bool goes_on =
-                after_solid ? is_keyword(word, "solid") && opens_on_line(ahead)
-                            : is_keyword(word, "endsolid") || (is_keyword(word, "facet") && ahead.accept("normal"));
-            if (!goes_on) continue;
-            scanner_.seek(at);
-            return Scanner(text_.substr(start, at - start)).name();
-        }
-        std::string name = scanner_.name();
-        return name.substr(0, name.find('\0'));
-    }
-
-    static bool opens_on_line(Scanner& ahead) {
-        while (ahead.more_on_line()) {
-            if (is_keyword(ahead.word(), "facet") && ahead.accept("normal")) return true;
-        }
+        if (scanner_.accept("end") && scanner_.accept(keyword.substr(3))) return true;
+        scanner_.seek(start);
         return false;
     }
 
+    Error expected(std::string_view wanted) { return scanner_.error(scanner_.unexpected(wanted)); }
+
+    static bool starts_body(std::string_view word, Scanner& rest) {
+        return is_keyword(word, "endsolid") || (is_keyword(word, "facet") && rest.accept("normal"));
+    }
+
+    /// The rest of the line, unless the solid's body starts within it.
+    std::string read_name() {
+        const std::size_t start = scanner_.offset();
+        for (Scanner ahead = scanner_; ahead.more_on_line();) {
+            const std::size_t at = ahead.offset();
+            if (!starts_body(ahead.word(), ahead)) continue;
+            scanner_.seek(at);
+            return Scanner(text_.substr(start, at - start)).name();
+        }
+        const std::string name = scanner_.name();
+        return name.substr(0, name.find('\0'));
+    }
+
+    /// Skips the rest of the line after `endsolid`, unless another solid's body starts within it.
+    void skip_closing_name() {
+        std::optional<std::size_t> next_solid;
+        for (Scanner ahead = scanner_; ahead.more_on_line();) {
+            const std::size_t at = ahead.offset();
+            const std::string_view word = ahead.word();
+            if (!next_solid && is_keyword(word, "solid")) next_solid = at;
+            if (starts_body(word, ahead)) return scanner_.seek(next_solid.value_or(at));
+        }
+        scanner_.name();
+    }
+
     Result<> read_solid() {
-        if (!is_keyword(next_word(), "solid")) return expected("'solid'");
-        Solid solid{read_name(false)};
-        for (std::string_view word = next_word(); !is_end(word, "endsolid"); word = next_word()) {
-            if (!meter_.reach(word_start_)) return cancelled();
-            if (is_keyword(word, "facet")) {
-                if (Result<> facet = read_facet(solid.facets); !facet) return facet;
-            } else if (is_keyword(word, "color")) {
+        if (!accept("solid")) return expected("'solid'");
+        std::string name = read_name();
+        const std::size_t start = scanner_.offset();
+        if (Result<> facets = read_facets({}); !facets) return facets;
+        // Reading the rare far-off solid twice saves keeping every solid in double.
+        if (const Vec3 origin = finder_.origin(); origin != Vec3{}) {
+            scanner_.seek(start);
+            if (Result<> facets = read_facets(origin); !facets) return facets;
+        }
+        skip_closing_name();
+        if (!positions_.empty()) add_node(std::move(name));
+        return {};
+    }
+
+    Result<> read_facets(Vec3 origin) {
+        origin_ = origin;
+        finder_ = {};
+        positions_.clear();
+        faces_.clear();
+        for (std::uint32_t facets = 0; !accept_end("endsolid");) {
+            if (!meter_.reach(scanner_.offset())) return cancelled();
+            if (accept("facet")) {
+                if (Result<> facet = read_facet(facets++); !facet) return facet;
+            } else if (accept("color")) {
                 scanner_.skip_line();
             } else {
                 return expected("'facet' or 'endsolid'");
             }
         }
-        read_name(true);
-        if (!solid.facets.sizes.empty()) solids_.push_back(std::move(solid));
         return {};
     }
 
-    Result<> read_facet(Outlines& facets) {
-        // The normal is often missing, zero or not a number. The order of the vertices says the same.
-        std::string_view word = next_word();
-        if (is_keyword(word, "normal")) {
-            word = next_word();
-            for (int i = 0; i < 3 && !is_keyword(word, "outer") && !is_keyword(word, "vertex"); ++i) word = next_word();
+    // The normal is often missing, zero or not a number. The order of the vertices says the same.
+    void skip_normal() {
+        if (!accept("normal")) return;
+        constexpr std::size_t too_short_for_vertices = 50;
+        const std::size_t numbers = scanner_.offset();
+        if (const std::size_t length = text_.substr(numbers, too_short_for_vertices).find('\n');
+            length != std::string_view::npos) {
+            scanner_.seek(numbers + length + 1);
+            if (scanner_.accept("outer")) return;
+            scanner_.seek(numbers);
         }
-        if (is_keyword(word, "outer")) word = next_word();
-        if (is_keyword(word, "loop") || is_keyword(word, "outerloop")) word = next_word();
-        std::size_t corners = 0;
-        for (; is_keyword(word, "vertex"); word = next_word(), ++corners) {
-            facets.positions.push_back(static_cast<std::uint32_t>(pool_.positions.size()));
+        for (int i = 0; i < 3 && scanner_.next_content(); ++i) {
+            const std::size_t start = scanner_.offset();
+            const std::string_view word = scanner_.word();
+            if (is_keyword(word, "outer") || is_keyword(word, "vertex")) return scanner_.seek(start);
+        }
+    }
+
+    Result<> read_facet(std::uint32_t number) {
+        skip_normal();
+        if (!accept("loop") && !accept("outerloop") && accept("outer")) accept("loop");
+        corners_.clear();
+        while (accept("vertex")) {
             if (Result<> vertex = read_vertex(); !vertex) return vertex;
         }
-        if (corners < 3) return expected("three times 'vertex' in a facet");
-        if (is_end(word, "endloop")) word = next_word();
-        if (!is_end(word, "endfacet")) return expected("'endloop' and 'endfacet'");
-        facets.close(corners, facets.sizes.size());
+        if (corners_.size() < 3) return expected("three times 'vertex' in a facet");
+        accept_end("endloop");
+        if (!accept_end("endfacet")) return expected("'endloop' and 'endfacet'");
+        if (corners_.size() == 3) {
+            for (const Vec3& corner : corners_) positions_.push_back(narrow(corner, origin_));
+        } else {
+            triangulate(corners_, triangles_);
+            for (const std::uint32_t corner : triangles_) positions_.push_back(narrow(corners_[corner], origin_));
+        }
+        for (const Vec3& corner : corners_) finder_.add(corner);
+        while (3 * faces_.size() < positions_.size()) faces_.push_back(number);
         return {};
     }
 
     Result<> read_vertex() {
-        Vec3 position;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            while (!scanner_.number(position[axis])) {
-                if (scanner_.more_on_line() || !scanner_.next_content()) {
-                    return scanner_.error_at(word_start_, scanner_.unexpected("three numbers after 'vertex'"));
-                }
+        const std::size_t start = scanner_.offset();
+        std::array<double, 3> values{};
+        for (double& value : values) {
+            if (!scanner_.next_content() || !scanner_.number(value)) {
+                return scanner_.error_at(start, scanner_.unexpected("three numbers after 'vertex'"));
             }
         }
-        if (!is_usable(position)) {
+        if (!is_usable(corners_.emplace_back(values[0], values[1], values[2]))) {
             return Error{ErrorCode::not_finite,
-                         scanner_.located(word_start_, "a vertex has " + std::string(unusable_coordinate))};
+                         scanner_.located(start, "a vertex has " + std::string(unusable_coordinate))};
         }
-        pool_.positions.push_back(position);
         return {};
+    }
+
+    void add_node(std::string name) {
+        Node& node = document_.nodes.emplace_back(Node{std::move(name)});
+        node.trs.translation = origin_;
+        node.parts = {static_cast<std::uint32_t>(document_.parts.size())};
+        Part& part = document_.parts.emplace_back();
+        const bool nearly_full = positions_.size() > positions_.capacity() / 2;
+        part.positions = nearly_full ? std::exchange(positions_, {}) : positions_;
+        if (faces_.back() + 1 != faces_.size()) part.faces = faces_;
     }
 
     std::string_view text_;
     Scanner scanner_;
-    const LoadOptions& options_;
     ProgressMeter meter_;
-    std::size_t word_start_ = 0;
-    VertexPool pool_;
-    std::vector<Solid> solids_;
+    Document document_;
+
+    // Of the solid.
+    Vec3 origin_;
+    OriginFinder finder_;
+    std::vector<std::array<float, 3>> positions_;
+    std::vector<std::uint32_t> faces_; ///< For each triangle.
+
+    // Of the facet.
+    std::vector<Vec3> corners_;
+    std::vector<std::uint32_t> triangles_;
 };
 
 } // namespace

@@ -27,7 +27,7 @@ std::vector<Value> gather(const Attribute<Value>& attribute, const std::vector<V
     const auto has_value = [&](const Vertex& vertex) { return vertex.*index < attribute.values.size(); };
     std::vector<Value> values;
     if (attribute.values.empty() || std::none_of(vertices.begin(), vertices.end(), has_value)) return values;
-    values.reserve(vertices.size());
+    reserve_to_fill(values, vertices.size());
     for (const Vertex& vertex : vertices)
         values.push_back(has_value(vertex) ? attribute.values[vertex.*index] : missing);
     return values;
@@ -37,7 +37,7 @@ std::vector<Value> gather(const Attribute<Value>& attribute, const std::vector<V
 
 Outlines point_cloud(std::span<const Vec3> positions, std::size_t begin, std::size_t end) {
     Outlines points{Topology::points};
-    for (auto* list : {&points.sizes, &points.numbers, &points.positions}) list->reserve(end - begin);
+    points.reserve(end - begin, end - begin);
     for (std::size_t i = begin; i < end; ++i) {
         if (!is_usable(positions[i])) continue;
         points.positions.push_back(static_cast<std::uint32_t>(i));
@@ -86,6 +86,8 @@ Result<> Assembler::add_node(Document& document, std::string name, std::span<con
     node.trs.translation = finder.origin();
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         const Outlines& outlines = pieces[i];
+        reserve_to_fill(vertex_of_corner_, outlines.positions.size());
+        vertex_of_corner_.resize(outlines.positions.size());
         if (outlines.texcoords.empty() && outlines.normals.empty() && outlines.colors.empty()) {
             find_shared_vertices(outlines);
         } else {
@@ -108,6 +110,7 @@ Result<> Assembler::add_node(Document& document, std::string name, std::span<con
 // One vertex for each position that is used, in the file's order, so that a whole mesh keeps its vertex numbers.
 void Assembler::find_shared_vertices(const Outlines& outlines) {
     std::vector<std::uint32_t> used;
+    reserve_to_fill(used, std::min(outlines.positions.size(), latest_.size()));
     for (const std::uint32_t position : outlines.positions) {
         if (std::exchange(latest_[position], 0) == no_index) used.push_back(position);
     }
@@ -117,12 +120,11 @@ void Assembler::find_shared_vertices(const Outlines& outlines) {
         std::sort(used.begin(), used.end());
     }
     vertices_.clear();
-    vertices_.reserve(used.size());
+    reserve_to_fill(vertices_, used.size());
     for (const std::uint32_t position : used) {
         latest_[position] = static_cast<std::uint32_t>(vertices_.size());
         vertices_.push_back({position});
     }
-    vertex_of_corner_.resize(outlines.positions.size());
     std::transform(outlines.positions.begin(), outlines.positions.end(), vertex_of_corner_.begin(),
                    [this](std::uint32_t position) { return latest_[position]; });
 }
@@ -133,7 +135,6 @@ void Assembler::find_split_vertices(const Outlines& outlines) {
     constexpr int longest_search = 8;
     std::vector<std::uint32_t> earlier; // For each vertex, the one before it at the same position.
     vertices_.clear();
-    vertex_of_corner_.resize(outlines.positions.size());
     for (std::size_t corner = 0; corner < outlines.positions.size(); ++corner) {
         const Vertex vertex{outlines.positions[corner], index_at(outlines.texcoords, corner),
                             index_at(outlines.normals, corner), index_at(outlines.colors, corner)};
@@ -151,7 +152,7 @@ void Assembler::find_split_vertices(const Outlines& outlines) {
 }
 
 void Assembler::copy_vertices(Part& part, Vec3 origin) const {
-    part.positions.reserve(vertices_.size());
+    reserve_to_fill(part.positions, vertices_.size());
     for (const Vertex& vertex : vertices_) part.positions.push_back(narrow(pool_.positions[vertex.position], origin));
     part.texcoords = gather(pool_.texcoords, vertices_, &Vertex::texcoord, {});
     part.colors = gather(pool_.colors, vertices_, &Vertex::color, {1, 1, 1, 1});
@@ -162,13 +163,10 @@ void Assembler::copy_vertices(Part& part, Vec3 origin) const {
     }
 }
 
-Result<> Assembler::connect(Part& part, const Outlines& outlines) {
-    const std::size_t width = outlines.topology == Topology::triangles ? 3
-                              : outlines.topology == Topology::lines   ? 2
-                                                                       : 1;
+Result<> Assembler::split_outlines(Part& part, const Outlines& outlines, std::size_t width) {
     const std::size_t primitives = outlines.positions.size() - (width - 1) * outlines.sizes.size();
-    part.indices.reserve(width * primitives);
-    part.faces.reserve(primitives);
+    reserve_to_fill(part.indices, width * primitives);
+    reserve_to_fill(part.faces, primitives);
     std::vector<Vec3> polygon;
     std::vector<std::uint32_t> triangles;
     for (std::size_t i = 0, first = 0; i < outlines.sizes.size(); first += outlines.sizes[i++]) {
@@ -186,11 +184,22 @@ Result<> Assembler::connect(Part& part, const Outlines& outlines) {
         }
         for (std::size_t k = width; k <= size; ++k) part.faces.push_back(outlines.numbers[i]);
     }
-    if (counts_up(part.indices, 0)) part.indices = std::vector<std::uint32_t>();
-    if (counts_up(part.faces, part.faces.front())) {
-        part.first_face = part.faces.front();
-        part.faces = std::vector<std::uint32_t>();
+    return {};
+}
+
+Result<> Assembler::connect(Part& part, const Outlines& outlines) {
+    const std::size_t width = outlines.topology == Topology::triangles ? 3
+                              : outlines.topology == Topology::lines   ? 2
+                                                                       : 1;
+    if (outlines.positions.size() == width * outlines.sizes.size()) { // Each outline is one primitive already.
+        if (!meter_.reach(corners_done_ += outlines.positions.size())) return cancelled();
+        part.indices = std::exchange(vertex_of_corner_, {});
+        if (!counts_up(outlines.numbers, outlines.numbers[0])) part.faces = outlines.numbers;
+    } else if (Result<> split = split_outlines(part, outlines, width); !split) {
+        return split;
     }
+    if (part.faces.empty()) part.first_face = outlines.numbers[0];
+    if (counts_up(part.indices, 0)) part.indices = std::vector<std::uint32_t>();
     return {};
 }
 

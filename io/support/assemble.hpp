@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document.hpp"
+#include "support/memory.hpp"
 #include "support/narrow.hpp"
 #include "support/progress.hpp"
 
@@ -42,6 +43,12 @@ struct Outlines {
     std::vector<std::uint32_t> texcoords;
     std::vector<std::uint32_t> normals;
     std::vector<std::uint32_t> colors;
+
+    void reserve(std::size_t outlines, std::size_t corners) {
+        reserve_to_fill(sizes, outlines);
+        reserve_to_fill(numbers, outlines);
+        reserve_to_fill(positions, corners);
+    }
 
     /// Makes an outline of the last `size` corners.
     void close(std::size_t size, std::size_t number) {
@@ -89,6 +96,7 @@ private:
     void find_shared_vertices(const Outlines& outlines);
     void find_split_vertices(const Outlines& outlines);
     void copy_vertices(Part& part, Vec3 origin) const;
+    Result<> split_outlines(Part& part, const Outlines& outlines, std::size_t width);
     Result<> connect(Part& part, const Outlines& outlines);
 
     const VertexPool& pool_;

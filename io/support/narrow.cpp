@@ -6,11 +6,6 @@
 
 namespace pickray::io::detail {
 
-void OriginFinder::add(Vec3 point) {
-    low_ = {std::min(low_.x, point.x), std::min(low_.y, point.y), std::min(low_.z, point.z)};
-    high_ = {std::max(high_.x, point.x), std::max(high_.y, point.y), std::max(high_.z, point.z)};
-}
-
 Vec3 OriginFinder::origin() const {
     constexpr double float_reach = 8192; // Up to here, floats are less than half a thousandth apart.
     constexpr double dwarfed = 1024;     // At this many times its size from zero, a mesh loses ten of its bits.

@@ -2,7 +2,9 @@
 
 #include <pickray/vector.hpp>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 namespace pickray::io::detail {
@@ -14,7 +16,10 @@ inline bool is_usable(Vec3 p) { return std::abs(p.x) <= 1e30 && std::abs(p.y) <=
 class OriginFinder {
 public:
     /// `point` must be usable.
-    void add(Vec3 point);
+    void add(Vec3 point) {
+        low_ = {std::min(low_.x, point.x), std::min(low_.y, point.y), std::min(low_.z, point.z)};
+        high_ = {std::max(high_.x, point.x), std::max(high_.y, point.y), std::max(high_.z, point.z)};
+    }
 
     /// The node's translation. It is zero for an ordinary model, and along any axis where nothing would be gained.
     [[nodiscard]] Vec3 origin() const;

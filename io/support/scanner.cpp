@@ -1,26 +1,12 @@
 #include "support/scanner.hpp"
 
 #include "support/encoding.hpp"
-#include "support/numbers.hpp"
-
-#include <algorithm>
-#include <array>
 
 namespace pickray::io::detail {
 namespace {
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 bool is_ascii_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
-
-/// Whether a byte is part of a word whatever surrounds it.
-bool is_plain(char c) {
-    static constexpr std::array<bool, 256> plain = [] {
-        std::array<bool, 256> table{};
-        for (std::size_t i = '!'; i < 0x80; ++i) table[i] = i != '#' && i != '\\';
-        return table;
-    }();
-    return plain[static_cast<unsigned char>(c)];
-}
 
 // No-break, thin and ideographic spaces, and the byte order marks that joining files leaves inside them.
 std::size_t unicode_blank_length(std::string_view text) {
@@ -59,12 +45,10 @@ std::optional<std::size_t> Scanner::continuation(std::size_t at) const {
     return at + (text_.substr(at).starts_with("\r\n") ? 2 : 1);
 }
 
-bool Scanner::more_on_line() {
+bool Scanner::skip_unusual_blanks() {
     std::size_t at = at_;
     while (at < text_.size() && !is_plain(text_[at]) && !is_line_end(text_[at])) {
-        if (text_[at] == ' ') {
-            ++at;
-        } else if (text_[at] == '#') {
+        if (text_[at] == '#') {
             at = line_end(at);
         } else if (const std::size_t length = blank_length(at); length > 0) {
             at += length;
@@ -78,13 +62,6 @@ bool Scanner::more_on_line() {
     return at < text_.size() && !is_line_end(text_[at]);
 }
 
-bool Scanner::next_content() {
-    for (; !more_on_line(); ++at_) {
-        if (at_ == text_.size()) return false;
-    }
-    return true;
-}
-
 void Scanner::skip_line() { at_ = line_end(at_); }
 
 bool Scanner::ends_word(std::size_t start, std::size_t at) const {
@@ -94,33 +71,18 @@ bool Scanner::ends_word(std::size_t start, std::size_t at) const {
     return !(from.starts_with("1.#IN") || from.starts_with("1.#QNA") || from.starts_with("1.#SNA"));
 }
 
-std::string_view Scanner::word() {
-    if (!more_on_line()) return {};
-    const std::size_t start = at_;
-    std::size_t at = start + 1;
+std::size_t Scanner::unusual_word_end(std::size_t start, std::size_t at) const {
     while (at < text_.size() && (is_plain(text_[at]) || !ends_word(start, at))) ++at;
-    at_ = at;
-    return {text_.data() + start, at - start};
-}
-
-bool Scanner::accept(std::string_view keyword) {
-    const std::size_t start = at_;
-    if (is_keyword(word(), keyword)) return true;
-    at_ = start;
-    return false;
-}
-
-bool Scanner::number(double& value) {
-    if (!more_on_line()) return false;
-    const std::string_view rest = text_.substr(at_);
-    const std::size_t length = read_plain_number(rest, value);
-    if (length == 0 || (length < rest.size() && !is_ascii_blank(rest[length]))) return unusual_number(value);
-    saw_point_ = saw_point_ || rest.substr(0, length).find('.') != std::string_view::npos;
-    at_ += length;
-    return true;
+    return at;
 }
 
 bool Scanner::unusual_number(double& value) {
+    const std::string_view rest = text_.substr(at_);
+    if (const std::size_t length = read_plain_number(rest, value); length > 0 && is_break(at_ + length)) {
+        saw_point_ = saw_point_ || rest.substr(0, length).find('.') != std::string_view::npos;
+        at_ += length;
+        return true;
+    }
     const std::size_t start = at_;
     const std::string_view spelling = word();
     const std::optional<Number> parsed = parse_number(spelling);

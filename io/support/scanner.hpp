@@ -1,7 +1,10 @@
 #pragma once
 
+#include "support/numbers.hpp"
+
 #include <pickray/result.hpp>
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -62,7 +65,24 @@ private:
     [[nodiscard]] std::size_t line_end(std::size_t at) const;
     [[nodiscard]] std::optional<std::size_t> continuation(std::size_t at) const;
     [[nodiscard]] bool ends_word(std::size_t start, std::size_t at) const;
+
+    // The inline calls above deal with plain ASCII between spaces, and leave all else to these.
+    bool skip_unusual_blanks();
+    [[nodiscard]] std::size_t unusual_word_end(std::size_t start, std::size_t at) const;
     bool unusual_number(double& value);
+
+    /// Whether a byte is part of a word whatever surrounds it.
+    static bool is_plain(char c) {
+        static constexpr std::array<bool, 256> plain = [] {
+            std::array<bool, 256> table{};
+            for (std::size_t i = '!'; i < 0x80; ++i) table[i] = i != '#' && i != '\\';
+            return table;
+        }();
+        return plain[static_cast<unsigned char>(c)];
+    }
+    [[nodiscard]] bool is_break(std::size_t at) const {
+        return at == text_.size() || static_cast<unsigned char>(text_[at]) <= ' ';
+    }
 
     std::string_view text_;
     std::size_t at_ = 0;
@@ -70,5 +90,52 @@ private:
     bool saw_comma_ = false;
     std::string_view doubtful_;
 };
+
+inline bool Scanner::more_on_line() {
+    std::size_t at = at_;
+    while (at < text_.size() && text_[at] == ' ') ++at;
+    at_ = at;
+    if (at == text_.size() || text_[at] == '\n' || text_[at] == '\r') return false;
+    return is_plain(text_[at]) || skip_unusual_blanks();
+}
+
+inline bool Scanner::next_content() {
+    for (; !more_on_line(); ++at_) {
+        if (at_ == text_.size()) return false;
+    }
+    return true;
+}
+
+inline std::string_view Scanner::word() {
+    if (!more_on_line()) return {};
+    const std::size_t start = at_;
+    std::size_t at = start + 1;
+    while (at < text_.size() && is_plain(text_[at])) ++at;
+    at_ = is_break(at) ? at : unusual_word_end(start, at);
+    return {text_.data() + start, at_ - start};
+}
+
+inline bool Scanner::accept(std::string_view keyword) {
+    if (!more_on_line() || (text_[at_] | 0x20) != (keyword[0] | 0x20)) return false;
+    const std::size_t start = at_;
+    const std::size_t end = start + keyword.size();
+    if (end <= text_.size() && std::string_view(text_.data() + start, keyword.size()) == keyword && is_break(end)) {
+        at_ = end;
+        return true;
+    }
+    if (is_keyword(word(), keyword)) return true;
+    at_ = start;
+    return false;
+}
+
+inline bool Scanner::number(double& value) {
+    if (!more_on_line()) return false;
+    bool has_point = false;
+    const char* end = read_short_decimal(text_.data() + at_, text_.data() + text_.size(), value, has_point);
+    if (end == nullptr || !is_break(static_cast<std::size_t>(end - text_.data()))) return unusual_number(value);
+    saw_point_ |= has_point;
+    at_ = static_cast<std::size_t>(end - text_.data());
+    return true;
+}
 
 } // namespace pickray::io::detail

@@ -84,6 +84,7 @@ TEST(Obj, VerticesAloneAreAPointCloud) {
     EXPECT_EQ(corners_of(document), (Points{{1, 2, 3}, {4, 5, 6}}));
     EXPECT_EQ(faces_of(document.parts[0], 1), (std::vector<std::uint32_t>{0, 2}));
     EXPECT_TRUE(warns_once(document, "line 3: dropped 1 point"));
+    EXPECT_TRUE(warns_once(obj(square + "vt 0 0\n"), "may be truncated"));
 }
 
 TEST(Obj, AttributesFollowTheirCorners) {

@@ -171,7 +171,9 @@ TEST(Ply, ElementsComeInAnyOrderAmongOthers) {
 }
 
 TEST(Ply, WrappedTextIsReadIfEveryValueIsAccountedFor) {
-    EXPECT_EQ(corners_of(accepted(read_ply, {text_ply(one_face, "4\n0 1\n2 3\n")})), unit_square);
+    const Document wrapped = accepted(read_ply, {text_ply(one_face, "4\n0 1\n2 3\n")});
+    EXPECT_EQ(corners_of(wrapped), unit_square);
+    EXPECT_TRUE(warns_once(wrapped, "read on across line ends, despite line 14"));
     EXPECT_TRUE(
         refuses(read_ply, text_ply(one_face, "3 0 1 2 3\n"), "line 14: 'face' 0 of 1: expected the line to end"));
 }

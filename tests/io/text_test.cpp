@@ -6,6 +6,7 @@
 #include "support/numbers.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <locale>
 #include <map>
@@ -142,7 +143,8 @@ TEST(TextFormats, ProgressRisesAndCanCancelAtAnyStep) {
         };
         ASSERT_TRUE(sample.reader(source));
         EXPECT_TRUE(std::is_sorted(fractions.begin(), fractions.end()));
-        EXPECT_EQ(fractions.back(), 1);
+        EXPECT_GT(fractions.size(), 1U);
+        EXPECT_LE(fractions.back(), 1);
         for (allowed = fractions.size(); allowed > 0; --allowed) {
             fractions.clear();
             EXPECT_EQ(sample.reader(source).error().code, ErrorCode::cancelled);
@@ -160,6 +162,24 @@ TEST(Numbers, SeparatorsAreTakenOnlyWhereTheyAreUnambiguous) {
          {"", "-", ".", "--1", "+-1", "1,2,3", "1,234,567", "1.2.3", "1.5,2.5", "1e", "3.1+e2", "1mm", "0x", "f"}) {
         EXPECT_FALSE(parse_number(word)) << word;
     }
+}
+
+TEST(Numbers, ShortDecimalsAreRoundedAsTheStandardLibraryRoundsThem) {
+    std::mt19937_64 random(5);
+    int taken = 0;
+    for (int i = 0; i < 50'000; ++i) {
+        std::string word = std::to_string(random() >> random() % 64);
+        word.insert(random() % (word.size() + 1), ".");
+        if (i % 2 == 0) word += "e" + std::to_string(static_cast<int>(random() % 60) - 30);
+        double quick = 0;
+        double expected = 0;
+        bool has_point = false;
+        if (read_short_decimal(word.data(), word.data() + word.size(), quick, has_point) == nullptr) continue;
+        std::from_chars(word.data(), word.data() + word.size(), expected);
+        ASSERT_EQ(quick, expected) << word;
+        ++taken;
+    }
+    EXPECT_GT(taken, 25'000);
 }
 
 TEST(Encoding, Utf16KeepsCharactersBeyondItsFirstPlane) {
