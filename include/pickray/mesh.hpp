@@ -83,7 +83,7 @@ public:
     [[nodiscard]] std::size_t joint_count() const; ///< One more than the highest joint with a weight; 0 without a skin.
     [[nodiscard]] std::size_t morph_target_count() const;
 
-    /// Of the vertices at rest, from the lowest that the indices name to the highest.
+    /// Of all the vertices at rest, whether or not the indices name them.
     [[nodiscard]] Box bounds() const;
 
     /// The bytes held now, beyond borrowed buffers and alpha maps.

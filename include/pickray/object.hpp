@@ -15,7 +15,7 @@ struct ObjectId {
     std::uint64_t value = 0; ///< Opaque.
 
     constexpr explicit operator bool() const { return value != 0; }
-    friend constexpr auto operator<=>(const ObjectId&, const ObjectId&) = default;
+    friend constexpr auto operator<=>(const ObjectId&, const ObjectId&) = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// Which side of an object's surfaces is not drawn. A triangle's front is the side that (v1 - v0) x (v2 - v0) points

@@ -1,0 +1,21 @@
+#include "bvh/geometry.hpp"
+
+#include <algorithm>
+
+namespace pickray::detail {
+
+void Geometry::boxes(std::span<const std::uint32_t> ids, FloatBox* boxes) const {
+    with_index_type([view = *this, ids, boxes](auto index) {
+        // Scattered ids miss the cache twice, at the indices and at the positions. Short passes keep many of those
+        // misses under way at once.
+        constexpr std::size_t batch = 64;
+        std::array<Corners, batch> vertices;
+        for (std::size_t first = 0; first < ids.size(); first += batch) {
+            const std::size_t count = std::min(batch, ids.size() - first);
+            for (std::size_t i = 0; i < count; ++i) vertices[i] = view.corners_as<decltype(index)>(ids[first + i]);
+            for (std::size_t i = 0; i < count; ++i) boxes[first + i] = view.box(vertices[i]);
+        }
+    });
+}
+
+} // namespace pickray::detail

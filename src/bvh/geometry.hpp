@@ -1,0 +1,101 @@
+#pragma once
+
+#include "bvh/float_box.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+namespace pickray::detail {
+
+template <class T> PICKRAY_INLINE T read_unaligned(const std::byte* address) {
+    T value;
+    std::memcpy(&value, address, sizeof value);
+    return value;
+}
+
+/// The vertex numbers of a primitive. A segment repeats its second and a point its first, so all are triangles to
+/// the trees.
+using Corners = std::array<std::uint32_t, 3>;
+
+/// A primitive as it is drawn, in mesh space.
+struct Primitive {
+    std::uint32_t id = 0;
+    std::array<Float3, 3> corners{};
+
+    [[nodiscard]] std::array<Vec3, 3> widened() const {
+        return {widen(corners[0]), widen(corners[1]), widen(corners[2])};
+    }
+};
+
+/// Stands for the type of the indices where there are none.
+struct InOrder {};
+
+/// A view of checked position and index buffers.
+struct Geometry {
+    const std::byte* positions = nullptr;
+    std::size_t position_stride = 0;
+    const std::byte* indices = nullptr;
+    std::size_t index_size = 0; ///< In bytes; zero if the vertices are taken in order.
+    /// From one primitive to the next, and from a primitive to its second and third corners: bytes of the index
+    /// buffer, or vertices where there is none.
+    std::size_t primitive_stride = 0;
+    std::size_t second_corner = 0;
+    std::size_t third_corner = 0;
+    std::uint32_t vertex_count = 0;
+    std::uint32_t primitive_count = 0;
+
+    [[nodiscard]] const std::byte* position(std::uint32_t vertex) const { return positions + vertex * position_stride; }
+
+    template <class Index> [[nodiscard]] PICKRAY_INLINE Corners corners_as(std::uint32_t primitive) const {
+        const std::size_t at = primitive * primitive_stride;
+        if constexpr (std::is_same_v<Index, InOrder>) {
+            return {static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(at + second_corner),
+                    static_cast<std::uint32_t>(at + third_corner)};
+        } else {
+            return {read_unaligned<Index>(indices + at), read_unaligned<Index>(indices + at + second_corner),
+                    read_unaligned<Index>(indices + at + third_corner)};
+        }
+    }
+
+    /// Calls `action` with a value of the indices' type, so that a loop over `corners_as` asks only once.
+    template <class Action> PICKRAY_INLINE auto with_index_type(Action&& action) const {
+        if (index_size == 4) return action(std::uint32_t{});
+        if (index_size == 2) return action(std::uint16_t{});
+        if (index_size == 1) return action(std::uint8_t{});
+        return action(InOrder{});
+    }
+
+    [[nodiscard]] Corners corners(std::uint32_t primitive) const {
+        return with_index_type([&](auto index) { return corners_as<decltype(index)>(primitive); });
+    }
+
+    [[nodiscard]] Primitive primitive(std::uint32_t id) const {
+        const Corners vertices = corners(id);
+        return {id,
+                {read_unaligned<Float3>(position(vertices[0])), read_unaligned<Float3>(position(vertices[1])),
+                 read_unaligned<Float3>(position(vertices[2]))}};
+    }
+
+    [[nodiscard]] PICKRAY_INLINE FloatBox box(const Corners& vertices) const {
+        const F4 a = F4::load_point(position(vertices[0]));
+        const F4 b = F4::load_point(position(vertices[1]));
+        const F4 c = F4::load_point(position(vertices[2]));
+        return {min(min(a, b), c), max(max(a, b), c)};
+    }
+
+    /// The same primitives over other positions.
+    [[nodiscard]] Geometry over(std::span<const Float3> points) const {
+        Geometry result = *this;
+        result.positions = std::as_bytes(points).data();
+        result.position_stride = sizeof(Float3);
+        return result;
+    }
+
+    /// Writes the bounds of each of `ids` to `boxes`.
+    void boxes(std::span<const std::uint32_t> ids, FloatBox* boxes) const;
+};
+
+} // namespace pickray::detail

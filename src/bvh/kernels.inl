@@ -1,0 +1,217 @@
+// The body of `Kernels`, included once for each instruction set, in a namespace that has its F8 and its name.
+
+namespace {
+
+using Points = std::array<F8, 3>;
+
+PICKRAY_INLINE void store(const Points& points, std::array<Lanes, 3>& axes) {
+    for (std::size_t axis = 0; axis < 3; ++axis) points[axis].store(axes[axis].data());
+}
+
+template <class Index>
+PICKRAY_INLINE void gather_as(const Geometry& geometry, std::span<const std::uint32_t> ids, Packet& packet) {
+    std::array<std::array<const std::byte*, width>, 3> points;
+    for (std::size_t lane = 0; lane < width; ++lane) {
+        const Corners vertices = geometry.corners_as<Index>(ids[std::min(lane, ids.size() - 1)]);
+        for (std::size_t corner = 0; corner < 3; ++corner) points[corner][lane] = geometry.position(vertices[corner]);
+    }
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        store(F8::load_points(points[corner].data()), packet.corners[corner]);
+    }
+}
+
+void gather(const Geometry& geometry, std::span<const std::uint32_t> ids, Packet& packet) {
+    if (geometry.index_size == 4) return gather_as<std::uint32_t>(geometry, ids, packet);
+    if (geometry.index_size == 2) return gather_as<std::uint16_t>(geometry, ids, packet);
+    if (geometry.index_size == 1) return gather_as<std::uint8_t>(geometry, ids, packet);
+    gather_as<InOrder>(geometry, ids, packet);
+}
+
+/// Gives the sink those primitives of a leaf that `probe.test` lets through.
+template <class Probe>
+PICKRAY_INLINE bool visit_leaf(const Probe& probe, const Geometry& geometry, const Tree& tree, Ref leaf, Sink& sink) {
+    const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
+    Packet gathered;
+    const Packet* packet = &gathered;
+    if (tree.packets.empty()) {
+        gather(geometry, ids, gathered);
+    } else {
+        prefetch(ids.data());
+        packet = &tree.packets[leaf_place(leaf)];
+    }
+    for (unsigned lanes = probe.test(*packet) & ((1U << ids.size()) - 1); lanes != 0;) {
+        const unsigned lane = take_lane(lanes);
+        if (!sink.take({ids[lane], packet->get(lane)})) return false;
+    }
+    return true;
+}
+
+class RayProbe {
+public:
+    RayProbe(const Geometry& geometry, const FloatRay& ray, Sink& sink) : geometry_(geometry), ray_(ray), sink_(sink) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            // A direction that is never quite zero keeps infinities and NaN out of the slab test.
+            const float step = std::copysign(std::max(std::abs(ray.direction[axis]), 1e-18F), ray.direction[axis]);
+            const float pad = std::copysign(ray.pad, step);
+            slabs_[axis] = {F8::all(ray.origin[axis] + pad), F8::all(ray.origin[axis] - pad), F8::all(1 / step),
+                            step > 0 ? axis : axis + 3, step > 0 ? axis + 3 : axis};
+        }
+    }
+
+    [[nodiscard]] float limit() const { return ray_.limit; }
+
+    unsigned test(const Tree& /*tree*/, const Node& node, float* keys) const {
+        const F8 entry = max(max(slabs_[0].entry(node), slabs_[1].entry(node)), max(slabs_[2].entry(node), F8::all(0)));
+        const F8 exit =
+            min(min(slabs_[0].exit(node), slabs_[1].exit(node)), min(slabs_[2].exit(node), F8::all(limit())));
+        entry.store(keys);
+        return at_most(entry, exit);
+    }
+
+    /// The shear of `RaySpace` in float. A triangle is rejected only if two of its edge functions differ in sign by
+    /// more than moving every coordinate by the ray's pad could account for.
+    [[nodiscard]] PICKRAY_INLINE unsigned test(const Packet& packet) const {
+        const Points a = shear(packet.corners[0]);
+        const Points b = shear(packet.corners[1]);
+        const Points c = shear(packet.corners[2]);
+        const F8 u = b[0] * c[1] - b[1] * c[0];
+        const F8 v = c[0] * a[1] - c[1] * a[0];
+        const F8 w = a[0] * b[1] - a[1] * b[0];
+        const F8 farthest = max(max(max(abs(a[0]), abs(a[1])), max(abs(b[0]), abs(b[1]))), max(abs(c[0]), abs(c[1])));
+        const F8 pad = F8::all(ray_.pad);
+        const F8 doubt = (farthest + pad) * F8::all(5 * ray_.pad);
+        const F8 disagreement = min(max(max(u, v), w), F8::all(0) - min(min(u, v), w));
+        const F8 nearest = min(min(a[2], b[2]), c[2]);
+        return at_most(disagreement, doubt) & at_most(nearest - pad, F8::all(limit()));
+    }
+
+    [[nodiscard]] bool visit(const Tree& tree, Ref leaf) const {
+        return visit_leaf(*this, geometry_, tree, leaf, sink_);
+    }
+
+private:
+    /// Moving the origin by the pad, one way for each side, widens every box for nothing.
+    struct Slab {
+        F8 entry_origin;
+        F8 exit_origin;
+        F8 reciprocal;
+        std::size_t entry_side;
+        std::size_t exit_side;
+
+        [[nodiscard]] PICKRAY_INLINE F8 entry(const Node& node) const {
+            return (F8::load(node.sides[entry_side].data()) - entry_origin) * reciprocal;
+        }
+        [[nodiscard]] PICKRAY_INLINE F8 exit(const Node& node) const {
+            return (F8::load(node.sides[exit_side].data()) - exit_origin) * reciprocal;
+        }
+    };
+
+    [[nodiscard]] PICKRAY_INLINE Points shear(const std::array<Lanes, 3>& axes) const {
+        const F8 along = (F8::load(axes[z_].data()) - F8::all(ray_.origin[z_])) * F8::all(ray_.direction[z_]);
+        return {F8::load(axes[x_].data()) - F8::all(ray_.origin[x_]) - along * F8::all(ray_.direction[x_]),
+                F8::load(axes[y_].data()) - F8::all(ray_.origin[y_]) - along * F8::all(ray_.direction[y_]), along};
+    }
+
+    std::array<Slab, 3> slabs_;
+    const Geometry& geometry_;
+    const FloatRay& ray_;
+    Sink& sink_;
+    std::size_t z_ = ray_.axis;
+    std::size_t x_ = z_ == 2 ? 0 : z_ + 1;
+    std::size_t y_ = z_ == 0 ? 2 : z_ - 1;
+};
+
+/// A bit for each point on the inner side.
+PICKRAY_INLINE unsigned inside(const Volume::Side& side, const Points& p) {
+    return at_most(F8::all(-side[3]), p[0] * F8::all(side[0]) + p[1] * F8::all(side[1]) + p[2] * F8::all(side[2]));
+}
+
+PICKRAY_INLINE Points load(const Lanes& x, const Lanes& y, const Lanes& z) {
+    return {F8::load(x.data()), F8::load(y.data()), F8::load(z.data())};
+}
+
+struct VolumeProbe {
+    const Geometry& geometry;
+    const Volume& volume;
+    Sink& sink;
+
+    static float limit() { return float_infinity; }
+
+    unsigned test(const Tree& /*tree*/, const Node& node, float* keys) const {
+        F8::all(0).store(keys);
+        unsigned lanes = at_most(F8::load(node.sides[0].data()), F8::load(node.sides[3].data()));
+        for (const Volume::Side& side : volume.sides()) {
+            lanes &= inside(side, load(node.sides[side[0] > 0 ? 3 : 0], node.sides[side[1] > 0 ? 4 : 1],
+                                       node.sides[side[2] > 0 ? 5 : 2]));
+        }
+        return lanes;
+    }
+
+    [[nodiscard]] unsigned test(const Packet& packet) const {
+        unsigned lanes = ~0U;
+        for (const Volume::Side& side : volume.sides()) {
+            unsigned any = 0;
+            for (const std::array<Lanes, 3>& axes : packet.corners)
+                any |= inside(side, load(axes[0], axes[1], axes[2]));
+            lanes &= any;
+        }
+        return lanes;
+    }
+
+    [[nodiscard]] bool visit(const Tree& tree, Ref leaf) const { return visit_leaf(*this, geometry, tree, leaf, sink); }
+};
+
+bool walk_ray(const Forest& forest, const FloatRay& ray, Sink& sink) {
+    RayProbe probe(forest.geometry(), ray, sink);
+    return ForestWalk<RayProbe>(forest, probe).run();
+}
+
+bool walk_volume(const Forest& forest, const Volume& volume, Sink& sink) {
+    VolumeProbe probe{forest.geometry(), volume, sink};
+    return ForestWalk<VolumeProbe>(forest, probe).run();
+}
+
+/// Writes a byte for each vertex, and up to seven more, with a bit for each side that the vertex is outside of.
+void find_outcodes(const Geometry geometry, const Volume volume, std::uint8_t* outcodes) {
+    const std::size_t last = geometry.vertex_count - 1;
+    for (std::size_t first = 0; first <= last; first += width) {
+        std::array<const std::byte*, width> addresses;
+        if (first + width <= last) {
+            const std::byte* const start = geometry.positions + first * geometry.position_stride;
+            for (std::size_t lane = 0; lane < width; ++lane) addresses[lane] = start + lane * geometry.position_stride;
+        } else {
+            for (std::size_t lane = 0; lane < width; ++lane) {
+                addresses[lane] = geometry.positions + std::min(first + lane, last) * geometry.position_stride;
+            }
+        }
+        const Points points = F8::load_points(addresses.data());
+        std::uint64_t codes = 0;
+        for (const Volume::Side& side : volume.sides()) codes = codes << 1 | lane_bytes[inside(side, points) ^ 0xFF];
+        std::memcpy(outcodes + first, &codes, sizeof codes);
+    }
+}
+
+template <class Index> bool scan_as(const Geometry& geometry, const std::uint8_t* outcodes, Sink& sink) {
+    const Geometry view = geometry; // A copy stays in registers across the sink's calls.
+    for (std::uint32_t id = 0; id < view.primitive_count; ++id) {
+        const Corners vertices = view.corners_as<Index>(id);
+        if ((outcodes[vertices[0]] & outcodes[vertices[1]] & outcodes[vertices[2]]) == 0) [[unlikely]] {
+            if (!sink.take(geometry.primitive(id))) return false;
+        }
+    }
+    return true;
+}
+
+bool scan_volume(const Geometry& geometry, const Volume& volume, Sink& sink) {
+    if (geometry.primitive_count == 0) return true;
+    std::vector<std::uint8_t> outcodes(std::size_t{geometry.vertex_count} + width);
+    find_outcodes(geometry, volume, outcodes.data());
+    if (geometry.index_size == 4) return scan_as<std::uint32_t>(geometry, outcodes.data(), sink);
+    if (geometry.index_size == 2) return scan_as<std::uint16_t>(geometry, outcodes.data(), sink);
+    if (geometry.index_size == 1) return scan_as<std::uint8_t>(geometry, outcodes.data(), sink);
+    return scan_as<InOrder>(geometry, outcodes.data(), sink);
+}
+
+} // namespace
+
+constexpr Kernels kernels{name, walk_ray, walk_volume, scan_volume};

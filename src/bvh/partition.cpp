@@ -1,0 +1,179 @@
+#include "bvh/partition.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace pickray::detail {
+namespace {
+
+constexpr std::uint32_t samples_per_part = 16;
+
+/// No part is meant to get more than this many times its share.
+constexpr std::uint32_t unevenness = 3;
+
+/// The SplitMix64 finaliser. Evenly spaced samples could fall in step with a grid's rows.
+std::uint64_t scramble(std::uint64_t value) {
+    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9U;
+    value = (value ^ value >> 27) * 0x94D049BB133111EBU;
+    return value ^ value >> 31;
+}
+
+void plan(AreaSplitter& splitter, Range range, std::size_t node, std::uint32_t parts, std::vector<Divider>& dividers) {
+    if (parts == 1 || range.size() < 2) return;
+    // A very small side would waste all the parts under it.
+    const std::uint32_t most = std::min(unevenness * samples_per_part * parts / 2, range.size() - range.size() / 8);
+    const std::optional<Divider> cheapest = splitter.cheapest(range, most);
+    dividers[node] = cheapest ? *cheapest : splitter.select(range, range.size() / 2);
+    if (parts == 2) return;
+    const auto [first, second] = splitter.divide(range, dividers[node]);
+    plan(splitter, first, 2 * node, parts / 2, dividers);
+    plan(splitter, second, 2 * node + 1, parts / 2, dividers);
+}
+
+/// Primitives go down the dividers side by side, so that no step waits for the one before.
+constexpr std::uint32_t batch = 64;
+
+struct Batch {
+    std::array<FloatBox, batch> boxes;
+    std::array<std::array<float, 4>, batch> keys{};
+    std::array<std::uint32_t, batch> nodes{};
+};
+
+void descend(const std::vector<Divider>& dividers, const FloatBox& key_bounds, Batch& work) {
+    // Neighbours in the buffer are often neighbours in space, and then go most of the way together.
+    const std::array<float, 4> lowest = lanes_of(key_bounds.lower);
+    const std::array<float, 4> highest = lanes_of(key_bounds.upper);
+    std::uint32_t shared = 1;
+    while (shared < dividers.size()) {
+        const Divider divider = dividers[shared];
+        const bool second = lowest[divider.axis] > divider.threshold;
+        if (second != (highest[divider.axis] > divider.threshold)) break;
+        shared = 2 * shared + (second ? 1U : 0U);
+    }
+
+    const Divider* const table = dividers.data();
+    constexpr std::uint32_t group = 8;
+    for (std::uint32_t first = 0; first < batch; first += group) {
+        std::array<std::size_t, group> nodes;
+        nodes.fill(shared);
+        for (std::size_t level = shared; level < dividers.size(); level *= 2) {
+            for (std::uint32_t i = 0; i < group; ++i) {
+                const Divider& divider = table[nodes[i]];
+                nodes[i] = 2 * nodes[i] + std::size_t{work.keys[first + i][divider.axis] > divider.threshold};
+            }
+        }
+        for (std::uint32_t i = 0; i < group; ++i) work.nodes[first + i] = static_cast<std::uint32_t>(nodes[i]);
+    }
+}
+
+} // namespace
+
+Partition::Partition(const Geometry& geometry, std::uint32_t part_count)
+    : geometry_(geometry), part_count_(part_count), chunks_(chunk_count(geometry.primitive_count)) {}
+
+std::vector<Divider> Partition::make_dividers() const {
+    std::vector<std::uint32_t> ids(part_count_ * samples_per_part);
+    const std::uint64_t total = geometry_.primitive_count;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        ids[i] = static_cast<std::uint32_t>((i * total + scramble(i) % total) / ids.size());
+    }
+    std::vector<FloatBox> boxes(ids.size());
+    geometry_.boxes(ids, boxes.data());
+
+    AreaSplitter splitter(boxes);
+    std::vector<Divider> dividers(part_count_);
+    plan(splitter, {0, splitter.size()}, 1, part_count_, dividers);
+    return dividers;
+}
+
+Partition::Chunk Partition::make_chunk(std::uint32_t index) const {
+    sample();
+    const std::vector<Divider>& dividers = *dividers_.peek();
+    const std::uint32_t begin = index * chunk_size;
+    const std::uint32_t size = std::min(chunk_size, geometry_.primitive_count - begin);
+    Chunk result{std::vector<std::uint16_t>(size), std::vector<std::uint32_t>(part_count_ + 1),
+                 std::vector<FloatBox>(part_count_)};
+    std::vector<std::uint16_t> parts(size);
+
+    Batch work;
+    std::array<std::uint32_t, batch> ids{};
+    for (std::uint32_t first = 0; first < size; first += batch) {
+        const std::uint32_t count = std::min(batch, size - first);
+        std::iota(ids.begin(), ids.end(), begin + first);
+        geometry_.boxes({ids.data(), count}, work.boxes.data());
+        FloatBox key_bounds;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const F4 key = sort_key(work.boxes[i]);
+            key.store(work.keys[i].data());
+            key_bounds.grow(key);
+        }
+        descend(dividers, key_bounds, work);
+        FloatBox* const bounds = result.bounds.data();
+        std::uint32_t* const counts = result.starts.data();
+        std::uint16_t* const out = parts.data() + first;
+        const std::uint32_t first_part = part_count_;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const std::uint32_t part = work.nodes[i] - first_part;
+            bounds[part].grow(work.boxes[i]);
+            ++counts[part];
+            out[i] = static_cast<std::uint16_t>(part);
+        }
+    }
+
+    std::inclusive_scan(result.starts.begin(), result.starts.end(), result.starts.begin());
+    for (std::uint32_t i = size; i-- > 0;) result.members[--result.starts[parts[i]]] = static_cast<std::uint16_t>(i);
+    return result;
+}
+
+void Partition::sample() const {
+    dividers_.get([this] { return make_dividers(); });
+}
+
+void Partition::sort_chunk(std::uint32_t index) const {
+    chunks_[index].get([&] { return make_chunk(index); });
+}
+
+bool Partition::sort_some(std::size_t quota) const {
+    return make_some(chunks_, quota, [this](std::uint32_t index) { sort_chunk(index); });
+}
+
+const Partition::Chunk& Partition::chunk(std::uint32_t index) const {
+    sort_chunk(index);
+    return *chunks_[index].peek();
+}
+
+std::vector<FloatBox> Partition::part_bounds() const {
+    std::vector<FloatBox> bounds(part_count_);
+    for (std::uint32_t index = 0; index < chunks_.size(); ++index) {
+        const Chunk& sorted = chunk(index);
+        for (std::uint32_t part = 0; part < part_count_; ++part) bounds[part].grow(sorted.bounds[part]);
+    }
+    return bounds;
+}
+
+std::vector<std::uint32_t> Partition::ids_of(std::uint32_t part) const {
+    std::size_t count = 0;
+    for (std::uint32_t index = 0; index < chunks_.size(); ++index) {
+        const Chunk& sorted = chunk(index);
+        count += sorted.starts[part + 1] - sorted.starts[part];
+        prefetch(sorted.members.data() + sorted.starts[part]);
+    }
+    std::vector<std::uint32_t> ids(count);
+    auto next = ids.begin();
+    for (std::uint32_t index = 0; index < chunks_.size(); ++index) {
+        const Chunk& sorted = *chunks_[index].peek();
+        next =
+            std::transform(sorted.members.data() + sorted.starts[part], sorted.members.data() + sorted.starts[part + 1],
+                           next, [index](std::uint16_t member) { return index * chunk_size + member; });
+    }
+    return ids;
+}
+
+std::size_t Partition::memory_usage() const {
+    std::size_t bytes = sizeof(Partition) + bytes_of(chunks_) + (dividers_.peek() ? bytes_of(*dividers_.peek()) : 0);
+    for (const Lazy<Chunk>& sorted : chunks_) bytes += sorted.memory_usage();
+    return bytes;
+}
+
+} // namespace pickray::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "bvh/area_splitter.hpp"
+#include "bvh/geometry.hpp"
+#include "bvh/lazy.hpp"
+
+#include <vector>
+
+namespace pickray::detail {
+
+/// Deals a large mesh's primitives into parts of nearby ones, in steps that can be taken on any thread in any order.
+///
+/// A sample of the primitives decides where to divide space, so the parts come out about even whatever the order
+/// and the density. Then each chunk of consecutive primitives is sorted by part on its own.
+class Partition {
+public:
+    /// `part_count` is a power of two.
+    Partition(const Geometry& geometry, std::uint32_t part_count);
+
+    static std::uint32_t chunk_count(std::uint32_t primitive_count) {
+        return (primitive_count + chunk_size - 1) / chunk_size;
+    }
+
+    // Each of these first takes whatever earlier steps are missing.
+    void sample() const;
+    void sort_chunk(std::uint32_t index) const;
+    /// Sorts up to `quota` chunks, and tells whether that was the last of them.
+    [[nodiscard]] bool sort_some(std::size_t quota) const;
+    [[nodiscard]] std::vector<FloatBox> part_bounds() const;
+    [[nodiscard]] std::vector<std::uint32_t> ids_of(std::uint32_t part) const;
+
+    [[nodiscard]] std::size_t memory_usage() const;
+
+private:
+    static constexpr std::uint32_t chunk_size = 1U << 16;
+
+    struct Chunk {
+        std::vector<std::uint16_t> members; ///< Counted from the chunk's first primitive, and sorted by part.
+        std::vector<std::uint32_t> starts;  ///< Of each part's members, and their end.
+        std::vector<FloatBox> bounds;       ///< Of each part's members.
+
+        [[nodiscard]] std::size_t memory_usage() const {
+            return sizeof(Chunk) + bytes_of(members) + bytes_of(starts) + bytes_of(bounds);
+        }
+    };
+
+    [[nodiscard]] std::vector<Divider> make_dividers() const;
+    [[nodiscard]] Chunk make_chunk(std::uint32_t index) const;
+    [[nodiscard]] const Chunk& chunk(std::uint32_t index) const;
+
+    Geometry geometry_;
+    std::uint32_t part_count_;
+    Lazy<std::vector<Divider>>
+        dividers_; ///< A full binary tree: the root is 1, and the children of n are 2n and 2n + 1.
+    std::vector<Lazy<Chunk>> chunks_;
+};
+
+} // namespace pickray::detail

@@ -1,0 +1,118 @@
+#include "math/ray_space.hpp"
+
+#include <tuple>
+#include <utility>
+
+namespace pickray::detail {
+namespace {
+
+double sideways(Vec3 p) { return std::abs(p.x) + std::abs(p.y); }
+
+/// Twice the signed area between the ray and the edge from `p` to `q`.
+double edge_function(Vec3 p, Vec3 q) { return p.x * q.y - p.y * q.x; }
+
+/// What rounding takes from a * b (Dekker, 1971). Some C libraries' `fma` is not exact, so it is not used.
+double product_error(double a, double b) {
+    const auto high_half = [](double v) {
+        const double scaled = v * (0x1p27 + 1);
+        return scaled - (scaled - v);
+    };
+    const double a_high = high_half(a);
+    const double b_high = high_half(b);
+    const double a_low = a - a_high;
+    const double b_low = b - b_high;
+    return ((a_high * b_high - a * b) + a_high * b_low + a_low * b_high) + a_low * b_low;
+}
+
+double precise_edge_function(Vec3 p, Vec3 q) {
+    return edge_function(p, q) + (product_error(p.x, q.y) - product_error(p.y, q.x));
+}
+
+Crossing cross_inside(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& seen, Vec3 areas) {
+    const auto& [a, b, c] = seen;
+    const double width = sideways(a) + sideways(b) + sideways(c);
+    // In a sliver, or a triangle seen nearly edge-on, the products cancel and would leave the weights few digits.
+    if (std::abs(areas.x + areas.y + areas.z) < 0x1p-8 * width * width) {
+        areas = {precise_edge_function(b, c), precise_edge_function(c, a), precise_edge_function(a, b)};
+    }
+    const Vec3 weights = areas / (areas.x + areas.y + areas.z);
+    // Differences keep a coordinate exact where all three corners share it.
+    return {a.z + (b.z - a.z) * weights.y + (c.z - a.z) * weights.z,
+            corners[0] + (corners[1] - corners[0]) * weights.y + (corners[2] - corners[0]) * weights.z, weights};
+}
+
+/// The point nearest the ray on the edge between corners `i` and `j`, if it lies between them.
+std::optional<Crossing> cross_edge(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& seen, std::size_t i,
+                                   std::size_t j) {
+    // Neighbours run along the edge in opposite directions, and must round alike.
+    if (std::tie(corners[j].x, corners[j].y, corners[j].z) < std::tie(corners[i].x, corners[i].y, corners[i].z)) {
+        std::swap(i, j);
+    }
+    const Vec3 edge = seen[j] - seen[i];
+    const double along = -(seen[i].x * edge.x + seen[i].y * edge.y) / (edge.x * edge.x + edge.y * edge.y);
+    if (!(along >= 0 && along <= 1)) return std::nullopt;
+    Crossing crossing{seen[i].z + edge.z * along, corners[i] + (corners[j] - corners[i]) * along, {}};
+    crossing.weights[i] = 1 - along;
+    crossing.weights[j] = along;
+    return crossing;
+}
+
+} // namespace
+
+std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
+    const Corners seen{from_object_.point(corners[0]), from_object_.point(corners[1]), from_object_.point(corners[2])};
+    const auto& [a, b, c] = seen;
+    const Vec3 areas{edge_function(b, c), edge_function(c, a), edge_function(a, b)};
+    // An edge function is the edge's length times its distance from the ray.
+    const Vec3 doubt = Vec3{sideways(b - c), sideways(c - a), sideways(a - b)} * blur_;
+
+    const int positive = int{areas.x > doubt.x} + int{areas.y > doubt.y} + int{areas.z > doubt.z};
+    const int negative = int{areas.x < -doubt.x} + int{areas.y < -doubt.y} + int{areas.z < -doubt.z};
+    if ((positive > 0) == (negative > 0)) return std::nullopt;
+    if (positive + negative < 3) {
+        const Vec3 size = abs(areas);
+        const std::array<bool, 3> on_line{size.x <= doubt.x, size.y <= doubt.y, size.z <= doubt.z};
+        if (std::optional<Crossing> crossing = cross_outline(corners, seen, on_line)) return crossing;
+        const Vec3 inward = positive > 0 ? areas : -areas;
+        if (!(inward.x > 0 && inward.y > 0 && inward.z > 0)) return std::nullopt;
+    }
+    return cross_inside(corners, seen, areas);
+}
+
+std::optional<Crossing> RaySpace::cross_outline(const Corners& corners, const Corners& seen,
+                                                const std::array<bool, 3>& on_line) const {
+    for (std::size_t i = 0; i < 3; ++i) {
+        if (sideways(seen[i]) > corner_blurs * blur_) continue;
+        Crossing crossing{seen[i].z, corners[i], {}};
+        crossing.weights[i] = 1;
+        return crossing;
+    }
+    for (std::size_t i = 0; i < 3; ++i) {
+        if (!on_line[i]) continue;
+        if (std::optional<Crossing> crossing = cross_edge(corners, seen, (i + 1) % 3, (i + 2) % 3)) return crossing;
+    }
+    return std::nullopt;
+}
+
+} // namespace pickray::detail
+
+namespace pickray {
+
+std::optional<FlatHit> intersect(const Ray& ray, const Triangle& triangle) {
+    using namespace detail;
+    const std::optional<Ray> line = unit_ray(ray);
+    const std::optional<Vec3> normal = unit(cross(triangle.b - triangle.a, triangle.c - triangle.a));
+    if (!line || !normal) return std::nullopt;
+
+    // From the ray's origin, so that a triangle far from the world's keeps its digits.
+    const std::array<Vec3, 3> corners{triangle.a - ray.origin, triangle.b - ray.origin, triangle.c - ray.origin};
+    const double reach = std::max({magnitude(corners[0]), magnitude(corners[1]), magnitude(corners[2])});
+    const std::optional<Crossing> crossing =
+        RaySpace(ShearedRay({{}, line->direction}), Affine{}, reach).cross(corners);
+    if (!crossing || !(crossing->distance >= 0 && crossing->distance <= ray.max_distance)) return std::nullopt;
+    const Vec3 weights = crossing->weights;
+    const Vec3 position = triangle.a + (triangle.b - triangle.a) * weights.y + (triangle.c - triangle.a) * weights.z;
+    return FlatHit{crossing->distance, position, *normal, weights};
+}
+
+} // namespace pickray

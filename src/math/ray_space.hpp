@@ -1,0 +1,72 @@
+#pragma once
+
+#include "math/affine.hpp"
+
+#include <array>
+#include <optional>
+
+namespace pickray::detail {
+
+/// Where a ray's line crosses a triangle.
+struct Crossing {
+    double distance = 0; ///< Negative behind the ray's origin.
+    Vec3 point;          ///< In the triangle's own space.
+    Vec3 weights;        ///< One is exactly zero on an edge, and two are at a corner.
+};
+
+/// A ray of unit direction, with the shear that makes it the z axis (Woop, Benthin and Wald, "Watertight
+/// Ray/Triangle Intersection", 2013).
+struct ShearedRay {
+    explicit ShearedRay(const Ray& unit_ray)
+        : ray(unit_ray), z(largest_axis(abs(ray.direction))), x(z == 2 ? 0 : z + 1), y(z == 0 ? 2 : z - 1),
+          scale(1 / ray.direction[z]), shear_x(ray.direction[x] * scale), shear_y(ray.direction[y] * scale) {}
+
+    Ray ray;
+    std::size_t z; ///< The axis that the ray runs most nearly along.
+    std::size_t x;
+    std::size_t y;
+    double scale;
+    double shear_x;
+    double shear_y;
+};
+
+/// An object as seen along a ray: the ray is x = y = 0, and z is the distance along it.
+///
+/// This is the one routine that decides whether a triangle is hit. It takes the triangle to the ray rather than the
+/// ray to the triangle, so it needs no inverse and works for flattened objects.
+class RaySpace {
+public:
+    /// No coordinate of the object, before `to_world`, is larger than `reach`.
+    RaySpace(const ShearedRay& ray, const Affine& to_world, double reach) {
+        const Vec3 offset = to_world.offset - ray.ray.origin;
+        const Vec3 depth = to_world.rows[ray.z];
+        from_object_ = {
+            {to_world.rows[ray.x] - depth * ray.shear_x, to_world.rows[ray.y] - depth * ray.shear_y, depth * ray.scale},
+            {offset[ray.x] - offset[ray.z] * ray.shear_x, offset[ray.y] - offset[ray.z] * ray.shear_y,
+             offset[ray.z] * ray.scale}};
+        // Each of x and y is a difference of two sums of four rounded products, with rounded coefficients.
+        blur_ = 16 * double_roundoff * (to_world.stretch() * reach + magnitude(offset));
+    }
+
+    [[nodiscard]] const Affine& from_object() const { return from_object_; }
+
+    /// How far from the ray, in world units, something that counts as crossed can lie.
+    [[nodiscard]] double margin() const { return 4 * corner_blurs * blur_; }
+
+    /// A ray within rounding of an edge or corner is on it, and then every triangle that shares the edge or corner
+    /// gives the very same point and distance. A triangle seen edge-on is not crossed.
+    [[nodiscard]] std::optional<Crossing> cross(const std::array<Vec3, 3>& corners) const;
+
+private:
+    /// A corner is wider than an edge, so that the edges which meet in it agree that the ray is at the corner.
+    static constexpr double corner_blurs = 16;
+
+    using Corners = std::array<Vec3, 3>;
+    [[nodiscard]] std::optional<Crossing> cross_outline(const Corners& corners, const Corners& seen,
+                                                        const std::array<bool, 3>& on_line) const;
+
+    Affine from_object_;
+    double blur_; ///< The most that rounding moves a point sideways.
+};
+
+} // namespace pickray::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "mesh/attribute.hpp"
+
+#include <pickray/cutout.hpp>
+#include <pickray/hit.hpp>
+
+#include <vector>
+
+namespace pickray::detail {
+
+/// What an `AlphaMap` is a handle to.
+class AlphaTexels {
+public:
+    AlphaTexels(const AlphaMapDesc& desc, const Attribute& texels);
+
+    /// As a GPU samples the top level, with texel (i, j) centred on ((i + 0.5) / width, (j + 0.5) / height).
+    [[nodiscard]] double sample(const Sampler& sampler, Vec2 texcoord) const;
+
+    [[nodiscard]] std::size_t memory_usage() const { return sizeof(AlphaTexels) + keeper_.memory_usage(); }
+
+private:
+    [[nodiscard]] double texel(const Sampler& sampler, double column, double row) const;
+
+    Keeper keeper_;
+    Attribute texels_;
+    std::uint32_t width_;
+    std::uint32_t height_;
+    std::uint32_t row_length_;
+};
+
+/// A mesh's cut-outs.
+class Cutouts {
+public:
+    /// Refuses ranges that overlap or pass the last triangle, numbers that are not finite, and a map without
+    /// texture coordinates.
+    static Result<Cutouts> create(const std::vector<Cutout>& cutouts, std::uint32_t triangle_count, bool has_texcoords,
+                                  const Attribute& vertex_alpha);
+
+    [[nodiscard]] bool empty() const { return ranges_.empty(); }
+
+    /// By ascending `first`, each with its `count`.
+    [[nodiscard]] const std::vector<Cutout>& ranges() const { return ranges_; }
+
+    /// The range that holds `triangle`, or null if it is solid.
+    [[nodiscard]] const Cutout* find(std::uint32_t triangle) const;
+
+    /// At a hit on a triangle of `cutout`, with its weights and vertices in the triangle's order.
+    [[nodiscard]] double alpha(const Cutout& cutout, const Hit& hit) const;
+
+    [[nodiscard]] bool is_absent(const Hit& hit) const {
+        const Cutout* const cutout = empty() ? nullptr : find(hit.primitive);
+        return cutout != nullptr && alpha(*cutout, hit) < cutout->cutoff;
+    }
+
+private:
+    std::vector<Cutout> ranges_;
+    Attribute vertex_alpha_;
+};
+
+} // namespace pickray::detail

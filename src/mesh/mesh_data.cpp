@@ -1,0 +1,72 @@
+#include "mesh/mesh_data.hpp"
+
+#include <chrono>
+
+namespace pickray::detail {
+
+MeshData::MeshData(Buffers buffers, Cutouts cutouts, Tuning tuning, const Kernels& kernels)
+    : kernels_(kernels), buffers_(std::move(buffers)), cutouts_(std::move(cutouts)), rest_(buffers_, tuning) {
+    if (buffers_.can_bend()) rig_.emplace(buffers_, rest_);
+}
+
+void MeshData::run(std::uint32_t step) const {
+    if (step < rest_.step_count()) {
+        rest_.take_step(step);
+    } else {
+        rig_->part(step - rest_.step_count());
+    }
+}
+
+bool MeshData::take_step() const {
+    if (prepared_) return false;
+    const std::uint32_t step = steps_taken_++;
+    if (step < step_count()) run(step);
+    if (step + 1 >= step_count()) {
+        // Steps that other threads are still on are repeated rather than waited for. The rest cost nothing twice.
+        for (std::uint32_t earlier = 0; earlier < step_count(); ++earlier) run(earlier);
+        prepared_ = true;
+    }
+    return true;
+}
+
+double MeshData::fraction_built() const {
+    return prepared_ ? 1 : static_cast<double>(std::min(steps_taken_.load(), step_count() - 1)) / step_count();
+}
+
+std::size_t MeshData::memory_usage() const {
+    return sizeof(MeshData) + buffers_.keeper.memory_usage() + bytes_of(buffers_.influences) +
+           bytes_of(buffers_.morph_targets) + bytes_of(cutouts_.ranges()) + rest_.memory_usage() +
+           (rig_ ? rig_->memory_usage() : 0);
+}
+
+Progress prepare(std::span<const MeshData* const> meshes, const PrepareOptions& options) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = Clock::now();
+
+    // Sums of whole numbers, so that the fraction never falls through rounding and ends at exactly one.
+    const auto work = [](const MeshData* mesh) { return 1024 * (mesh->buffers().geometry.primitive_count + 1.0); };
+    const auto work_done = [&](const MeshData* mesh) { return std::floor(work(mesh) * mesh->fraction_built()); };
+    double total = 0;
+    double done = 0;
+    std::vector<double> counted;
+    counted.reserve(meshes.size());
+    for (const MeshData* mesh : meshes) {
+        total += work(mesh);
+        done += counted.emplace_back(work_done(mesh));
+    }
+
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+        while (meshes[i]->take_step()) {
+            done -= counted[i];
+            counted[i] = work_done(meshes[i]);
+            done += counted[i];
+            const bool go_on = !options.on_progress || options.on_progress(done / total);
+            if (!go_on || (options.budget && !(Clock::now() - start < *options.budget))) {
+                return {done / total, done == total};
+            }
+        }
+    }
+    return {1, true};
+}
+
+} // namespace pickray::detail

@@ -1,0 +1,161 @@
+#include "query/cast.hpp"
+
+#include "math/solids.hpp"
+#include "query/hits.hpp"
+
+namespace pickray::detail {
+namespace {
+
+/// One ray against one mesh: float kernels propose triangles, and `RaySpace` decides.
+class MeshCast final : public Sink {
+public:
+    MeshCast(const Object& object, const ShearedRay& ray, Collector& collector)
+        : object_(object), forest_(object.forest()), ray_(ray.ray), space_(ray, object.to_world, forest_.reach()),
+          collector_(collector) {}
+
+    bool run() {
+        const Kernels& kernels = object_.mesh->kernels();
+        switch (narrow_ray()) {
+        case Narrowed::misses: return true;
+        case Narrowed::cannot: return kernels.search(forest_, tube(), *this);
+        case Narrowed::done: break;
+        }
+        if (const Geometry* const buffers = forest_.scan_instead()) return kernels.scan_volume(*buffers, tube(), *this);
+        return kernels.walk_ray(forest_, local_, *this);
+    }
+
+    bool take(const Primitive& primitive) override {
+        const std::optional<Crossing> crossing = space_.cross(primitive.widened());
+        if (!crossing || !(crossing->distance >= 0 && crossing->distance <= collector_.reach())) return true;
+        const std::optional<Hit> hit = hit_on(object_, primitive, *crossing, ray_.direction);
+        if (hit && !collector_.take(object_, *hit)) return false;
+        follow_reach();
+        return true;
+    }
+
+private:
+    enum class Narrowed { done, misses, cannot };
+
+    /// Takes the ray to mesh space in double, brings it up to the mesh's bounds, and only then rounds it to float.
+    Narrowed narrow_ray() {
+        const Affine& to_world = object_.to_world;
+        const double reach = forest_.reach();
+        // The inverse is the transposed cofactors over the determinant, so `pull_back` applies it.
+        const Affine cofactors = to_world.cofactors();
+        const double scale = 1 / dot(to_world.rows[0], cofactors.rows[0]);
+        const Vec3 column_sums = abs(cofactors.rows[0]) + abs(cofactors.rows[1]) + abs(cofactors.rows[2]);
+        const double inverse_stretch = largest(column_sums) * std::abs(scale);
+        const double condition = inverse_stretch * to_world.stretch();
+        // Flattened objects have no inverse, and at these sizes the kernels' products leave the range of a float.
+        if (!(condition < 1e6 && reach > 1e-10 && reach < 1e15)) return Narrowed::cannot;
+
+        const Vec3 origin = cofactors.pull_back(ray_.origin - to_world.offset) * scale;
+        const Vec3 direction = cofactors.pull_back(ray_.direction) * scale;
+        const std::size_t axis = largest_axis(abs(direction));
+        steps_per_unit_ = std::abs(direction[axis]);
+        const Vec3 step = direction / steps_per_unit_;
+
+        // Narrowing the ray and either float test together round by under 32 steps of the largest coordinate. In
+        // double, the cofactors lose up to the condition number of their digits, and using them as much again.
+        const double pad = 32 * float_roundoff * reach + inverse_stretch * space_.margin() +
+                           16 * double_roundoff * condition * condition * (magnitude(origin) + reach);
+        if (!(pad < reach)) return Narrowed::cannot;
+
+        const Box& bounds = forest_.bounds();
+        const double gap = step[axis] > 0 ? bounds.lower[axis] - origin[axis] : origin[axis] - bounds.upper[axis];
+        skipped_ = std::max(gap, 0.0);
+        const Vec3 start = origin + step * skipped_;
+        if (magnitude(start) > 3 * (reach + pad)) return Narrowed::misses;
+
+        const auto narrow = [](Vec3 v) {
+            return Float3{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+        };
+        local_ = {narrow(start), narrow(step), static_cast<std::uint32_t>(axis), static_cast<float>(pad), 0};
+        follow_reach();
+        return local_.limit < 0 ? Narrowed::misses : Narrowed::done;
+    }
+
+    void follow_reach() {
+        const double steps = collector_.reach() * steps_per_unit_ - skipped_ + local_.pad;
+        local_.limit = static_cast<float>(std::clamp(steps, -1.0, 1e30));
+    }
+
+    /// A thin tube around the ray, which needs no inverse.
+    [[nodiscard]] Volume tube() const {
+        Volume volume(forest_.reach());
+        for (const Vec3 side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}}) {
+            volume.cut({side, space_.margin()}, space_.from_object());
+        }
+        return volume;
+    }
+
+    const Object& object_;
+    const Forest& forest_;
+    const Ray& ray_;
+    RaySpace space_;
+    Collector& collector_;
+    FloatRay local_;
+    double steps_per_unit_ = 1; ///< Multiples of the local direction for each world unit.
+    double skipped_ = 0;        ///< How many of them lie before the local origin.
+};
+
+/// The line of a solid's space that lands on the ray.
+struct Preimage {
+    Vec3 origin;
+    Vec3 direction; ///< Of unit length, and never towards the ray's origin.
+};
+
+/// It is where the planes x = 0 and y = 0 of ray space meet, which they do for a flattened solid too.
+std::optional<Preimage> preimage(const Affine& to_ray) {
+    const double x_size = magnitude(to_ray.rows[0]);
+    const double y_size = magnitude(to_ray.rows[1]);
+    const Vec3 x = to_ray.rows[0] / x_size;
+    const Vec3 y = to_ray.rows[1] / y_size;
+    const Vec3 along = cross(x, y);
+    if (!(magnitude(along) > 16 * double_roundoff)) return std::nullopt;
+    const Vec3 origin = (cross(along, y) * (to_ray.offset.x / x_size) + cross(x, along) * (to_ray.offset.y / y_size)) /
+                        dot(along, along);
+    if (!is_finite(origin)) return std::nullopt;
+    return Preimage{origin, normalize(dot(along, to_ray.rows[2]) < 0 ? -along : along)};
+}
+
+bool cast_at_shape(const Object& object, const ShearedRay& ray, Collector& collector) {
+    const Affine to_ray = RaySpace(ray, object.to_world, 0).from_object();
+    const std::optional<Preimage> line = preimage(to_ray);
+    if (!line) return true;
+    const std::optional<Chord> inside =
+        std::visit([&](const auto& solid) { return chord(solid, line->origin, line->direction); }, object.shape->solid);
+    if (!inside) return true;
+
+    const Affine cofactors = object.to_world.cofactors();
+    const auto offer = [&](double along, Vec3 outward, bool entering) {
+        const Vec3 point = line->origin + line->direction * along;
+        const double distance = to_ray.point(point).z;
+        if (!(distance >= 0 && distance <= collector.reach())) return true;
+        // Which way is out follows from entering or leaving, and that still holds when the solid is flat.
+        const Vec3 normal = unit(cofactors.direction(outward)).value_or(ray.ray.direction);
+        const double facing = dot(normal, ray.ray.direction);
+        const bool flip = facing == 0 ? object.mirrored : (facing < 0) != entering;
+        return collector.take(object, {.object = object.id,
+                                       .user_data = object.user_data,
+                                       .distance = distance,
+                                       .position = object.to_world.point(point),
+                                       .normal = (flip ? -normal : normal) + Vec3{},
+                                       .front_face = entering});
+    };
+    // In a flattened solid, the way in and the way out are one place.
+    const bool is_flat = object.to_world.determinant() == 0;
+    return offer(inside->entry, inside->entry_normal, true) &&
+           (is_flat ? offer(inside->entry, inside->entry_normal, false)
+                    : offer(inside->exit, inside->exit_normal, false));
+}
+
+} // namespace
+
+bool cast_at(const Object& object, const ShearedRay& ray, Collector& collector) {
+    if (object.shape) return cast_at_shape(object, ray, collector);
+    if (object.topology() != Topology::triangles || object.is_vacant()) return true;
+    return MeshCast(object, ray, collector).run();
+}
+
+} // namespace pickray::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "math/ray_space.hpp"
+#include "scene/object.hpp"
+
+#include <pickray/hit.hpp>
+
+namespace pickray::detail {
+
+/// Takes a ray's crossings of surfaces, in no set order and before any filter.
+class Collector {
+public:
+    explicit Collector(double max_distance) : reach_(max_distance) {}
+
+    /// Nothing farther is offered.
+    [[nodiscard]] double reach() const { return reach_; }
+
+    /// False ends the cast.
+    virtual bool take(const Object& object, const Hit& hit) = 0;
+
+protected:
+    ~Collector() = default;
+    void shorten(double distance) { reach_ = distance; }
+
+private:
+    double reach_;
+};
+
+/// Casts a ray at one object. False if the collector ended it.
+bool cast_at(const Object& object, const ShearedRay& ray, Collector& collector);
+
+} // namespace pickray::detail

@@ -1,0 +1,200 @@
+#include "math/errors.hpp"
+#include "mesh/access.hpp"
+#include "scene/scene_data.hpp"
+
+#include <pickray/scene.hpp>
+
+#include <unordered_set>
+
+namespace pickray {
+namespace {
+
+using namespace detail;
+using Data = std::unique_ptr<SceneData>;
+
+// A scene has no data until something is added, and none again once it is moved from.
+Object* find(const Data& data, ObjectId id) { return data ? data->find(id) : nullptr; }
+
+Result<ObjectId> add_object(Data& data, Object object, const ObjectDesc& desc) {
+    if (!data) data = std::make_unique<SceneData>();
+    return data->add(std::move(object), desc);
+}
+
+Result<ObjectId> add_shape(Data& data, const Result<Shape>& shape, const ObjectDesc& desc) {
+    if (!shape) return shape.error();
+    return add_object(data, {.shape = std::make_unique<const Shape>(*shape)}, desc);
+}
+
+template <class T> Result<> set(const Data& data, ObjectId id, T Object::*member, T value) {
+    Object* const object = find(data, id);
+    if (!object) return unknown_object(id);
+    object->*member = value;
+    return {};
+}
+
+using Bent = Result<std::unique_ptr<const BentForest>>;
+
+/// Gives the object what `make(mesh, its pose)` does.
+template <class Make> Result<> bend(const Data& data, ObjectId id, Make&& make) {
+    Object* const object = find(data, id);
+    if (!object) return unknown_object(id);
+    if (!object->mesh)
+        return refuse(ErrorCode::invalid_argument, "the object is a shape, which has no vertices to pose");
+    const Pose at_rest;
+    Bent bent = make(*object->mesh, object->bent ? object->bent->pose() : at_rest);
+    if (!bent) return bent.error();
+    return data->bend(*object, std::move(*bent));
+}
+
+Bent posed(const MeshData& mesh, Result<Pose> pose) {
+    if (!pose) return pose.error();
+    return pose->at_rest() ? nullptr : BentForest::posed(mesh, std::move(*pose));
+}
+
+Box bounds_of(const Object& object, Fit fit) {
+    return fit == Fit::tight ? object.tight_bounds() : object.quick_bounds(object.to_world);
+}
+
+/// Each once, in the order of their first objects.
+std::vector<const MeshData*> meshes_of(const Data& data) {
+    std::vector<const MeshData*> meshes;
+    if (!data) return meshes;
+    std::unordered_set<const MeshData*> seen;
+    data->for_each([&](const Object& object) {
+        if (object.mesh && seen.insert(object.mesh.get()).second) meshes.push_back(object.mesh.get());
+    });
+    return meshes;
+}
+
+} // namespace
+
+Scene::Scene() = default;
+Scene::~Scene() = default;
+Scene::Scene(Scene&& other) noexcept = default;
+Scene& Scene::operator=(Scene&& other) noexcept = default;
+
+Result<ObjectId> Scene::add(const Mesh& mesh, const ObjectDesc& desc) {
+    if (!Access::data(mesh)) return refuse(ErrorCode::invalid_argument, "mesh was moved from");
+    return add_object(data_, {.mesh = Access::data(mesh)}, desc);
+}
+
+Result<ObjectId> Scene::add(const Sphere& sphere, const ObjectDesc& desc) {
+    return add_shape(data_, Shape::from(sphere), desc);
+}
+
+Result<ObjectId> Scene::add(const Box& box, const ObjectDesc& desc) { return add_shape(data_, Shape::from(box), desc); }
+
+Result<ObjectId> Scene::add(const OrientedBox& box, const ObjectDesc& desc) {
+    return add_shape(data_, Shape::from(box), desc);
+}
+
+Result<ObjectId> Scene::add(const Capsule& capsule, const ObjectDesc& desc) {
+    return add_shape(data_, Shape::from(capsule), desc);
+}
+
+Result<> Scene::remove(ObjectId id) {
+    Object* const object = find(data_, id);
+    if (!object) return unknown_object(id);
+    data_->remove(*object);
+    return {};
+}
+
+Result<> Scene::set_transform(ObjectId id, const Mat4& transform) {
+    Object* const object = find(data_, id);
+    if (!object) return unknown_object(id);
+    return data_->move(*object, transform);
+}
+
+Result<> Scene::set_transforms(std::span<const ObjectId> ids, std::span<const Mat4> transforms) {
+    return data_ ? data_->move(ids, transforms) : SceneData().move(ids, transforms);
+}
+
+Result<> Scene::set_visible(ObjectId id, bool visible) { return set(data_, id, &Object::visible, visible); }
+
+Result<> Scene::set_layers(ObjectId id, std::uint64_t layers) { return set(data_, id, &Object::layers, layers); }
+
+Result<> Scene::set_cull(ObjectId id, Cull cull) { return set(data_, id, &Object::cull, cull); }
+
+Result<> Scene::set_user_data(ObjectId id, std::uint64_t user_data) {
+    return set(data_, id, &Object::user_data, user_data);
+}
+
+Result<> Scene::set_pose(ObjectId id, std::span<const Mat4> palette) {
+    return bend(data_, id,
+                [&](const MeshData& mesh, const Pose& pose) { return posed(mesh, pose.with_palette(mesh, palette)); });
+}
+
+Result<> Scene::set_morph_weights(ObjectId id, std::span<const float> weights) {
+    return set_morph_weights(id, std::vector<double>(weights.begin(), weights.end()));
+}
+
+Result<> Scene::set_morph_weights(ObjectId id, std::span<const double> weights) {
+    return bend(data_, id, [&](const MeshData& mesh, const Pose& pose) {
+        return posed(mesh, pose.with_morph_weights(mesh, weights));
+    });
+}
+
+Result<> Scene::set_positions(ObjectId id, const Strided& positions) {
+    return bend(data_, id, [&](const MeshData& mesh, const Pose&) { return BentForest::reshaped(mesh, positions); });
+}
+
+Result<> Scene::reset_pose(ObjectId id) {
+    Object* const object = find(data_, id);
+    if (!object) return unknown_object(id);
+    return data_->bend(*object, nullptr);
+}
+
+bool Scene::contains(ObjectId id) const { return find(data_, id) != nullptr; }
+
+std::size_t Scene::size() const { return data_ ? data_->size() : 0; }
+
+std::vector<ObjectId> Scene::objects() const {
+    std::vector<ObjectId> ids;
+    ids.reserve(size());
+    if (data_) data_->for_each([&ids](const Object& object) { ids.push_back(object.id); });
+    return ids;
+}
+
+Result<ObjectDesc> Scene::describe(ObjectId id) const {
+    const Object* const object = find(data_, id);
+    if (!object) return unknown_object(id);
+    return ObjectDesc{object->transform.matrix(), object->user_data, object->layers, object->cull, object->visible};
+}
+
+Result<Box> Scene::bounds(ObjectId id, Fit fit) const {
+    const Object* const object = find(data_, id);
+    if (!object) return unknown_object(id);
+    return bounds_of(*object, fit);
+}
+
+Box Scene::bounds(Fit fit) const {
+    Box all;
+    if (!data_) return all;
+    data_->for_each([&](const Object& object) {
+        // What cannot reach outside the bounds so far need not have its vertices looked at.
+        if (object.visible && merge(all, bounds_of(object, Fit::quick)) != all)
+            all = merge(all, bounds_of(object, fit));
+    });
+    return all;
+}
+
+std::size_t Scene::memory_usage() const {
+    if (!data_) return 0;
+    std::size_t bytes = data_->memory_usage();
+    data_->for_each([&bytes](const Object& object) {
+        bytes += (object.shape ? sizeof(Shape) : 0) + (object.bent ? object.bent->memory_usage() : 0);
+    });
+    std::unordered_set<const AlphaTexels*> maps;
+    for (const MeshData* mesh : meshes_of(data_)) {
+        bytes += mesh->memory_usage();
+        for (const Cutout& cutout : mesh->cutouts().ranges()) {
+            const AlphaTexels* const map = cutout.map ? Access::data(*cutout.map).get() : nullptr;
+            if (map && maps.insert(map).second) bytes += map->memory_usage();
+        }
+    }
+    return bytes;
+}
+
+Progress Scene::prepare(const PrepareOptions& options) const { return detail::prepare(meshes_of(data_), options); }
+
+} // namespace pickray

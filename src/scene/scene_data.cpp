@@ -1,0 +1,118 @@
+#include "scene/scene_data.hpp"
+
+#include "math/errors.hpp"
+
+namespace pickray::detail {
+namespace {
+
+/// A tree's refs have 31 bits for a slot, and its places 29 for a node.
+constexpr std::size_t max_objects = std::size_t{1} << 29;
+
+constexpr std::uint64_t last_generation = 0xFFFFFFFF;
+
+/// The box that the tree keeps for `object` under `transform`. Nothing if the transform cannot be used.
+std::optional<Box> tree_box(const Object& object, const Mat4& transform) {
+    if (!is_affine(transform)) return std::nullopt;
+    const Affine to_world = object.to_world_under(Affine::from(transform));
+    const double stretch = to_world.stretch();
+    const double terms = (object.is_vacant() ? 0 : stretch * object.reach()) + magnitude(to_world.offset);
+    if (!(terms <= max_world_coordinate && stretch <= max_world_coordinate && is_finite(to_world.offset))) {
+        return std::nullopt;
+    }
+    if (object.is_vacant()) return Box{to_world.offset, to_world.offset};
+    // With the walk's own pad, this covers `RaySpace::margin`.
+    return padded(object.quick_bounds(to_world), 2048 * double_roundoff * terms);
+}
+
+Error unusable(const Mat4& transform, std::string_view name) {
+    if (Result<> affine = check_affine(transform, name); !affine) return affine.error();
+    return refuse(ErrorCode::limit_exceeded, name, " takes the object beyond ", max_world_coordinate);
+}
+
+void place(Object& object, const Mat4& transform) {
+    object.transform = Affine::from(transform);
+    object.to_world = object.to_world_under(object.transform);
+    object.mirrored = object.to_world.determinant() < 0;
+}
+
+} // namespace
+
+Error unknown_object(ObjectId id, std::string_view argument) {
+    return refuse(ErrorCode::unknown_object, argument,
+                  id ? " is stale: its object was removed, or it is from another scene"
+                     : " is null and names no object");
+}
+
+Result<ObjectId> SceneData::add(Object object, const ObjectDesc& desc) {
+    if (size_ == max_objects)
+        return refuse(ErrorCode::limit_exceeded, "a scene holds at most ", max_objects, " objects");
+    const std::optional<Box> box = tree_box(object, desc.transform);
+    if (!box) return unusable(desc.transform, "transform");
+
+    const std::uint32_t slot = objects_.take();
+    const ObjectId previous = objects_[slot].id;
+    object.id = {previous ? previous.value + 1 : std::uint64_t{slot + 1} << 32};
+    object.user_data = desc.user_data;
+    object.layers = desc.layers;
+    object.cull = desc.cull;
+    object.visible = desc.visible;
+    place(object, desc.transform);
+    tree_.insert(slot, *box);
+    objects_[slot] = std::move(object);
+    ++size_;
+    return objects_[slot].id;
+}
+
+void SceneData::remove(Object& object) {
+    const std::uint32_t slot = slot_of(object.id);
+    tree_.erase(slot);
+    object.bent.reset();
+    object.mesh.reset();
+    object.shape.reset();
+    // A slot that has run out of generations is retired, so that no id ever comes back.
+    if ((object.id.value & last_generation) != last_generation) objects_.give_back(slot);
+    --size_;
+}
+
+Result<> SceneData::move(Object& object, const Mat4& transform) {
+    const std::optional<Box> box = tree_box(object, transform);
+    if (!box) return unusable(transform, "transform");
+    place(object, transform);
+    tree_.move(slot_of(object.id), *box);
+    return {};
+}
+
+Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> transforms) {
+    if (ids.size() != transforms.size()) {
+        return refuse(ErrorCode::invalid_argument, "ids has ", ids.size(), " elements, but transforms has ",
+                      transforms.size());
+    }
+    // The objects of a batch lie anywhere in memory, so each is fetched while those before it are worked on.
+    constexpr std::size_t ahead = 6;
+    std::vector<Box> boxes;
+    boxes.reserve(ids.size());
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (i + ahead < ids.size() && slot_of(ids[i + ahead]) < objects_.size())
+            prefetch_all(objects_[slot_of(ids[i + ahead])]);
+        const Object* const object = find(ids[i]);
+        if (!object) return unknown_object(ids[i], text("ids[", i, "]"));
+        const std::optional<Box> box = tree_box(*object, transforms[i]);
+        if (!box) return unusable(transforms[i], text("transforms[", i, "]"));
+        boxes.push_back(*box);
+    }
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (i + ahead < ids.size()) tree_.prefetch_item(slot_of(ids[i + ahead]));
+        place(objects_[slot_of(ids[i])], transforms[i]);
+        tree_.move(slot_of(ids[i]), boxes[i]);
+    }
+    return {};
+}
+
+Result<> SceneData::bend(Object& object, std::unique_ptr<const BentForest> bent) {
+    object.bent.swap(bent);
+    if (move(object, object.transform.matrix())) return {};
+    object.bent.swap(bent);
+    return refuse(ErrorCode::limit_exceeded, "the pose takes the object beyond ", max_world_coordinate);
+}
+
+} // namespace pickray::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define PICKRAY_X86_64
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define PICKRAY_ARM64
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define PICKRAY_INLINE __forceinline
+#else
+#define PICKRAY_INLINE inline __attribute__((always_inline))
+#endif
+
+// Only what stands between these two is compiled for AVX2, and all of that lives in the namespace `avx2`. No file is
+// compiled with -mavx2, so no shared inline function has an AVX2 copy that the linker could keep. Include every header
+// before opening, and write no lambda inside: Clang does not give it the target.
+#if defined(__clang__)
+#define PICKRAY_BEGIN_AVX2 _Pragma("clang attribute push(__attribute__((target(\"avx2,bmi\"))), apply_to = function)")
+#define PICKRAY_END_AVX2 _Pragma("clang attribute pop")
+#elif defined(__GNUC__)
+#define PICKRAY_BEGIN_AVX2 _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,bmi\")")
+#define PICKRAY_END_AVX2 _Pragma("GCC pop_options")
+#else
+#define PICKRAY_BEGIN_AVX2
+#define PICKRAY_END_AVX2
+#endif
+
+namespace pickray::detail {
+
+/// Whether the processor and the operating system run what `PICKRAY_BEGIN_AVX2` compiles.
+bool runs_avx2();
+
+/// A hint that `address` is read soon.
+PICKRAY_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
+template <class T> PICKRAY_INLINE void prefetch_all(const T& value) {
+    constexpr unsigned cache_line = 64;
+    const auto* const bytes = static_cast<const unsigned char*>(static_cast<const void*>(&value));
+    for (unsigned offset = 0; offset < sizeof(T); offset += cache_line) prefetch(bytes + offset);
+    if (alignof(T) < cache_line) prefetch(bytes + sizeof(T) - 1);
+}
+
+} // namespace pickray::detail

@@ -1,0 +1,57 @@
+#include "view/screen.hpp"
+
+#include "view/depth.hpp"
+
+namespace pickray::detail {
+namespace {
+
+Plane mix(double p, const Plane& a, double q, const Plane& b) {
+    return {a.normal * p + b.normal * q, a.offset * p + b.offset * q};
+}
+
+Plane row(const Mat4& matrix, std::size_t index) {
+    return {{matrix(index, 0), matrix(index, 1), matrix(index, 2)}, matrix(index, 3)};
+}
+
+} // namespace
+
+Screen Screen::of(const Camera& camera) {
+    const Viewport& pixels = camera.viewport();
+    const double scale = camera.options().pixel_scale;
+    const Rect viewport{Vec2{pixels.x, pixels.y} / scale,
+                        Vec2{pixels.x + pixels.width, pixels.y + pixels.height} / scale};
+    const Vec2 center = (viewport.lower + viewport.upper) / 2;
+    const Vec2 half = (viewport.upper - viewport.lower) / 2;
+
+    const DepthEnds depth = depth_ends(camera.depth_range());
+    const double lowest_depth = std::min(depth.at_near, depth.at_far);
+    const bool reversed = depth.at_far < depth.at_near;
+
+    const Mat4& projection = camera.projection();
+    const Plane w = row(projection, 3);
+    const Plane above_lowest = mix(1, row(projection, 2), -lowest_depth, w);
+    const Plane below_highest = mix(-1, row(projection, 2), 1, w);
+    const Screen in_view_space{mix(half.x, row(projection, 0), center.x, w),
+                               mix(camera.options().clip_y_down ? half.y : -half.y, row(projection, 1), center.y, w),
+                               w,
+                               reversed ? below_highest : above_lowest,
+                               reversed ? above_lowest : below_highest,
+                               viewport};
+    return in_view_space.before(Affine::from(camera.view()));
+}
+
+Screen Screen::before(const Affine& transform) const {
+    return {pull_back(x, transform),          pull_back(y, transform),         pull_back(w, transform),
+            pull_back(near_plane, transform), pull_back(far_plane, transform), viewport};
+}
+
+std::array<Plane, 6> Screen::frustum(const Rect& rect) const {
+    return {mix(1, x, -rect.lower.x, w),
+            mix(-1, x, rect.upper.x, w),
+            mix(1, y, -rect.lower.y, w),
+            mix(-1, y, rect.upper.y, w),
+            near_plane,
+            far_plane};
+}
+
+} // namespace pickray::detail
