@@ -7,7 +7,7 @@ project(outside LANGUAGES CXX)
 function(read_settings variable)
   get_cmake_property(names VARIABLES)
   list(FILTER names EXCLUDE REGEX "^(PICKRAY_|pickray_|ARG|variable$|before$|CMAKE_(CURRENT|PARENT|MATCH)_)")
-  list(FILTER names EXCLUDE REGEX "^(FETCHCONTENT_|GIT_|FIND_PACKAGE_MESSAGE_)") # FetchContent's own.
+  list(FILTER names EXCLUDE REGEX "^(__|FETCHCONTENT_|GIT_|FIND_PACKAGE_MESSAGE_)") # FetchContent's own.
   list(REMOVE_DUPLICATES names)
   set(settings "")
   foreach(name IN LISTS names)
