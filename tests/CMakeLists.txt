@@ -31,7 +31,7 @@ add_subdirectory(packaging)
 add_subdirectory(portability)
 
 add_subdirectory(oracle)
-if(PICKRAY_BUILD_IO)
+if(PICKRAY_BUILD_IO AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(io)
   add_subdirectory(raster)
 endif()
