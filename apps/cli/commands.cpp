@@ -1,0 +1,113 @@
+#include "cli/commands.hpp"
+
+#include "cli/camera_file.hpp"
+#include "cli/cursors.hpp"
+#include "cli/progress_line.hpp"
+#include "cli/queries.hpp"
+#include "cli/render/render.hpp"
+#include "cli/report.hpp"
+#include "common/bounds_picker.hpp"
+#include "common/console.hpp"
+#include "common/view.hpp"
+
+namespace pickray::cli {
+namespace {
+
+Result<> answer(const std::string& lines) {
+    if (app::print(app::Stream::out, lines)) return {};
+    return Error{ErrorCode::unreadable_file, "standard output cannot be written"};
+}
+
+std::vector<Hit> as_list(const std::optional<Hit>& hit) { return hit ? std::vector{*hit} : std::vector<Hit>{}; }
+
+Result<> answer_with_hits(const Options& options, const Report& report,
+                          const std::function<std::vector<Hit>(Vec2)>& find) {
+    const Target target = options.bounds ? Target::boxes : Target::geometry;
+    return for_each_cursor(options.cursors,
+                           [&](Vec2 cursor) { return answer(report.hits(cursor, find(cursor), target)); });
+}
+
+Result<> run_pick(const Options& options, const Sight& sight, const Report& report) {
+    const Scene& scene = sight.stage.scene;
+    if (options.bounds) {
+        const app::BoundsPicker boxes(sight.stage);
+        return answer_with_hits(options, report, [&](Vec2 at) {
+            return options.all ? boxes.pick_all(sight.camera, at) : as_list(boxes.pick(sight.camera, at));
+        });
+    }
+    return answer_with_hits(options, report, [&](Vec2 at) {
+        return options.all ? all_hits(sight, at) : as_list(scene.pick(sight.camera, at, sight.filter));
+    });
+}
+
+Result<> check_output(const Options& options) {
+    std::vector<std::filesystem::path> inputs = options.models;
+    if (options.camera_file) inputs.push_back(*options.camera_file);
+    for (const std::filesystem::path& input : inputs) {
+        std::error_code missing;
+        if (std::filesystem::equivalent(input, options.output, missing)) {
+            return app::wrong_command("--output '" + app::to_utf8(options.output) + "' would overwrite an input");
+        }
+    }
+    return {};
+}
+
+Result<> run_render(const Options& options, const Sight& sight, const Report& report) {
+    if (Result<> checked = check_output(options); !checked) return checked;
+    std::vector<Vec2> cursors;
+    std::string lines;
+    Result<> read = for_each_cursor(options.cursors, [&](Vec2 at) {
+        cursors.push_back(at);
+        lines += report.hits(at, as_list(sight.stage.scene.pick(sight.camera, at, sight.filter)), Target::geometry);
+        return Result<>{};
+    });
+    if (!read) return read;
+    const Result<Picture> picture = render(sight, cursors);
+    if (!picture) return picture.error();
+    if (Result<> written = picture->write_png(options.output); !written) return written;
+    if (!options.json) lines += "wrote " + app::printable(app::to_utf8(options.output)) + "\n";
+    return answer(lines);
+}
+
+Result<app::Stage> load(const Options& options) {
+    ProgressLine progress("Loading");
+    const auto show = [&](double fraction) {
+        progress.show(fraction);
+        return true;
+    };
+    return app::load_stage(options.models, options.scene, {.limits = options.limits, .on_progress = show});
+}
+
+Result<Camera> camera_from_flags(const app::CameraFlags& flags, const Scene& scene) {
+    // Tight bounds cost a pass over the vertices, which only framing needs.
+    const Result<app::View> view =
+        app::resolve_view(flags, scene.bounds(flags.eye && flags.target ? Fit::quick : Fit::tight));
+    if (!view) return view.error();
+    return app::make_camera(*view);
+}
+
+} // namespace
+
+Result<> run(const Options& options) {
+    if (options.action == Action::nothing) return {};
+    // The camera file comes first, so that a fault in it does not wait for a long load.
+    std::optional<Result<Camera>> own_camera;
+    if (options.camera_file) own_camera = read_camera_file(*options.camera_file);
+    if (own_camera && !*own_camera) return own_camera->error();
+
+    Result<app::Stage> stage = load(options);
+    if (!stage) return stage.error();
+    for (const std::string& warning : stage->warnings()) app::report(program_name, "warning: " + warning);
+    const std::unique_ptr<Report> report = options.json ? json_report(*stage) : text_report(*stage);
+    if (options.action == Action::info) return answer(report->summary(summarise(*stage)));
+
+    const Result<Camera> camera = own_camera ? *own_camera : camera_from_flags(options.camera, stage->scene);
+    if (!camera) return camera.error();
+    const Sight sight{*stage, *camera, {.clip_planes = options.scene.clip_planes}};
+    switch (options.action) {
+    case Action::render: set_thin_layer(*stage); return run_render(options, sight, *report);
+    default: return run_pick(options, sight, *report);
+    }
+}
+
+} // namespace pickray::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+#include <functional>
+#include <span>
+
+namespace pickray::cli {
+
+/// Calls `visit` for each cursor in order, until one fails. A line of standard input is visited before the next is
+/// read, so that another program can hold a conversation.
+Result<> for_each_cursor(std::span<const CursorArgument> arguments, const std::function<Result<>(Vec2)>& visit);
+
+} // namespace pickray::cli

@@ -1,0 +1,89 @@
+#include "cli/render/picture.hpp"
+
+#include "common/console.hpp"
+
+#include <stb_image_write.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <fstream>
+#include <system_error>
+
+namespace pickray::cli {
+namespace {
+
+double decode(double byte) {
+    const double value = byte / 255;
+    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+}
+
+std::uint8_t encode(double linear) {
+    const double value = linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+    return static_cast<std::uint8_t>(std::lround(255 * (value > 0 ? std::min(value, 1.0) : 0)));
+}
+
+/// How far `offset` from a marker's centre is from the middle of its strokes.
+double distance_to_marker(Vec2 offset) {
+    const double along = std::max(std::abs(offset.x), std::abs(offset.y));
+    const double across = std::min(std::abs(offset.x), std::abs(offset.y));
+    return std::min(std::abs(length(offset) - 10), std::hypot(along - std::clamp(along, 5.0, 16.0), across));
+}
+
+/// The file is opened only once there is something to write, so that a failure before then leaves it as it was.
+struct PngFile {
+    const std::filesystem::path& path;
+    int error = 0;
+
+    static void write(void* context, void* data, int size) {
+        PngFile& file = *static_cast<PngFile*>(context);
+        errno = 0;
+        std::ofstream stream(file.path, std::ios::binary);
+        stream.write(static_cast<const char*>(data), size);
+        if (stream) stream.close();
+        if (!stream) file.error = errno != 0 ? errno : EIO;
+    }
+};
+
+} // namespace
+
+Color from_srgb(double red, double green, double blue) { return {decode(red), decode(green), decode(blue)}; }
+
+Picture::Picture(int width, int height) : width_(width), height_(height), rgb_(3 * index(0, height)) {}
+
+std::size_t Picture::index(int x, int y) const {
+    return static_cast<std::size_t>(y) * static_cast<std::size_t>(width_) + static_cast<std::size_t>(x);
+}
+
+Color Picture::get(int x, int y) const {
+    const std::uint8_t* pixel = &rgb_[3 * index(x, y)];
+    return from_srgb(pixel[0], pixel[1], pixel[2]);
+}
+
+void Picture::set(int x, int y, Color color) {
+    for (std::size_t channel = 0; channel < 3; ++channel) rgb_[3 * index(x, y) + channel] = encode(color[channel]);
+}
+
+void Picture::mark(Vec2 center) {
+    constexpr double reach = 20;
+    const auto within = [](double value, int side) { return static_cast<int>(std::clamp<double>(value, 0, side)); };
+    for (int y = within(center.y - reach, height_); y < within(center.y + reach, height_); ++y) {
+        for (int x = within(center.x - reach, width_); x < within(center.x + reach, width_); ++x) {
+            // White with a black rim shows on any colour.
+            const double distance = distance_to_marker(Vec2{x + 0.5, y + 0.5} - center);
+            const double rim = std::clamp(2.6 - distance, 0.0, 1.0);
+            const double stroke = std::clamp(1.4 - distance, 0.0, 1.0);
+            if (rim > 0) set(x, y, get(x, y) * (1 - rim) + Color{stroke, stroke, stroke});
+        }
+    }
+}
+
+Result<> Picture::write_png(const std::filesystem::path& file) const {
+    PngFile png{file};
+    if (stbi_write_png_to_func(PngFile::write, &png, width_, height_, 3, rgb_.data(), 0) == 0) png.error = ENOMEM;
+    if (png.error == 0) return {};
+    return Error{ErrorCode::unreadable_file,
+                 app::to_utf8(file) + ": cannot write the picture: " + std::generic_category().message(png.error)};
+}
+
+} // namespace pickray::cli

@@ -1,0 +1,125 @@
+#include "cli/render/render.hpp"
+
+#include "cli/progress_line.hpp"
+#include "cli/render/shader.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <future>
+#include <thread>
+
+namespace pickray::cli {
+namespace {
+
+constexpr std::uint64_t thin_layer = 2;
+constexpr int longest_side = 16384;
+
+/// Shares the rows among the processor's threads. Only the calling one reports how far they have got.
+void for_each_row(int rows, const std::function<void(int)>& work, const std::function<void(double)>& on_progress) {
+    std::atomic<int> next = 0;
+    std::vector<std::future<void>> helpers;
+    for (unsigned i = 1; i < std::thread::hardware_concurrency(); ++i) {
+        // With both policies, a thread that cannot be started is no error.
+        helpers.push_back(std::async(std::launch::async | std::launch::deferred, [&] {
+            for (int row = next++; row < rows; row = next++) work(row);
+        }));
+    }
+    for (int row = next++; row < rows; row = next++) {
+        work(row);
+        on_progress(static_cast<double>(row) / rows);
+    }
+    for (std::future<void>& helper : helpers) helper.get();
+}
+
+class Renderer {
+public:
+    Renderer(const Sight& sight, Picture& picture)
+        : sight_(sight), shader_(sight), thin_only_(sight.filter), picture_(picture),
+          seen_(picture.index(0, picture.height())) {
+        thin_only_.layers = thin_layer;
+        for (std::uint64_t part = 0; part < sight.stage.size(); ++part) {
+            has_thin_ = has_thin_ || sight.stage.object(part).mesh.topology() != Topology::triangles;
+        }
+    }
+
+    void draw_row(int y) {
+        for (int x = 0; x < picture_.width(); ++x) {
+            const Sample sample = sample_at({x + 0.5, y + 0.5});
+            seen_[picture_.index(x, y)] = sample.part;
+            picture_.set(x, y, sample.color);
+        }
+    }
+
+    /// Softens outlines once every row is drawn. What the pixel's centre picks keeps the largest share.
+    void soften_row(int y) {
+        constexpr std::array<Vec2, 4> offsets{{{0.375, 0.125}, {0.875, 0.375}, {0.625, 0.875}, {0.125, 0.625}}};
+        for (int x = 0; x < picture_.width(); ++x) {
+            if (!on_an_outline(x, y)) continue;
+            Color sum = 2 * picture_.get(x, y);
+            for (const Vec2 offset : offsets) sum = sum + sample_at(Vec2{x, y} + offset).color;
+            picture_.set(x, y, sum / 6);
+        }
+    }
+
+private:
+    struct Sample {
+        Color color;
+        std::uint32_t part = 0; ///< One more than the user data, or 0 for the background.
+    };
+
+    [[nodiscard]] Sample sample_at(Vec2 pixel) const {
+        const Vec2 cursor = pixel / sight_.camera.options().pixel_scale;
+        const std::optional<Hit> hit = sight_.stage.scene.pick(sight_.camera, cursor, sight_.filter);
+        if (!hit) return {background_};
+        return {shader_.shade(*hit, cursor), static_cast<std::uint32_t>(hit->user_data + 1)};
+    }
+
+    [[nodiscard]] bool on_an_outline(int x, int y) const {
+        const auto differs = [&](int other_x, int other_y) {
+            const std::size_t other = picture_.index(std::clamp(other_x, 0, picture_.width() - 1),
+                                                     std::clamp(other_y, 0, picture_.height() - 1));
+            return seen_[other] != seen_[picture_.index(x, y)];
+        };
+        return differs(x - 1, y) || differs(x + 1, y) || differs(x, y - 1) || differs(x, y + 1);
+    }
+
+    const Sight& sight_;
+    Shader shader_;
+    Color background_ = from_srgb(30, 38, 51);
+    Filter thin_only_;
+    bool has_thin_ = false;
+    Picture& picture_;
+    std::vector<std::uint32_t> seen_;
+};
+
+} // namespace
+
+void set_thin_layer(app::Stage& stage) {
+    for (std::uint64_t part = 0; part < stage.size(); ++part) {
+        if (stage.object(part).mesh.topology() != Topology::triangles)
+            *stage.scene.set_layers(stage.id(part), thin_layer);
+    }
+}
+
+Result<Picture> render(const Sight& sight, std::span<const Vec2> cursors) {
+    const Viewport& area = sight.camera.viewport();
+    const double width = std::ceil(area.x + area.width);
+    const double height = std::ceil(area.y + area.height);
+    if (std::min(width, height) < 1 || std::max(width, height) > longest_side) {
+        return app::wrong_command("--size or the camera's viewport: each side of a picture must be from 1 to " +
+                                  std::to_string(longest_side) + " pixels");
+    }
+    Picture picture(static_cast<int>(width), static_cast<int>(height));
+    Renderer renderer(sight, picture);
+    ProgressLine progress("Drawing");
+    for_each_row(
+        picture.height(), [&](int y) { renderer.draw_row(y); }, [&](double done) { progress.show(0.8 * done); });
+    for_each_row(
+        picture.height(), [&](int y) { renderer.soften_row(y); },
+        [&](double done) { progress.show(0.8 + 0.2 * done); });
+    for (const Vec2 cursor : cursors) picture.mark(cursor * sight.camera.options().pixel_scale);
+    return picture;
+}
+
+} // namespace pickray::cli

@@ -1,0 +1,123 @@
+#include "cli/render/shader.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+namespace pickray::cli {
+namespace {
+
+template <std::size_t N> Vec3 first_three(const std::array<float, N>& values) {
+    return {values[0], values[1], values[2]};
+}
+
+Color tinted(Color a, Color b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+
+/// Steps of the golden angle keep the hues of neighbouring numbers far apart.
+Color object_color(std::size_t number) {
+    const double hue = 4.0 + 2.399963229728653 * static_cast<double>(number);
+    const double lightness = 172 + 14 * std::sin(0.9 * static_cast<double>(number));
+    const auto channel = [&](double offset) { return lightness + 62 * std::cos(hue - offset); };
+    return from_srgb(channel(0), channel(2.094), channel(4.189));
+}
+
+/// By the cofactors, which also serve a matrix that flattens. The sign and the length are of no use.
+Vec3 transform_normal(const Mat4& matrix, Vec3 normal) {
+    const Vec3 x = transform_direction(matrix, {1, 0, 0});
+    const Vec3 y = transform_direction(matrix, {0, 1, 0});
+    const Vec3 z = transform_direction(matrix, {0, 0, 1});
+    return cross(y, z) * normal.x + cross(z, x) * normal.y + cross(x, y) * normal.z;
+}
+
+Vec3 skinned_normal(const io::Part& part, std::span<const Mat4> palette, std::uint32_t vertex) {
+    const Vec3 normal = first_three(part.normals[vertex]);
+    if (palette.empty() || part.joints.empty()) return normal;
+    Vec3 sum;
+    for (std::size_t i = 0; i < 4; ++i) {
+        const std::size_t joint = part.joints[vertex][i];
+        if (joint < palette.size()) sum = sum + transform_normal(palette[joint], normal) * part.weights[vertex][i];
+    }
+    return sum;
+}
+
+Color texel_at(const io::Image& image, Vec2 texcoord) {
+    const auto cell = [](double t, std::uint32_t count) {
+        return static_cast<std::size_t>(std::clamp(t * count, 0.0, count - 1.0));
+    };
+    const std::uint8_t* texel =
+        &image.rgba[4 * (cell(texcoord.y, image.height) * image.width + cell(texcoord.x, image.width))];
+    return from_srgb(texel[0], texel[1], texel[2]);
+}
+
+} // namespace
+
+Shader::Shader(const Sight& sight) : sight_(sight) {
+    for (const app::StagedModel& staged : sight.stage.models) {
+        std::vector<io::Placement> placed = *staged.model.placements(staged.moment);
+        std::move(placed.begin(), placed.end(), std::back_inserter(placements_));
+    }
+    for (std::size_t number = 0; colors_.size() < sight.stage.size(); ++number) {
+        colors_.resize(static_cast<std::size_t>(sight.stage.parts_with(colors_.size()).end), object_color(number));
+    }
+
+    // Rays give the picture's axes whatever the camera's handedness and conventions.
+    const Viewport& area = sight.camera.viewport();
+    const auto ray_at = [&](double across, double down) {
+        return sight.camera.ray_at(Vec2{area.x + across * area.width, area.y + down * area.height} /
+                                   sight.camera.options().pixel_scale);
+    };
+    const Ray middle = ray_at(0.5, 0.5);
+    const auto towards = [&](const Ray& ray) {
+        return normalize((ray.origin - middle.origin) + (ray.direction - middle.direction));
+    };
+    up_ = towards(ray_at(0.5, 0.4));
+    to_light_ = normalize(0.75 * towards(ray_at(0.4, 0.5)) + 0.7 * up_ - middle.direction);
+}
+
+Color Shader::shade(const Hit& hit, Vec2 cursor) const {
+    const Color base = base_color(hit);
+    if (hit.kind != HitKind::surface) return base;
+
+    const Vec3 to_eye = -sight_.camera.ray_at(cursor).direction;
+    const Vec3 facing = dot(hit.normal, to_eye) < 0 ? -hit.normal : hit.normal;
+    // A file's normals may be missing, zero, reversed or left behind by a morph: use them only near the true one.
+    const Vec3 smooth = smooth_normal(hit);
+    const double agreement = dot(smooth, facing);
+    const Vec3 normal = std::abs(agreement) > 0.5 ? smooth * std::copysign(1.0, agreement) : facing;
+
+    const Color sky = Color{0.86, 0.93, 1.08} * (0.25 + 0.14 * dot(normal, up_) + 0.12 * dot(normal, to_eye));
+    const double lit = dot(normal, to_light_);
+    if (lit <= 0) return tinted(base, sky);
+    const double sun = in_shadow(hit, cursor, facing) ? 0.15 : 1;
+    const double gloss = 0.1 * std::pow(std::max(dot(normal, normalize(to_light_ + to_eye)), 0.0), 48);
+    return tinted(base, sky + Color{0.76, 0.71, 0.62} * (sun * lit)) + Color{1, 1, 1} * (sun * gloss);
+}
+
+Vec3 Shader::smooth_normal(const Hit& hit) const {
+    const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
+    if (part.normals.empty()) return {};
+    const io::Placement& placement = placements_[static_cast<std::size_t>(hit.user_data)];
+    Vec3 sum;
+    for (std::size_t i = 0; i < 3; ++i) {
+        sum = sum + skinned_normal(part, placement.palette, hit.vertices[i]) * hit.barycentric[i];
+    }
+    return normalize(transform_normal(placement.transform, sum));
+}
+
+Color Shader::base_color(const Hit& hit) const {
+    if (!sight_.stage.model(hit.user_data).file.empty()) return colors_[static_cast<std::size_t>(hit.user_data)];
+    const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
+    Color color = first_three(part.material.color);
+    if (!part.colors.empty()) color = tinted(color, first_three(part.colors[hit.vertices[0]]));
+    if (part.material.texture) color = tinted(color, texel_at(*part.material.texture, hit.texcoord));
+    return color;
+}
+
+bool Shader::in_shadow(const Hit& hit, Vec2 cursor, Vec3 facing) const {
+    // Start a pixel's width above the surface, which clears it at any scale.
+    const Ray beside = sight_.camera.ray_at(cursor + Vec2{1 / sight_.camera.options().pixel_scale, 0});
+    const double pixel = length(cross(hit.position - beside.origin, beside.direction));
+    return sight_.stage.scene.raycast_any({hit.position + facing * pixel, to_light_}, sight_.filter);
+}
+
+} // namespace pickray::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "cli/queries.hpp"
+#include "common/stage.hpp"
+
+#include <memory>
+#include <span>
+#include <string>
+
+namespace pickray::cli {
+
+/// What hits were found on. One on a bounding box has no part or primitive.
+enum class Target { geometry, boxes };
+
+/// Words each answer, as whole lines that are safe for a terminal.
+class Report {
+public:
+    virtual ~Report() = default;
+
+    [[nodiscard]] virtual std::string summary(const Summary& summary) const = 0;
+    [[nodiscard]] virtual std::string hits(Vec2 cursor, std::span<const Hit> hits, Target target) const = 0;
+    [[nodiscard]] virtual std::string selection(std::span<const Selected> selected) const = 0;
+    [[nodiscard]] virtual std::string verdict(Vec2 cursor, const Verdict& verdict) const = 0;
+};
+
+/// `stage` must outlive the report.
+[[nodiscard]] std::unique_ptr<Report> text_report(const app::Stage& stage);
+[[nodiscard]] std::unique_ptr<Report> json_report(const app::Stage& stage);
+
+[[nodiscard]] constexpr const char* name_of(HitKind kind) {
+    switch (kind) {
+    case HitKind::surface: break;
+    case HitKind::line: return "line";
+    case HitKind::point: return "point";
+    case HitKind::vertex: return "vertex";
+    case HitKind::edge: return "edge";
+    case HitKind::midpoint: return "midpoint";
+    }
+    return "surface";
+}
+
+} // namespace pickray::cli
