@@ -2,6 +2,7 @@
 
 #include "bvh/forest.hpp"
 #include "bvh/probes.hpp"
+#include "bvh/region_probes.hpp"
 
 #include <vector>
 
@@ -20,7 +21,9 @@ struct Kernels {
     /// The same without a tree, in one pass over the vertices and one over the indices.
     bool (*scan_volume)(const Geometry& geometry, const Volume& volume, Sink& sink);
 
-    /// Whichever of those two is quicker now.
+    const RegionKernels& region;
+
+    /// Whichever of `walk_volume` and `scan_volume` is quicker now.
     bool search(const Forest& forest, const Volume& volume, Sink& sink) const {
         const Geometry* const buffers = forest.scan_instead();
         return buffers ? scan_volume(*buffers, volume, sink) : walk_volume(forest, volume, sink);

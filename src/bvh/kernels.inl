@@ -212,6 +212,8 @@ bool scan_volume(const Geometry& geometry, const Volume& volume, Sink& sink) {
     return scan_as<InOrder>(geometry, outcodes.data(), sink);
 }
 
+#include "bvh/region_kernels.inl"
+
 } // namespace
 
-constexpr Kernels kernels{name, walk_ray, walk_volume, scan_volume};
+constexpr Kernels kernels{name, walk_ray, walk_volume, scan_volume, region_kernels};

@@ -25,10 +25,7 @@ public:
     }
 
     bool take(const Primitive& primitive) override {
-        const std::optional<Crossing> crossing = space_.cross(primitive.widened());
-        if (!crossing || !(crossing->distance >= 0 && crossing->distance <= collector_.reach())) return true;
-        const std::optional<Hit> hit = hit_on(object_, primitive, *crossing, ray_.direction);
-        if (hit && !collector_.take(object_, *hit)) return false;
+        if (!cast_at(object_, primitive, space_, ray_.direction, collector_)) return false;
         follow_reach();
         return true;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/ray_space.hpp"
+#include "query/hits.hpp"
 #include "scene/object.hpp"
 
 #include <pickray/hit.hpp>
@@ -28,5 +29,14 @@ private:
 
 /// Casts a ray at one object. False if the collector ended it.
 bool cast_at(const Object& object, const ShearedRay& ray, Collector& collector);
+
+/// Casts a ray along `sight` at one triangle of the object that `space` is for. False if the collector ended it.
+inline bool cast_at(const Object& object, const Primitive& triangle, const RaySpace& space, Vec3 sight,
+                    Collector& collector) {
+    const std::optional<Crossing> crossing = space.cross(triangle.widened());
+    if (!crossing || !(crossing->distance >= 0 && crossing->distance <= collector.reach())) return true;
+    const std::optional<Hit> hit = hit_on(object, triangle, *crossing, sight);
+    return !hit || collector.take(object, *hit);
+}
 
 } // namespace pickray::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "math/ray_space.hpp"
+#include "query/region/tile.hpp"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace pickray::detail {
+
+/// Marks what shows in one tile after another. Most samples are settled in float. The others get the very test of a
+/// pick, against just the few triangles that are left in doubt.
+class TileSampler {
+public:
+    TileSampler(const Framing& framing, std::span<Subject> subjects, double bias);
+
+    /// As `Tile::fill`. With `inside`, all of the tile and its margin is in the region.
+    void sample(const Rect& rect, bool inside, std::span<const Leaf> leaves, std::span<const std::uint32_t> chosen);
+
+private:
+    /// A primitive of a leaf, or a shape.
+    struct Member {
+        const Leaf* leaf;
+        unsigned lane;
+
+        [[nodiscard]] std::uint32_t id() const { return leaf->tree ? leaf->tree->ids_of(leaf->ref)[lane] : 0; }
+        friend bool operator==(const Member&, const Member&) = default;
+    };
+
+    [[nodiscard]] Member member_in(std::uint32_t slot) const;
+    [[nodiscard]] Primitive primitive_of(const Member& member) const;
+    [[nodiscard]] bool is_settled(const Member& member) const;
+    void mark(const Member& member);
+
+    [[nodiscard]] Vec2 pixel_center(double column, double row) const;
+    [[nodiscard]] bool in_region(Vec2 cursor) const;
+    [[nodiscard]] Sorted sort(const Footprints& footprints, unsigned lanes) const;
+
+    void sample_pixels();
+    void sample_pixel(Vec2 cursor);
+    void sample_centroids(const Tile::Centroids& centroids);
+    void sample_member(const Member& member);
+    void sample_shape(const Member& member);
+    void sample_line(const Member& member, const Primitive& line);
+    bool shows(const Member& member, const Primitive& primitive, Vec3 weights, Vec2 cursor);
+    bool is_hidden(const Member& member, const ShearedRay& ray, Vec2 cursor, std::array<float, 2> depths,
+                   double distance);
+
+    [[nodiscard]] Sample behind(float x, float y, std::array<float, 2> depths) const;
+    template <class Take> void cross(const Member& member, const ShearedRay& ray, Take take) const;
+
+    const Framing& framing_;
+    std::span<Subject> subjects_;
+    double bias_;
+    double gain_;
+    Tile tile_;
+    Framed framed_;
+
+    Rect rect_;
+    bool inside_ = false;
+    double most_slack_ = 0;         ///< Of any two subjects in the tile together.
+    std::vector<std::uint8_t> won_; ///< For each sheet, the lanes that are known to show.
+    std::vector<Contender> contenders_;
+};
+
+} // namespace pickray::detail

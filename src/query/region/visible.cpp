@@ -1,0 +1,110 @@
+#include "query/region/visible.hpp"
+
+#include "query/region/sampler.hpp"
+
+#include <numeric>
+
+// One walk lists the leaves that reach into the region. The region is then halved until a piece's leaves fit the
+// processor's cache, and each piece is sampled on its own.
+namespace pickray::detail {
+namespace {
+
+constexpr std::size_t tile_leaves = 1024;
+constexpr double tile_pixels = 128;
+
+class Tiler {
+public:
+    Tiler(const Framing& framing, std::span<Subject> subjects, double bias)
+        : framing_(framing), subjects_(subjects), wide_(framing.area, framing.screen.viewport, framing.pixel),
+          sampler_(framing, subjects, bias) {
+        Framed framed(framing);
+        for (std::uint32_t number = 0; number < subjects.size(); ++number) {
+            framed.aim(*subjects[number].object);
+            collect_leaves(framed, wide_, subjects[number], number, leaves_);
+        }
+    }
+
+    void run() {
+        lists_.resize(leaves_.size());
+        std::iota(lists_.begin(), lists_.end(), 0U);
+        visit(framing_.surroundings.overlap(framing_.screen.viewport), {0, lists_.size()});
+    }
+
+private:
+    /// Part of `lists_`.
+    struct List {
+        std::size_t begin;
+        std::size_t size;
+    };
+
+    [[nodiscard]] std::span<const std::uint32_t> members(List list) const {
+        return std::span(lists_).subspan(list.begin, list.size);
+    }
+
+    [[nodiscard]] Sorted sort(const Rect& rect) const {
+        const Rect reach = Tile::with_margin(rect, framing_.pixel);
+        Footprints footprints{};
+        footprints.center[0][0] = static_cast<float>((reach.lower.x + reach.upper.x) / 2);
+        footprints.center[1][0] = static_cast<float>((reach.lower.y + reach.upper.y) / 2);
+        footprints.half[0][0] = static_cast<float>((reach.upper.x - reach.lower.x) / 2);
+        footprints.half[1][0] = static_cast<float>((reach.upper.y - reach.lower.y) / 2);
+        return quickest_kernels().region.sort(wide_, footprints, 1);
+    }
+
+    void visit(const Rect& rect, List list) {
+        const std::span<const std::uint32_t> chosen = members(list);
+        const auto is_settled = [this](std::uint32_t leaf) { return subjects_[leaves_[leaf].subject].is_settled(); };
+        const Sorted sorted = sort(rect);
+        if (sorted.outside != 0 || std::all_of(chosen.begin(), chosen.end(), is_settled)) return;
+
+        const Vec2 size = (rect.upper - rect.lower) / framing_.pixel;
+        const double longest = std::max(size.x, size.y);
+        const bool large = longest > tile_pixels;
+        if ((large || (list.size > tile_leaves && longest > 1.0 / 64)) && split(rect, list, large)) return;
+        sampler_.sample(rect, sorted.inside != 0, leaves_, members(list));
+    }
+
+    /// Unless `forced`, it declines where too many leaves would be in both halves.
+    bool split(const Rect& rect, List list, bool forced) {
+        const std::size_t axis = rect.upper.x - rect.lower.x >= rect.upper.y - rect.lower.y ? 0 : 1;
+        const Vec2 middle = (rect.lower + rect.upper) / 2;
+        const Rect first{rect.lower, axis == 0 ? Vec2{middle.x, rect.upper.y} : Vec2{rect.upper.x, middle.y}};
+        const Rect second{axis == 0 ? Vec2{middle.x, rect.lower.y} : Vec2{rect.lower.x, middle.y}, rect.upper};
+        const Vec2 first_end = Tile::with_margin(first, framing_.pixel).upper;
+        const Vec2 second_start = Tile::with_margin(second, framing_.pixel).lower;
+        const double end = axis == 0 ? first_end.x : first_end.y;
+        const double start = axis == 0 ? second_start.x : second_start.y;
+
+        List low{lists_.size(), 0};
+        List high{low.begin + list.size, 0};
+        lists_.resize(high.begin + list.size);
+        for (const std::uint32_t index : members(list)) {
+            lists_[low.begin + low.size] = lists_[high.begin + high.size] = index;
+            low.size += std::size_t{leaves_[index].lower[axis] <= end};
+            high.size += std::size_t{leaves_[index].upper[axis] >= start};
+        }
+        const bool worth_it = forced || low.size + high.size <= list.size + list.size / 3;
+        if (worth_it) {
+            visit(first, low);
+            visit(second, high);
+        }
+        lists_.resize(low.begin);
+        return worth_it;
+    }
+
+    const Framing& framing_;
+    std::span<Subject> subjects_;
+    Outline wide_; ///< A line may be tried up to a pixel outside the region.
+    TileSampler sampler_;
+    std::vector<Leaf> leaves_;
+    std::vector<std::uint32_t> lists_; ///< A stack of lists of leaves.
+};
+
+} // namespace
+
+void mark_shown(const Framing& framing, std::span<Subject> subjects, double bias) {
+    const auto is_wanted = [](const Subject& subject) { return subject.wanted; };
+    if (std::any_of(subjects.begin(), subjects.end(), is_wanted)) Tiler(framing, subjects, bias).run();
+}
+
+} // namespace pickray::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "view/screen.hpp"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace pickray::detail {
+
+/// The corners of a convex polygon in order, either way round. It may be a segment or a point, but is not empty.
+using Convex = std::span<const Vec2>;
+
+Rect bounds_of(Convex corners);
+
+inline Rect padded(const Rect& rect, double pad) { return {rect.lower - Vec2{pad, pad}, rect.upper + Vec2{pad, pad}}; }
+
+/// What a region covers, in cursor units: what the even-odd rule fills, and the outline itself to within rounding.
+/// It answers only for what lies in the viewport.
+class Area {
+public:
+    struct Edge {
+        Vec2 from;
+        Vec2 to;
+    };
+
+    /// Some of `edges()`.
+    struct Run {
+        std::uint32_t begin;
+        std::uint32_t end;
+    };
+
+    Area(std::span<const Vec2> outline, const Rect& viewport);
+
+    /// Of what is in the viewport; empty if that is nothing.
+    [[nodiscard]] const Rect& bounds() const { return bounds_; }
+
+    /// No coordinate of an edge is larger.
+    [[nodiscard]] double reach() const { return reach_; }
+
+    /// What is this near the outline is on it.
+    [[nodiscard]] double slack() const { return 0x1p-36 * reach_; }
+
+    [[nodiscard]] bool contains(Vec2 point) const;
+
+    /// Whether the outline comes within `margin` of the polygon, along each axis.
+    [[nodiscard]] bool outline_meets(Convex polygon, double margin = 0) const;
+
+    [[nodiscard]] bool touches(Convex polygon, double margin = 0) const {
+        return outline_meets(polygon, margin) || fills(polygon.front());
+    }
+
+    [[nodiscard]] bool encloses(Convex polygon) const;
+
+    /// Filed by height, so most come more than once.
+    [[nodiscard]] std::span<const Edge> edges() const { return edges_; }
+
+    /// Once each, every edge that comes between two heights or within a few float steps of that, and some others.
+    [[nodiscard]] std::array<Run, 2> edges_between(double top, double bottom) const {
+        const std::size_t first = band_at(top);
+        return {{{carried_[first], carried_[first + 1]}, {begun_[first], begun_[band_at(bottom) + 1]}}};
+    }
+
+private:
+    [[nodiscard]] std::size_t band_at(double y) const {
+        return static_cast<std::uint32_t>(std::clamp((y - top_) * bands_per_unit_, 0.0, last_band_));
+    }
+
+    void file(const std::vector<Edge>& edges, const Rect& extent);
+    template <class Test> bool any_edge_in(const Rect& rect, Test test) const;
+    [[nodiscard]] bool fills(Vec2 point) const;
+    [[nodiscard]] bool encloses_side(Vec2 from, Vec2 to) const;
+    [[nodiscard]] bool has_hole_in(Convex polygon) const;
+
+    Rect bounds_{{1, 1}, {0, 0}};
+    double reach_ = 0;
+
+    std::vector<Edge> edges_;
+    std::vector<std::uint32_t> begun_{0, 0};   ///< For each band and the end, where the edges that begin in it start.
+    std::vector<std::uint32_t> carried_{0, 0}; ///< Likewise for those that come into it from above.
+    double top_ = 0;
+    double bands_per_unit_ = 0;
+    double last_band_ = 0;
+};
+
+} // namespace pickray::detail
