@@ -95,6 +95,10 @@ Imported import_scene(const Source& source) {
         name = "model.pmx";
     } else if (source.bytes.starts_with("Kaydara FBX Binary")) {
         name = "model.fbx";
+    } else if (source.bytes.starts_with("\xFF\xFE") || source.bytes.starts_with("\xFE\xFF")) {
+        // Few of assimp's readers take UTF-16.
+        std::string storage;
+        screened = value_of(decode_text(source.bytes, storage));
     }
 
     const auto importer = std::make_shared<Assimp::Importer>();

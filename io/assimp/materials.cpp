@@ -36,6 +36,7 @@ Texture texture_of(const aiMaterial& material, aiTextureType type) {
                              &flags) != aiReturn_SUCCESS) {
         return texture;
     }
+    if (name == aiString("$texture_dummy.bmp")) return texture;
     aiUVTransform uv;
     aiGetMaterialUVTransform(&material, AI_MATKEY_UVTRANSFORM(type, 0), &uv);
     texture.name = name.C_Str();
@@ -64,17 +65,19 @@ Image from_texels(const aiTexture& texture) {
 Image ImportedMaterials::decode(const std::string& name) const {
     const Limits& limits = source_->options.limits;
     const aiTexture* embedded = imported_->scene->GetEmbeddedTexture(name.c_str());
-    if (!embedded || !embedded->pcData) {
-        return value_of(decode_image(value_of(read_reference(source_->path, name)), limits));
-    }
-    if (embedded->mHeight > 0) return from_texels(*embedded);
-    return value_of(decode_image({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth}, limits));
+    const bool in_file = !embedded || !embedded->pcData;
+    const std::string bytes = in_file ? value_of(read_reference(source_->path, name)) : "";
+    return within(in_quotes(name), [&] {
+        if (in_file) return value_of(decode_image(bytes, limits));
+        if (embedded->mHeight > 0) return from_texels(*embedded);
+        return value_of(decode_image({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth}, limits));
+    });
 }
 
 ImportedMaterials::SharedImage ImportedMaterials::image(const std::string& name) {
     if (name.empty()) return nullptr;
     const auto [entry, is_new] = images_.try_emplace({name, ""});
-    if (is_new) entry->second = image_or_warning("image " + in_quotes(name), *warnings_, [&] { return decode(name); });
+    if (is_new) entry->second = image_or_warning("image", *warnings_, [&] { return decode(name); });
     return entry->second;
 }
 
@@ -117,7 +120,7 @@ ImportedMaterials::Surface ImportedMaterials::read(unsigned index) {
     if (!drawn && !base.name.empty() && !scene.GetEmbeddedTexture(base.name.c_str()) &&
         !images_.contains({base.name, ""})) {
         const auto file = find_reference(source_->path, base.name);
-        if (!file) warnings_->push_back(texture_left_out("image " + file.error().message));
+        if (!file) warnings_->push_back(texture_left_out("image: " + file.error().message));
     }
     material.sampler = used.sampler;
     surface.texcoord_set = used.texcoord_set;

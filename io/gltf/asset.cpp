@@ -22,7 +22,7 @@ using Json = nlohmann::json;
 
 // Those that are applied, then those that change only how a surface is lit or say nothing of how it is drawn.
 // One that ends in an underscore is a family.
-constexpr std::array<std::string_view, 22> accepted_extensions{"EXT_mesh_gpu_instancing",
+constexpr std::array<std::string_view, 23> accepted_extensions{"EXT_mesh_gpu_instancing",
                                                                "EXT_meshopt_compression",
                                                                "KHR_draco_mesh_compression",
                                                                "KHR_mesh_quantization",
@@ -37,6 +37,7 @@ constexpr std::array<std::string_view, 22> accepted_extensions{"EXT_mesh_gpu_ins
                                                                "EXT_texture_",
                                                                "MSFT_texture_dds",
                                                                "MSFT_packing_",
+                                                               "KHR_technique_webgl",
                                                                "KHR_techniques_webgl",
                                                                "KHR_xmp",
                                                                "KHR_xmp_json_ld",

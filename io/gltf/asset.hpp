@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tiny_gltf.h>
+#include "gltf/tinygltf.hpp"
 
 #include <cstddef>
 #include <optional>

@@ -1,5 +1,6 @@
 pickray_find(assimp draco meshoptimizer stb)
-find_path(PICKRAY_ASSIMP_MODELS FBX/box.fbx PATH_SUFFIXES share/assimp/models REQUIRED
+find_path(PICKRAY_ASSIMP_MODELS FBX/box.fbx PATHS /usr PATH_SUFFIXES share/assimp/models
+  NO_CMAKE_FIND_ROOT_PATH REQUIRED
   DOC "assimp's test models (the package assimp-testmodels)")
 
 pickray_sources(sources .)
