@@ -54,9 +54,9 @@ bool survives(Crossing& crossing, const Object& object, const Probe& probe, doub
     return !filter.accept_hit || filter.accept_hit(hit);
 }
 
-} // namespace
-
-std::vector<Crossing> crossings(const World& world, const pr::Ray& ray, const pr::Filter& filter) {
+// The ray's origin may lie `start_slack` to either side of where it is given, along the ray.
+std::vector<Crossing> cross_world(const World& world, const pr::Ray& ray, const pr::Filter& filter,
+                                  double start_slack) {
     std::vector<Crossing> result;
     for (const Object& object : world.objects()) {
         if (!object.seen_by(filter)) continue;
@@ -65,6 +65,7 @@ std::vector<Crossing> crossings(const World& world, const pr::Ray& ray, const pr
         const Probe probe{ray.origin, unit(ray.direction),
                           object.blur + 8 * double_step * norm(ray.origin) + 4096 * double_step * way};
         for (Crossing& crossing : object.geometry() ? cross_triangles(object, probe) : cross_shape(object, probe)) {
+            crossing.distance_slack += start_slack;
             crossing.hit.object = object.id;
             crossing.hit.user_data = object.desc.user_data;
             crossing.hit.position = (probe.origin + probe.direction * crossing.hit.distance).vec3();
@@ -76,10 +77,19 @@ std::vector<Crossing> crossings(const World& world, const pr::Ray& ray, const pr
     return result;
 }
 
+} // namespace
+
+std::vector<Crossing> crossings(const World& world, const pr::Ray& ray, const pr::Filter& filter) {
+    return cross_world(world, ray, filter, 0);
+}
+
 std::vector<Crossing> crossings(const World& world, const pr::Camera& camera, pr::Vec2 cursor,
                                 const pr::Filter& filter) {
     if (!in_viewport(camera, cursor)) return {};
-    return crossings(world, ray_at(camera, cursor), filter);
+    const pr::Ray ray = ray_at(camera, cursor);
+    // An orthographic matrix holds its near plane only to within a few steps of the whole depth.
+    const bool orthographic = camera.projection()(3, 2) == 0;
+    return cross_world(world, ray, filter, orthographic ? 8 * double_step * ray.max_distance : 0);
 }
 
 bool is_clear(const std::vector<Crossing>& crossings) {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+
+/// What has gone through the global operator new, in a program of one thread.
+struct Heap {
+    std::size_t allocations = 0;
+    std::size_t bytes_allocated = 0;
+    std::size_t bytes_held = 0;
+};
+
+Heap heap();
