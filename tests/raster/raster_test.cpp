@@ -1,0 +1,259 @@
+#include "oracle/scenes.hpp"
+#include "raster/models.hpp"
+#include "raster/opengl.hpp"
+
+#include <pickray/io/load.hpp>
+
+#include <gtest/gtest.h>
+
+#include <iostream>
+
+namespace raster {
+namespace {
+
+using oracle::Random;
+using Objects = std::span<const oracle::Object>;
+
+enum class Lens { ordinary, reversed, orthographic };
+constexpr std::array lenses{Lens::ordinary, Lens::reversed, Lens::orthographic};
+
+// Each lens has its own side of the scene, depth range and depth buffer.
+View view_of(const pr::Box& bounds, Lens lens) {
+    constexpr pr::Viewport viewport{0, 0, 640, 480};
+    constexpr std::array<pr::Vec3, 3> directions{{{-0.4, -0.35, -1}, {1, -0.5, 0.3}, {0.3, -0.6, 1}}};
+    pr::Framing framing = *pr::frame(bounds, {.direction = directions.at(static_cast<std::size_t>(lens)),
+                                              .aspect = viewport.width / viewport.height,
+                                              .margin = 1});
+    // Nearer than framing has it, so that the scene fills the picture and runs over its sides.
+    const pr::Vec3 eye = framing.target + (framing.eye - framing.target) * 0.75;
+    const double distance = pr::length(eye - framing.target);
+    framing.perspective.near_distance = framing.orthographic.near_distance = distance / 4;
+    framing.perspective.far_distance = framing.orthographic.far_distance = distance * 3;
+    framing.orthographic.height *= 0.75;
+
+    const pr::Handedness hand = lens == Lens::orthographic ? pr::Handedness::left : pr::Handedness::right;
+    const pr::Mat4 view = *pr::look_at(eye, framing.target, {0, 1, 0}, hand);
+    if (lens == Lens::orthographic) {
+        const pr::DepthRange range = pr::DepthRange::zero_to_one;
+        return {*pr::Camera::create(view, *pr::orthographic(framing.orthographic, range, hand), viewport, range), hand};
+    }
+    const bool reversed = lens == Lens::reversed;
+    if (reversed) framing.perspective.far_distance = oracle::infinity;
+    const pr::DepthRange range = reversed ? pr::DepthRange::one_to_zero : pr::DepthRange::minus_one_to_one;
+    return {*pr::Camera::create(view, *pr::perspective(framing.perspective, range), viewport, range), hand,
+            reversed ? DepthFormat::float32 : DepthFormat::fixed24};
+}
+
+Report through_every_lens(Objects objects, const pr::Scene& scene, const pr::Filter& filter = {}) {
+    Report total;
+    for (const Lens lens : lenses) {
+        const View view = view_of(scene.bounds(pr::Fit::tight), lens);
+        const Report report = compare(draw(objects, view, filter), objects, scene, view.camera, filter);
+        EXPECT_GT(report.covered, 5000U) << "through lens " << static_cast<int>(lens);
+        total += report;
+    }
+    return total;
+}
+
+enum class Faces { apart, coplanar };
+
+void expect_as_drawn(const Report& report, Faces faces = Faces::apart) {
+    std::cout << testing::UnitTest::GetInstance()->current_test_info()->name() << ": " << report.summary() << '\n';
+    EXPECT_TRUE(report.accounted_for());
+    EXPECT_TRUE(faces == Faces::coplanar || report.agrees());
+}
+
+Report of_model(const pr::io::Model& model, const pr::io::AddOptions& options = {}, const pr::Filter& filter = {}) {
+    const Staged staged = stage(model, options);
+    return through_every_lens(staged.objects, staged.scene, filter);
+}
+
+pr::io::Model load(const char* file) {
+    const pr::Result<pr::io::Model> model = pr::io::load(file);
+    if (!model) throw std::runtime_error(model.error().message);
+    return *model;
+}
+
+// A third of the way through the model's first animation.
+pr::io::AddOptions in_motion(const pr::io::Model& model) {
+    if (model.animations().empty()) throw std::runtime_error("the model has no animation");
+    const pr::io::Animation& animation = model.animations().front();
+    return {.moment = {0, (2 * animation.start + animation.end) / 3}};
+}
+
+pr::Filter section_of(const pr::Box& bounds) {
+    const pr::Vec3 across{0.3, -1, 0.2};
+    const pr::Vec3 along{1, 0.1, -0.4};
+    return {.clip_planes = {{across, -pr::dot(across, bounds.center() + bounds.size() * 0.15)},
+                            {along, -pr::dot(along, bounds.center() - bounds.size() * 0.25)}}};
+}
+
+constexpr const char* bunny = GLMARK2_MODELS "/bunny.obj";
+constexpr const char* engine = ASSIMP_MODELS "/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb";
+
+TEST(Drawn, Bunny) { expect_as_drawn(of_model(load(bunny))); }
+
+TEST(Drawn, HorseFromInside) {
+    expect_as_drawn(of_model(load(GLMARK2_MODELS "/horse.3ds"), {.cull = pr::Cull::front}));
+}
+
+TEST(Drawn, EngineOfInstancedParts) { expect_as_drawn(of_model(load(engine)), Faces::coplanar); }
+
+TEST(Drawn, EngineInSection) {
+    const Staged staged = stage(load(engine), {.cull = pr::Cull::none});
+    expect_as_drawn(through_every_lens(staged.objects, staged.scene, section_of(staged.scene.bounds())),
+                    Faces::coplanar);
+}
+
+TEST(Drawn, BunnyInSection) {
+    const Staged staged = stage(load(bunny));
+    expect_as_drawn(through_every_lens(staged.objects, staged.scene, section_of(staged.scene.bounds())));
+}
+
+TEST(Drawn, SkinnedModelsInMotion) {
+    Report report;
+    for (const char* file : {ASSIMP_MODELS "/X/Testwuson.X", ASSIMP_MODELS "/FBX/animation_with_skeleton.fbx"}) {
+        const pr::io::Model model = load(file);
+        ASSERT_GT(model.objects().front().mesh.joint_count(), 1U) << file;
+        report += of_model(model, in_motion(model));
+    }
+    expect_as_drawn(report);
+}
+
+TEST(Drawn, MorphingModel) {
+    const pr::io::Model model =
+        load(ASSIMP_MODELS "/glTF2/glTF-Sample-Models/AnimatedMorphCube-glTF/AnimatedMorphCube.gltf");
+    ASSERT_GT(model.objects().front().mesh.morph_target_count(), 0U);
+    expect_as_drawn(of_model(model, in_motion(model)));
+}
+
+TEST(Drawn, DemoScene) {
+    const pr::io::Model model = pr::io::demo_model();
+    const Report report = of_model(model, in_motion(model));
+    expect_as_drawn(report);
+    EXPECT_GT(report.alpha_edges, 0U) << "no foliage was in view";
+}
+
+void add_drawable_cutouts(Random& random, oracle::Geometry& geometry) {
+    oracle::add_cutouts(random, geometry);
+    for (oracle::Mask& mask : geometry.masks) mask.callback = nullptr;
+}
+
+TEST(Drawn, BunniesSkinnedMorphedAndBent) {
+    Random random(1);
+    oracle::Geometry geometry = *stage(load(bunny)).objects.front().geometry();
+    oracle::add_skin(random, geometry, 40, 8);
+    oracle::add_morph_targets(random, geometry, 2);
+    const oracle::SharedGeometry shared = oracle::share(geometry);
+
+    oracle::World world;
+    for (const double x : {-1.0, 1.0}) {
+        const pr::ObjectId id = world.add(shared, {(oracle::shifted({x, 0, 0}) * oracle::scaled(x, 1, 1)).mat4()});
+        world.set_pose(id, oracle::random_palette(random, geometry));
+        world.set_morph_weights(id, {static_cast<float>(0.5 * x), -0.3F});
+    }
+    world.set_positions(world.add(shared), oracle::random_positions(random, geometry));
+    expect_as_drawn(through_every_lens(world.objects(), world.scene()));
+}
+
+TEST(Drawn, CutoutsOfEveryWrapAndFilter) {
+    Random random(2);
+    oracle::World world;
+    for (const pr::Sampling sampling : {pr::Sampling::linear, pr::Sampling::nearest}) {
+        for (int wraps = 0; wraps < 9; ++wraps) {
+            oracle::Geometry card = oracle::terrain(random, 3, 0.1);
+            add_drawable_cutouts(random, card);
+            for (oracle::Mask& mask : card.masks) {
+                mask.sampler = {sampling, static_cast<pr::Wrap>(wraps / 3), static_cast<pr::Wrap>(wraps % 3),
+                                mask.sampler.transform};
+                mask.cutoff = 0.4;
+            }
+            const pr::Mat4 transform = oracle::random_transform(random, {}, card.bounds());
+            world.add(oracle::share(std::move(card)), {transform});
+        }
+    }
+    world.add(oracle::share(oracle::cube()), {.transform = oracle::scaled(3).mat4(), .cull = pr::Cull::front});
+    // Each card is an object, so every alpha boundary is a boundary between objects.
+    const Report report = through_every_lens(world.objects(), world.scene());
+    expect_as_drawn(report, Faces::coplanar);
+    EXPECT_GT(report.alpha_edges, 0U);
+}
+
+TEST(Drawn, InstancesMirroredShearedCulledAndHidden) {
+    Random random(3);
+    const oracle::SharedGeometry rock = oracle::share(oracle::ball(random, 6, 0.3));
+    oracle::World world;
+    for (int i = 0; i < 150; ++i) {
+        const pr::Mat4 transform = oracle::random_transform(random, {random.point() * 2, 1}, rock->bounds());
+        world.add(rock, {transform, 0, random.one_of<std::uint64_t>({1, 1, 2}),
+                         random.one_of({pr::Cull::none, pr::Cull::back, pr::Cull::front}), random.chance(0.9)});
+    }
+    expect_as_drawn(through_every_lens(world.objects(), world.scene(), {.layers = 1}));
+}
+
+// The picker is given something slightly other than what was drawn.
+class Mismatch : public testing::Test {
+protected:
+    Mismatch() {
+        oracle::Geometry geometry = oracle::ball(random, 12, 0.1);
+        oracle::add_skin(random, geometry, 4, 4);
+        geometry.vertex_alpha.resize(geometry.positions.size());
+        for (float& alpha : geometry.vertex_alpha) alpha = static_cast<float>(random.between(0.3, 1));
+        geometry.masks.push_back({0, geometry.primitive_count()});
+        id = world.add(oracle::share(geometry));
+        world.set_pose(id, palette);
+        objects = world.objects();
+    }
+
+    [[nodiscard]] Report report(const pr::Filter& drawn_with = {}) const {
+        return compare(draw(objects, view, drawn_with), objects, world.scene(), view.camera, drawn_with);
+    }
+
+    static void expect_caught(const Report& report) {
+        EXPECT_FALSE(report.accounted_for());
+        EXPECT_GT(report.unexplained, 100U) << report.summary();
+    }
+
+    Random random{4};
+    oracle::World world;
+    pr::ObjectId id;
+    std::vector<pr::Mat4> palette{4};
+    std::vector<oracle::Object> objects; ///< What is drawn.
+    View view = view_of({{-1, -1, -1}, {1, 1, 1}}, Lens::ordinary);
+};
+
+TEST_F(Mismatch, NoneIsFoundWhereThereIsNone) { EXPECT_TRUE(report().accounted_for()); }
+
+TEST_F(Mismatch, OneJointATenthOfADegreeOffIsCaught) {
+    palette[2] = oracle::turned({0, 1, 0}, 0.00175).mat4();
+    world.set_pose(id, palette);
+    expect_caught(report());
+}
+
+TEST_F(Mismatch, AWrongCutoffIsCaught) {
+    oracle::Geometry geometry = *objects[0].geometry();
+    geometry.masks[0].cutoff += 0.02;
+    objects[0].form = oracle::share(geometry);
+    expect_caught(report());
+}
+
+TEST_F(Mismatch, WrongCullingIsCaught) {
+    world.set_cull(id, pr::Cull::back);
+    expect_caught(report());
+}
+
+TEST_F(Mismatch, AMovedClipPlaneIsCaught) {
+    const IdBuffer drawn = draw(objects, view, {.clip_planes = {{{1, 0, 0}, 0}}});
+    expect_caught(compare(drawn, objects, world.scene(), view.camera, {.clip_planes = {{{1, 0, 0}, 0.005}}}));
+}
+
+TEST_F(Mismatch, ATwentiethOfAPixelIsCaught) {
+    pr::Viewport viewport = view.camera.viewport();
+    viewport.x += 0.05;
+    const pr::Camera shifted =
+        *pr::Camera::create(view.camera.view(), view.camera.projection(), viewport, view.camera.depth_range());
+    expect_caught(compare(draw(objects, view), objects, world.scene(), shifted));
+}
+
+} // namespace
+} // namespace raster
