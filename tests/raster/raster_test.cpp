@@ -89,16 +89,16 @@ pr::Filter section_of(const pr::Box& bounds) {
 }
 
 constexpr const char* bunny = GLMARK2_MODELS "/bunny.obj";
+constexpr const char* horse = GLMARK2_MODELS "/horse.3ds";
 constexpr const char* engine = ASSIMP_MODELS "/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb";
 
 TEST(Drawn, Bunny) { expect_as_drawn(of_model(load(bunny))); }
 
-TEST(Drawn, HorseFromInside) {
-    expect_as_drawn(of_model(load(GLMARK2_MODELS "/horse.3ds"), {.cull = pr::Cull::front}));
-}
+TEST(Drawn, HorseFromInside) { expect_as_drawn(of_model(load(horse), {.cull = pr::Cull::front})); }
 
-TEST(Drawn, EngineOfInstancedParts) { expect_as_drawn(of_model(load(engine)), Faces::coplanar); }
+TEST(Drawn, EngineOfInstancedParts) { expect_as_drawn(of_model(load(engine))); }
 
+// The section lays bare faces at which parts touch.
 TEST(Drawn, EngineInSection) {
     const Staged staged = stage(load(engine), {.cull = pr::Cull::none});
     expect_as_drawn(through_every_lens(staged.objects, staged.scene, section_of(staged.scene.bounds())),
@@ -139,13 +139,27 @@ void add_drawable_cutouts(Random& random, oracle::Geometry& geometry) {
     for (oracle::Mask& mask : geometry.masks) mask.callback = nullptr;
 }
 
-TEST(Drawn, BunniesSkinnedMorphedAndBent) {
-    Random random(1);
-    oracle::Geometry geometry = *stage(load(bunny)).objects.front().geometry();
-    oracle::add_skin(random, geometry, 40, 8);
+oracle::SharedGeometry rigged(Random& random, const char* file, std::uint32_t influences) {
+    oracle::Geometry geometry = *stage(load(file)).objects.front().geometry();
+    oracle::add_skin(random, geometry, 40, influences);
     oracle::add_morph_targets(random, geometry, 2);
-    const oracle::SharedGeometry shared = oracle::share(geometry);
+    return oracle::share(std::move(geometry));
+}
 
+TEST(Drawn, BunnyMorphedAndSkinnedWithEightInfluences) {
+    Random random(1);
+    const oracle::SharedGeometry geometry = rigged(random, bunny, 8);
+    oracle::World world;
+    const pr::ObjectId id = world.add(geometry);
+    world.set_pose(id, oracle::random_palette(random, *geometry));
+    world.set_morph_weights(id, {0.5F, -0.3F});
+    expect_as_drawn(through_every_lens(world.objects(), world.scene()));
+}
+
+TEST(Drawn, HorsesWithPosesOfTheirOwn) {
+    Random random(5);
+    const oracle::SharedGeometry shared = rigged(random, horse, 4);
+    const oracle::Geometry& geometry = *shared;
     oracle::World world;
     for (const double x : {-1.0, 1.0}) {
         const pr::ObjectId id = world.add(shared, {(oracle::shifted({x, 0, 0}) * oracle::scaled(x, 1, 1)).mat4()});
@@ -173,9 +187,8 @@ TEST(Drawn, CutoutsOfEveryWrapAndFilter) {
         }
     }
     world.add(oracle::share(oracle::cube()), {.transform = oracle::scaled(3).mat4(), .cull = pr::Cull::front});
-    // Each card is an object, so every alpha boundary is a boundary between objects.
     const Report report = through_every_lens(world.objects(), world.scene());
-    expect_as_drawn(report, Faces::coplanar);
+    expect_as_drawn(report);
     EXPECT_GT(report.alpha_edges, 0U);
 }
 
