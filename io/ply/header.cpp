@@ -112,7 +112,6 @@ Result<Header> read_header(std::string_view file) {
     bool has_format = false;
     for (scanner.next_content(); !scanner.accept("end_header"); scanner.skip_line(), scanner.next_content()) {
         Result<> line;
-        double number = 0;
         if (scanner.accept("format")) {
             has_format = true;
             line = read_format(scanner, header);
@@ -122,9 +121,11 @@ Result<Header> read_header(std::string_view file) {
             line = read_property(scanner, header);
         } else if (scanner.accept("comment")) {
             if (scanner.accept("texturefile")) header.textures.push_back(scanner.name());
-        } else if (Scanner ahead = scanner; !ahead.more_on_line() || ahead.number(number)) {
-            line = scanner.error(scanner.unexpected("'end_header'"));
-        } // Any other line is a remark: some programs leave out the word "comment".
+        } else if (!header.elements.empty() || !scanner.more_on_line()) {
+            // Before the elements, some programs write remarks without a keyword. Among them, one may be a misspelling.
+            if (!scanner.accept("obj_info"))
+                line = scanner.error(scanner.unexpected("'element', 'property' or 'end_header'"));
+        }
         if (!line) return line.error();
     }
     if (!has_format) return scanner.error("the header has no 'format' line");

@@ -244,7 +244,8 @@ TEST(Ply, FaultsNameTheirPlace) {
         {"float y", "real y", "line 5: expected a property's type"},
         {"float z", "float w", "lacks one of the properties x, y and z"},
         {"ascii", "binary", "line 2: expected 'ascii'"},
-        {"end_header\n", "", "line 9: expected 'end_header'"},
+        {"end_header\n", "", "line 9: expected 'element', 'property' or 'end_header'"},
+        {"property float y", "proprety float y", "line 5: expected 'element'"},
     };
     for (const auto& [from, to, message] : faults)
         EXPECT_TRUE(refuses(read_ply, replaced_all(text, from, to), message));
