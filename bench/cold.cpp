@@ -1,0 +1,149 @@
+// From raw buffers: the first picks, and preparing.
+#include "support/embree.hpp"
+
+#include <chrono>
+#include <thread>
+
+namespace bench {
+namespace {
+
+constexpr const char* low_build = "Embree low-quality build";
+
+struct Path {
+    std::vector<Answer> answers;
+    double to_build = 0;
+    double to_first = 0;
+    double to_last = 0;
+    double slowest = 0;
+};
+
+template <class Make, class Cast> Path follow(const std::vector<pr::Ray>& rays, Make&& make, Cast&& cast) {
+    Path path{std::vector<Answer>(rays.size())};
+    const double start = cpu_seconds();
+    const auto scene = make();
+    path.to_build = path.to_last = cpu_seconds() - start;
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        path.answers[i] = cast(scene, rays[i]);
+        const double now = cpu_seconds() - start;
+        path.slowest = std::max(path.slowest, now - path.to_last);
+        path.to_last = now;
+        if (i == 0) path.to_first = now;
+    }
+    return path;
+}
+
+double median_of(const std::vector<Path>& paths, double Path::*member) {
+    std::vector<double> values;
+    values.reserve(paths.size());
+    for (const Path& path : paths) values.push_back(path.*member);
+    return median(values);
+}
+
+/// `has_goals` is for the mesh that the goals are set on; the slowest pick has one at every size.
+void first_picks(Report& report, const Model& model, pr::Storage storage, bool has_goals) {
+    const pr::Box bounds = model.bounds();
+    const std::vector<pr::Ray> rays = mouse_path(bounds, 200);
+    pr::MeshDesc desc = model.desc();
+    desc.storage = storage;
+    std::vector<Path> ours;
+    std::vector<Path> peer;
+    for (int round = 0; round < (model.triangles() > 5'000'000 ? 3 : 9); ++round) {
+        ours.push_back(follow(
+            rays, [&] { return scene_of(desc); },
+            [](const pr::Scene& scene, const pr::Ray& ray) { return answer_of(scene.raycast(ray)); }));
+        peer.push_back(follow(
+            rays, [&] { return Embree(model, Embree::Build::low_quality); },
+            [](const Embree& scene, const pr::Ray& ray) { return scene.cast(ray); }));
+    }
+    const std::string name = model.name + (storage == pr::Storage::copy ? ", copied" : "");
+    compare(report, "the mouse path on " + name, ours[0].answers, peer[0].answers, length(bounds.size()));
+    const auto times = [&](double Path::*our, double Path::*its) {
+        return Times{median_of(ours, our), median_of(peer, its)};
+    };
+    report.faster("To the first pick, " + name, low_build + std::string(", 1 ray"),
+                  times(&Path::to_first, &Path::to_first), has_goals ? 15 : 0);
+    if (storage == pr::Storage::copy) return;
+    report.faster("To the 200th pick, " + name, low_build + std::string(", 200 rays"),
+                  times(&Path::to_last, &Path::to_last), has_goals ? 3 : 0);
+    report.faster("The slowest of those picks, " + name, low_build, times(&Path::slowest, &Path::to_build),
+                  model.triangles() >= 900'000 ? 8 : 0);
+}
+
+void cold(Report& report) {
+    for (const std::size_t size : {1'000'000U, 10'000'000U}) {
+        Model model = globe(size);
+        first_picks(report, model, pr::Storage::borrow, size == 1'000'000);
+        first_picks(report, model, pr::Storage::copy, false);
+        first_picks(report, shuffled(std::move(model)), pr::Storage::borrow, size == 1'000'000);
+    }
+    first_picks(report, needles(100'000), pr::Storage::borrow, false);
+}
+
+struct Cost {
+    double seconds = 0;
+    double bytes = 0;
+};
+
+Cost prepare_rows(Report& report, const Model& model, double goal) {
+    std::size_t bytes = 0;
+    const auto ours = [&] {
+        std::optional<pr::Mesh> mesh;
+        const double time = seconds([&] { mesh.emplace(*pr::Mesh::create(model.desc())).prepare(); });
+        bytes = mesh->memory_usage();
+        return time;
+    };
+    std::int64_t peer_bytes = 0;
+    const auto peer = [&] {
+        std::optional<Embree> scene;
+        const std::int64_t before = Embree::memory_usage();
+        const double time = seconds([&] { scene.emplace(model, Embree::Build::low_quality); });
+        peer_bytes = Embree::memory_usage() - before;
+        return time;
+    };
+    const Times times = race(model.triangles() > 5'000'000 ? 3 : 9, ours, peer);
+    report.faster("Create and prepare, " + model.name, low_build, times, goal);
+    const auto each = [&model](auto total) {
+        return static_cast<double>(total) / static_cast<double>(model.triangles());
+    };
+    report.row("Bytes a triangle, prepared, " + model.name, number_text(each(bytes)), low_build,
+               number_text(each(peer_bytes)), number_text(each(peer_bytes) / each(bytes)) + "x smaller", "at most 16",
+               each(bytes) <= 16);
+    return {times.ours, static_cast<double>(bytes)};
+}
+
+/// By the clock on the wall, so this needs two idle cores.
+double prepare_on(const Model& model, int thread_count) {
+    const pr::Mesh mesh = *pr::Mesh::create(model.desc());
+    const auto start = std::chrono::steady_clock::now();
+    std::vector<std::thread> helpers;
+    for (int i = 1; i < thread_count; ++i) helpers.emplace_back([&mesh] { mesh.prepare(); });
+    mesh.prepare();
+    for (std::thread& helper : helpers) helper.join();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void prepare(Report& report) {
+    for (const bool shuffle : {false, true}) {
+        const auto made = [shuffle](std::size_t size) { return shuffle ? shuffled(globe(size)) : globe(size); };
+        const Model model = made(1'000'000);
+        const Cost small = prepare_rows(report, model, 2);
+        report.faster("Prepare on two threads (wall), " + model.name, "pickray on one",
+                      race(
+                          15, [&] { return prepare_on(model, 2); }, [&] { return prepare_on(model, 1); }),
+                      1.6);
+        const Model large_model = made(10'000'000);
+        const Cost large = prepare_rows(report, large_model, 0);
+        report.within("Create and prepare, " + large_model.name, "pickray on 1M", {large.seconds, small.seconds}, 20);
+        report.row("Memory, " + large_model.name, number_text(large.bytes / 1e6) + " MB", "pickray on 1M",
+                   number_text(small.bytes / 1e6) + " MB", number_text(large.bytes / small.bytes) + "x its size",
+                   "at most 11x", large.bytes <= 11 * small.bytes);
+    }
+    for (const Model& model : real_models()) prepare_rows(report, model, 0);
+    prepare_rows(report, needles(100'000), 0);
+}
+
+const Section cold_section(10, "cold", cold);
+const Section prepare_section(20, "prepare", prepare);
+
+} // namespace
+} // namespace bench
