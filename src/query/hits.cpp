@@ -8,12 +8,10 @@ std::optional<Hit> hit_on(const Object& object, const Primitive& primitive, cons
     HitKind kind = buffers.topology == Topology::lines ? HitKind::line : HitKind::point;
     Vec3 normal;
     if (buffers.topology == Topology::triangles) {
-        const auto [a, b, c] = primitive.widened();
-        const std::optional<Vec3> front = unit(object.to_world.cofactors().direction(cross(b - a, c - a)));
+        const std::optional<Vec3> front = front_normal(object, primitive.widened());
         if (!front) return std::nullopt;
         kind = HitKind::surface;
-        // Adding zero turns -0 into 0, which is what people expect to read.
-        normal = (object.mirrored ? -*front : *front) + Vec3{};
+        normal = *front;
     }
     const Attribute& texcoords = buffers.texcoords;
     return Hit{.object = object.id,

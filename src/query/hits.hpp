@@ -10,6 +10,15 @@
 
 namespace pickray::detail {
 
+/// The unit normal in world space of the front of a triangle in the object's own space. Nothing if it has no area.
+inline std::optional<Vec3> front_normal(const Object& object, const std::array<Vec3, 3>& corners) {
+    const auto& [a, b, c] = corners;
+    const std::optional<Vec3> normal = unit(object.to_world.cofactors().direction(cross(b - a, c - a)));
+    if (!normal) return std::nullopt;
+    // Adding zero turns -0 into 0, which is what people expect to read.
+    return (object.mirrored ? -*normal : *normal) + Vec3{};
+}
+
 /// The hit at a place on a mesh's primitive, looking along `sight`. Nothing for a triangle without area, which is
 /// not drawn.
 std::optional<Hit> hit_on(const Object& object, const Primitive& primitive, const Crossing& place, Vec3 sight);

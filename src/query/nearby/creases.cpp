@@ -1,0 +1,71 @@
+#include "query/nearby/creases.hpp"
+
+#include "query/visibility.hpp"
+
+namespace pickray::detail {
+namespace {
+
+/// Compares each triangle that has an edge with one that is known to. False once the edge is a crease.
+class Fold final : public Sink {
+public:
+    Fold(const Object& object, const std::array<Float3, 3>& corners, double angle)
+        : object_(object), from_(corners[0]), to_(corners[1]), tip_(corners[2]), angle_(angle), own_(wing(tip_)) {}
+
+    [[nodiscard]] bool has_neighbor() const { return has_neighbor_; }
+
+    bool take(const Primitive& other) override {
+        const auto& corners = other.corners;
+        const auto has = [&corners](const Float3& point) {
+            return std::count(corners.begin(), corners.end(), point) == 1;
+        };
+        if (!has(from_) || !has(to_)) return true;
+        const Float3 tip = *std::find_if(corners.begin(), corners.end(),
+                                         [this](const Float3& point) { return point != from_ && point != to_; });
+        // The triangle itself, or the copy of it that makes a surface two-sided.
+        if (tip == tip_) return true;
+        const Vec3 across = wing(tip);
+        const std::optional<Vec3> out = unit(across);
+        const std::optional<Vec3> in = unit(-own_);
+        if (!out || !in) return true;
+
+        has_neighbor_ = true;
+        // Rounding its corners to float bends a flat polygon by this much, which for a sliver has no bound.
+        const double doubt = slack_of(object_) / dot(across, *out) + slack_of(object_) / -dot(own_, *in);
+        return std::atan2(length(cross(*in, *out)), dot(*in, *out)) <= angle_ + std::min(doubt, 0.01);
+    }
+
+private:
+    /// The shortest way from the edge's line to `tip`, in world space.
+    [[nodiscard]] Vec3 wing(const Float3& tip) const {
+        const Vec3 along = unit(object_.to_world.direction(widen(to_) - widen(from_))).value_or(Vec3{});
+        return cross(along, cross(object_.to_world.direction(widen(tip) - widen(from_)), along));
+    }
+
+    const Object& object_;
+    Float3 from_;
+    Float3 to_;
+    Float3 tip_;
+    double angle_;
+    Vec3 own_;
+    bool has_neighbor_ = false;
+};
+
+} // namespace
+
+bool is_crease(const Object& object, const Primitive& triangle, std::uint32_t corner, double angle) {
+    std::array<Float3, 3> corners = triangle.corners;
+    std::rotate(corners.begin(), corners.begin() + corner, corners.end());
+
+    // A triangle that has the edge reaches as far as the edge does, each way along each axis.
+    Volume reached(object.reach());
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        Vec3 direction;
+        direction[axis] = 1;
+        reached.cut({direction, -std::max(corners[0][axis], corners[1][axis])}, {});
+        reached.cut({-direction, std::min(corners[0][axis], corners[1][axis])}, {});
+    }
+    Fold fold(object, corners, angle);
+    return !object.mesh->kernels().search(object.forest(), reached, fold) || !fold.has_neighbor();
+}
+
+} // namespace pickray::detail
