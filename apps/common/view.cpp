@@ -22,7 +22,7 @@ double aspect_of(Size size) { return static_cast<double>(size.width) / size.heig
 Vec3 default_direction(Vec3 up) {
     up = normalize(up);
     const Vec3 right = normalize(cross(up, std::abs(up.z) > 0.7 ? -y_axis : z_axis));
-    return -normalize(cross(right, up) + 0.36 * right + 0.45 * up);
+    return -normalize(cross(right, up) + 0.25 * right + 0.45 * up);
 }
 
 Result<> place_eye(View& view, const CameraFlags& flags, const Box& box) {
@@ -32,7 +32,7 @@ Result<> place_eye(View& view, const CameraFlags& flags, const Box& box) {
         // Framing aims at a box's centre, so grow the box until the target is that.
         const Box mirrored{2 * view.target - box.upper, 2 * view.target - box.lower};
         const Result<Framing> framing =
-            frame(merge(box, mirrored), {default_direction(view.up), view.up, view.fov_y, aspect_of(view.size), 1.05});
+            frame(merge(box, mirrored), {default_direction(view.up), view.up, view.fov_y, aspect_of(view.size), 1.03});
         if (!framing) return wrong_command("cannot frame the scene without --eye: " + framing.error().message);
         view.eye = framing->eye;
         return {};

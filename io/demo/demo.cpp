@@ -19,22 +19,22 @@ void add_ring_and_pearl(Document& document) {
     add_object(document, "ring", painted(torus(1.4, 0.23), palette::gold), {{0, 1.85, 0}, facing});
     add_object(document, "ring stand", painted(block({1.7, 0.38, 0.95}, 0.25, 0.07), palette::slate),
                {{0, sunk, 0}, facing});
-    add_object(document, "pearl", painted(ball({0.6, 0.6, 0.6}), palette::coral), {{-0.68, 1.08, -1.9}});
-    add_object(document, "pedestal", painted(disc(0.5, 0.6, 0.07), palette::ivory), {{-0.68, sunk, -1.9}});
+    add_object(document, "pearl", painted(ball({0.6, 0.6, 0.6}), palette::coral), {{-0.48, 1.08, -1.9}});
+    add_object(document, "pedestal", painted(disc(0.5, 0.6, 0.07), palette::ivory), {{-0.48, sunk, -1.9}});
 }
 
 // One mesh drawn twice, the second time under a transform that turns it inside out unless it is made up for.
 void add_horns(Document& document) {
     const Curve curl = [](double t) {
         const double angle = -0.5 + 9.2 * t;
-        const double radius = 0.62 * std::exp(-1.7 * t);
-        return Vec3{0.55 - radius * std::cos(angle), 0.38 + radius * std::sin(angle) + 0.2 * t, 0.5 * t * t};
+        const double radius = 0.62 * (1 - 0.85 * t);
+        return Vec3{0.55 - radius * std::cos(angle), 0.32 + radius * std::sin(angle) + 0.3 * t, 0.2 * t};
     };
     const std::uint32_t horn = add_part(document, painted(tube(
-                                                              curl, [](double t) { return 0.2 - 0.16 * t; }, 72),
+                                                              curl, [](double t) { return 0.15 - 0.1 * t; }, 72),
                                                           palette::plum));
-    add_node(document, "horn", {horn}, {.translation = {0.65, 0, 2.55}});
-    add_node(document, "mirrored horn", {horn}, {.translation = {-0.05, 0, 2.55}, .scale = {-1, 1, 1}});
+    add_node(document, "horn", {horn}, {.translation = {0.65, 0, 2.45}});
+    add_node(document, "mirrored horn", {horn}, {.translation = {-0.05, 0, 2.45}, .scale = {-1, 1, 1}});
 }
 
 void add_overlapping_solids(Document& document) {
@@ -49,7 +49,7 @@ Part thin(Topology topology, std::uint32_t srgb) {
 }
 
 void add_bunting(Document& document, Vec3 from, Vec3 to) {
-    const Vec3 height{0, 3.5, 0};
+    const Vec3 height{0, 4.1, 0};
     Part poles;
     for (const Vec3 foot : {from, to}) {
         append(poles, rod(foot, foot + height, 0.055));
@@ -57,7 +57,7 @@ void add_bunting(Document& document, Vec3 from, Vec3 to) {
     }
     add_object(document, "poles", painted(poles, palette::bark));
 
-    constexpr std::uint32_t segments = 29;
+    constexpr std::uint32_t segments = 45;
     const auto hanging = [&](std::uint32_t i) {
         const double t = static_cast<double>(i) / segments;
         return from + (to - from) * t + height - y_axis * (0.05 + 2 * t * (1 - t));
@@ -85,7 +85,7 @@ void add_bunting(Document& document, Vec3 from, Vec3 to) {
 // An icosahedron's corners are the cyclic permutations of (0, +-1, +-phi), and its edges are 2 long.
 void add_cage(Document& document, Vec3 foot) {
     const double phi = (1 + std::sqrt(5.0)) / 2;
-    constexpr double scale = 0.4;
+    constexpr double scale = 0.45;
     std::vector<Vec3> corners;
     for (const double a : {-1.0, 1.0}) {
         for (const double b : {-phi, phi}) corners.insert(corners.end(), {{0, a, b}, {a, b, 0}, {b, 0, a}});
@@ -108,15 +108,15 @@ void add_cage(Document& document, Vec3 foot) {
 
 Document garden() {
     Document document;
-    add_object(document, "ground", painted(block({13, 0.45, 7.4}, 1.3, 0.12), palette::sand), {{0, -0.45, 0}});
+    add_object(document, "ground", painted(block({13, 0.45, 6.8}, 1.3, 0.12), palette::sand), {{0, -0.45, 0}});
     add_ring_and_pearl(document);
     add_horns(document);
     add_overlapping_solids(document);
-    add_robot(document, {{-3.7, 0, 1.2}, quaternion(y_axis, 0.45)});
-    add_object(document, "lawn", painted(disc(1.45, 0.16, 0.07), palette::moss), {{4.1, -0.07, -1.75}});
-    add_tree(document, {4.1, 0, -1.75});
-    add_bunting(document, {-5.8, 0, -1.9}, {-2.3, 0, -3.1});
-    add_cage(document, {-1.95, 0, 1.1});
+    add_robot(document, {{-4.7, 0, 1}, quaternion(y_axis, 0.45)});
+    add_object(document, "lawn", painted(disc(1.45, 0.16, 0.07), palette::moss), {{4.3, -0.07, -1.6}});
+    add_tree(document, {4.3, 0, -1.6});
+    add_bunting(document, {-4.6, 0, -2.7}, {1.2, 0, -3});
+    add_cage(document, {-2.4, 0, 1.7});
     return document;
 }
 

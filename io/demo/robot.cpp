@@ -67,15 +67,18 @@ Part shell() {
 Part limbs() {
     Part part = bound(rod({0, 1.5, 0}, {0, 2.8, 0}, 0.03), head);
     append(part, bound(rod({0, 1.55, 0}, {0, 1.8, 0}, 0.16), chest));
-    const Part visor = moved(block({0.86, 0.2, 0.5}, 0.2, 0.07), rotation({1, 0, 0}, pi / 2));
-    append(part, bound(moved(visor, Vec3{0, 2.11, 0.29}), head));
     for (const double side : {1.0, -1.0}) {
         append(part, bound(rod({side * 0.24, 0.2, 0}, {side * 0.21, 0.75, 0}, 0.1), root));
         append(part, bound(rod({side * shoulder_x, arm_y, 0}, {side * (hand_x - 0.05), arm_y, 0}, 0.085),
                            side > 0 ? left_shoulder : right_shoulder, side > 0 ? left_elbow : right_elbow,
                            [](Vec3 p) { return (std::abs(p.x) - elbow_x) / 0.4 + 0.5; }));
     }
-    return painted(part, palette::navy);
+    return painted(part, palette::slate);
+}
+
+Part visor() {
+    const Mat4 place = translation({0, 2.11, 0.29}) * rotation({1, 0, 0}, pi / 2);
+    return painted(bound(moved(block({0.86, 0.2, 0.5}, 0.2, 0.07), place), head), palette::navy);
 }
 
 Part lamps() {
@@ -116,7 +119,8 @@ void add_robot(Document& document, const Trs& place) {
     const std::uint32_t robot =
         add_node(document, "robot",
                  {add_part(document, with_blink(shell(), 0)), add_part(document, with_blink(limbs(), 0)),
-                  add_part(document, with_blink(lamps(), 0)), add_part(document, with_blink(eyes(), 0.85))});
+                  add_part(document, with_blink(visor(), 0)), add_part(document, with_blink(lamps(), 0)),
+                  add_part(document, with_blink(eyes(), 0.85))});
     document.nodes[robot].skin = static_cast<std::uint32_t>(document.skins.size());
     document.nodes[robot].morph_weights = {0};
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "common/stage.hpp"
+
+#include <pickray/region.hpp>
+
+#include <vector>
+
+namespace pickray::app {
+
+/// `Scene::select` for a person's objects. Unless primitives are asked for, one part stands for its whole object,
+/// which is enclosed only if all its parts are.
+Result<std::vector<Selected>> select_objects(const Stage& stage, const Camera& camera, const Region& region,
+                                             const SelectOptions& options, const Filter& filter);
+
+} // namespace pickray::app
