@@ -23,6 +23,11 @@ bool across_a_seam(const app::Stage& stage, const Hit& a, const Hit& b) {
            stage.parts_with(a.user_data).first == stage.parts_with(b.user_data).first;
 }
 
+/// Lower is better, in the order that `Scene::pick_within` prefers.
+auto rank(const Hit& hit) {
+    return std::tuple(hit.kind != HitKind::point, hit.kind != HitKind::line, hit.pixel_distance, hit.distance);
+}
+
 } // namespace
 
 std::vector<Hit> all_hits(const Sight& sight, Vec2 cursor) {
@@ -39,6 +44,18 @@ std::vector<Hit> all_hits(const Sight& sight, Vec2 cursor) {
         }
     }
     return kept;
+}
+
+std::vector<Hit> all_hits_within(const Sight& sight, Vec2 cursor, const Tolerance& tolerance) {
+    std::vector<Hit> hits = sight.stage.scene.pick_all_within(sight.camera, cursor, tolerance, sight.filter);
+    const auto object_of = [&](const Hit& hit) { return sight.stage.parts_with(hit.user_data).first; };
+    std::map<std::uint64_t, Hit> best;
+    for (const Hit& hit : hits) {
+        Hit& so_far = best.try_emplace(object_of(hit), hit).first->second;
+        if (rank(hit) < rank(so_far)) so_far = hit;
+    }
+    std::erase_if(hits, [&](const Hit& hit) { return best[object_of(hit)].user_data != hit.user_data; });
+    return hits;
 }
 
 } // namespace pickray::cli

@@ -8,6 +8,7 @@
 #include "cli/report.hpp"
 #include "common/bounds_picker.hpp"
 #include "common/console.hpp"
+#include "common/select.hpp"
 #include "common/view.hpp"
 
 namespace pickray::cli {
@@ -35,9 +36,38 @@ Result<> run_pick(const Options& options, const Sight& sight, const Report& repo
             return options.all ? boxes.pick_all(sight.camera, at) : as_list(boxes.pick(sight.camera, at));
         });
     }
+    if (options.radius > 0) {
+        const Tolerance tolerance{options.radius, options.bias};
+        return answer_with_hits(options, report, [&](Vec2 at) {
+            return options.all ? all_hits_within(sight, at, tolerance)
+                               : as_list(scene.pick_within(sight.camera, at, tolerance, sight.filter));
+        });
+    }
     return answer_with_hits(options, report, [&](Vec2 at) {
         return options.all ? all_hits(sight, at) : as_list(scene.pick(sight.camera, at, sight.filter));
     });
+}
+
+Result<> run_snap(const Options& options, const Sight& sight, const Report& report) {
+    const SnapOptions snap{options.radius, options.bias, options.midpoints, options.crease_angle};
+    return answer_with_hits(options, report, [&](Vec2 at) {
+        return as_list(sight.stage.scene.snap(sight.camera, at, snap, sight.filter));
+    });
+}
+
+Result<> run_select(const Options& options, const Sight& sight, const Report& report) {
+    const Result<std::vector<Selected>> selected =
+        app::select_objects(sight.stage, sight.camera, *options.region,
+                            {options.enclosed, options.visible, options.primitives, options.bias}, sight.filter);
+    if (!selected) return selected.error();
+    return answer(report.selection(*selected));
+}
+
+Result<> run_explain(const Options& options, const Sight& sight, const Report& report) {
+    const Result<std::vector<std::uint64_t>> parts = find_parts(sight.stage, options.subject);
+    if (!parts) return parts.error();
+    return for_each_cursor(options.cursors,
+                           [&](Vec2 cursor) { return answer(report.verdict(cursor, explain(sight, cursor, *parts))); });
 }
 
 Result<> check_output(const Options& options) {
@@ -105,6 +135,9 @@ Result<> run(const Options& options) {
     if (!camera) return camera.error();
     const Sight sight{*stage, *camera, {.clip_planes = options.scene.clip_planes}};
     switch (options.action) {
+    case Action::snap: return run_snap(options, sight, *report);
+    case Action::select: return run_select(options, sight, *report);
+    case Action::explain: return run_explain(options, sight, *report);
     case Action::render: set_thin_layer(*stage); return run_render(options, sight, *report);
     default: return run_pick(options, sight, *report);
     }

@@ -81,6 +81,7 @@ public:
         add_object(json, verdict.user_data);
         json["part"] = stage_.object(verdict.user_data).part;
         json["matches"] = verdict.matches;
+        json["reason"] = to_string(why.reason);
         json["message"] = why.message;
         if (why.hit) json["hit"] = describe(*why.hit, Target::geometry);
         if (why.occluder) json["occluder"] = describe(*why.occluder, Target::geometry);

@@ -16,7 +16,7 @@ namespace pickray::cli {
 
 inline constexpr const char* program_name = "pickray";
 
-enum class Action { info, pick, render, snap, select, explain, nothing };
+enum class Action { info, pick, snap, select, explain, render, nothing };
 
 /// The value of one --at: a cursor, or none for those on standard input.
 using CursorArgument = std::optional<Vec2>;

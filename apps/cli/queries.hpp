@@ -35,9 +35,6 @@ struct Sight {
 /// Each object's best candidate near `cursor`, by distance.
 [[nodiscard]] std::vector<Hit> all_hits_within(const Sight& sight, Vec2 cursor, const Tolerance& tolerance);
 
-/// By user data. Unless primitives are asked for, one part stands for its whole object.
-Result<std::vector<Selected>> select(const Sight& sight, const Region& region, const SelectOptions& options);
-
 /// The user data of every part that `subject` could mean. None is a `wrong_command` that lists the names.
 Result<std::vector<std::uint64_t>> find_parts(const app::Stage& stage, const Subject& subject);
 

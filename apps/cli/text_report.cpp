@@ -99,6 +99,7 @@ public:
     [[nodiscard]] std::string verdict(Vec2 cursor, const Verdict& verdict) const override {
         const Explanation& why = verdict.explanation;
         std::string result = text(cursor) + ": " + name(verdict.user_data, Detail::part) + "\n";
+        result += row("  reason", to_string(why.reason));
         result += row("", app::printable(why.message));
         if (why.hit) result += primitive_row(*why.hit) + place_rows(*why.hit);
         if (why.occluder) result += row("  occluder", name(why.occluder->user_data, Detail::part));

@@ -70,9 +70,20 @@ private:
 
     [[nodiscard]] Sample sample_at(Vec2 pixel) const {
         const Vec2 cursor = pixel / sight_.camera.options().pixel_scale;
-        const std::optional<Hit> hit = sight_.stage.scene.pick(sight_.camera, cursor, sight_.filter);
+        std::optional<Hit> hit = thin_hit(cursor);
+        if (!hit) hit = sight_.stage.scene.pick(sight_.camera, cursor, sight_.filter);
         if (!hit) return {background_};
         return {shader_.shade(*hit, cursor), static_cast<std::uint32_t>(hit->user_data + 1)};
+    }
+
+    /// Lines and points have no area, so they are drawn where a small radius picks them.
+    [[nodiscard]] std::optional<Hit> thin_hit(Vec2 cursor) const {
+        const Scene& scene = sight_.stage.scene;
+        const Tolerance tolerance{1 / sight_.camera.options().pixel_scale};
+        // Asking without the surfaces first is far cheaper, and settles most pixels.
+        if (!has_thin_ || !scene.pick_within(sight_.camera, cursor, tolerance, thin_only_)) return std::nullopt;
+        const std::optional<Hit> hit = scene.pick_within(sight_.camera, cursor, tolerance, sight_.filter);
+        return hit && hit->kind != HitKind::surface ? hit : std::nullopt;
     }
 
     [[nodiscard]] bool on_an_outline(int x, int y) const {
