@@ -35,7 +35,7 @@ std::vector<std::uint32_t> scan_around(const Framed& framed, const Geometry& buf
         std::vector<std::uint32_t> list;
     };
     Ids ids;
-    framed.object().mesh->kernels().scan_volume(buffers, framed.volume_within(framed.framing().around), ids);
+    framed.object().mesh->kernels().scan_volume(buffers, framed.volume_within(framed.marquee().around), ids);
     return std::move(ids.list);
 }
 
@@ -72,7 +72,7 @@ public:
                   standing.uncut >> lane & 1};
         if (standing.placed >> lane & 1) {
             for (std::size_t axis = 0; axis < 2; ++axis) {
-                const float half = footprints.half[axis][lane] + framed_.framing().outline.pad;
+                const float half = footprints.half[axis][lane] + framed_.marquee().outline.pad;
                 leaf.lower[axis] = footprints.center[axis][lane] - half;
                 leaf.upper[axis] = footprints.center[axis][lane] + half;
             }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "query/region/framing.hpp"
 #include "query/region/marks.hpp"
+#include "query/region/marquee.hpp"
 
 #include <memory>
 #include <vector>

@@ -37,9 +37,9 @@ template <class Action> bool any_between(double first, double last, Action actio
 
 } // namespace
 
-TileSampler::TileSampler(const Framing& framing, std::span<Subject> subjects, double bias)
-    : framing_(framing), subjects_(subjects), bias_(bias), gain_(gain_of(framing.screen)), tile_(framing, subjects),
-      framed_(framing) {}
+TileSampler::TileSampler(const Marquee& marquee, std::span<Subject> subjects, double bias)
+    : marquee_(marquee), subjects_(subjects), bias_(bias), gain_(gain_of(marquee.screen)), tile_(marquee, subjects),
+      framed_(marquee) {}
 
 void TileSampler::sample(const Rect& rect, bool inside, std::span<const Leaf> leaves,
                          std::span<const std::uint32_t> chosen) {
@@ -80,21 +80,21 @@ bool TileSampler::is_settled(const Member& member) const {
 void TileSampler::mark(const Member& member) { subjects_[member.leaf->subject].shown.mark(member.id()); }
 
 Vec2 TileSampler::pixel_center(double column, double row) const {
-    return Vec2{column + 0.5, row + 0.5} / framing_.camera.options().pixel_scale;
+    return Vec2{column + 0.5, row + 0.5} / marquee_.camera.options().pixel_scale;
 }
 
 bool TileSampler::in_region(Vec2 cursor) const {
-    return framing_.camera.contains(cursor) && framing_.area.contains(cursor);
+    return marquee_.camera.contains(cursor) && marquee_.area.contains(cursor);
 }
 
 Sorted TileSampler::sort(const Footprints& footprints, unsigned lanes) const {
-    return inside_ ? Sorted{lanes, 0} : tile_.kernels().sort(framing_.outline, footprints, lanes);
+    return inside_ ? Sorted{lanes, 0} : tile_.kernels().sort(marquee_.outline, footprints, lanes);
 }
 
 void TileSampler::sample_pixels() {
     // Neighbouring tiles round the side that they share alike, so every centre is in one of them.
-    const Vec2 lower = rect_.lower / framing_.pixel;
-    const Vec2 upper = rect_.upper / framing_.pixel;
+    const Vec2 lower = rect_.lower / marquee_.pixel;
+    const Vec2 upper = rect_.upper / marquee_.pixel;
     const double left = std::ceil(lower.x - 0.5);
     const double columns = std::floor(upper.x - 0.5) - left + 1;
     any_between(std::ceil(lower.y - 0.5), std::floor(upper.y - 0.5), [&](double row) {
@@ -142,7 +142,7 @@ void TileSampler::sample_pixel(Vec2 cursor) {
     if (settled) return;
     if (alone && sure) return mark(member_in(slot));
 
-    const std::optional<ShearedRay> ray = ray_at(framing_.camera, cursor);
+    const std::optional<ShearedRay> ray = ray_at(marquee_.camera, cursor);
     if (!ray) return;
     std::optional<Hit> best;
     std::uint32_t winner = 0;
@@ -207,7 +207,7 @@ void TileSampler::sample_member(const Member& member) {
     const Vec3 centroid = point_on(primitive, weights);
     const Vec2 cursor = framed_.cursor_at(centroid);
     if (tile_.owns(cursor) && is_within({&centroid, 1}, framed_.view_planes()) &&
-        (inside_ || framing_.area.contains(cursor)) && shows(member, primitive, weights, cursor)) {
+        (inside_ || marquee_.area.contains(cursor)) && shows(member, primitive, weights, cursor)) {
         mark(member);
     } else if (object.topology() == Topology::lines) {
         sample_line(member, primitive);
@@ -218,7 +218,7 @@ void TileSampler::sample_member(const Member& member) {
 void TileSampler::sample_shape(const Member& member) {
     const Vec2 cursor = framed_.cursor_at({});
     if (!(evaluate(framed_.screen().w, {}) > 0 && tile_.owns(cursor) && in_region(cursor))) return;
-    const std::optional<ShearedRay> ray = ray_at(framing_.camera, cursor);
+    const std::optional<ShearedRay> ray = ray_at(marquee_.camera, cursor);
     if (!ray) return;
     double distance = infinity;
     cross(member, *ray, [&distance](const Hit& hit) { distance = std::min(distance, hit.distance); });
@@ -236,11 +236,11 @@ void TileSampler::sample_line(const Member& member, const Primitive& line) {
     const double start_w = evaluate(framed_.screen().w, start);
     const double end_w = evaluate(framed_.screen().w, end);
     if (!(start_w > 0 && end_w > 0)) return;
-    const Vec2 from = framed_.cursor_at(start) / framing_.pixel;
-    const Vec2 to = framed_.cursor_at(end) / framing_.pixel;
-    const Rect reach = Tile::with_margin(rect_, framing_.pixel);
+    const Vec2 from = framed_.cursor_at(start) / marquee_.pixel;
+    const Vec2 to = framed_.cursor_at(end) / marquee_.pixel;
+    const Rect reach = Tile::with_margin(rect_, marquee_.pixel);
     const Rect range =
-        bounds_of(std::array{from, to}).overlap({reach.lower / framing_.pixel, reach.upper / framing_.pixel});
+        bounds_of(std::array{from, to}).overlap({reach.lower / marquee_.pixel, reach.upper / marquee_.pixel});
     if (range.empty()) return;
 
     const auto shows_at = [&](double share) {
@@ -268,12 +268,12 @@ void TileSampler::sample_line(const Member& member, const Primitive& line) {
 /// Whether a point of a mesh's primitive, which is under `cursor`, is drawn and not hidden.
 bool TileSampler::shows(const Member& member, const Primitive& primitive, Vec3 weights, Vec2 cursor) {
     const Object& object = framed_.object();
-    const std::optional<ShearedRay> ray = ray_at(framing_.camera, cursor);
+    const std::optional<ShearedRay> ray = ray_at(marquee_.camera, cursor);
     if (!ray) return false;
     const Vec3 point = point_on(primitive, weights);
     const double distance = dot(object.to_world.point(point) - ray->ray.origin, ray->ray.direction);
     const std::optional<Hit> hit = hit_on(object, primitive, {distance, point, weights}, ray->ray.direction);
-    return hit && passes(framing_.filter, object, *hit) &&
+    return hit && passes(marquee_.filter, object, *hit) &&
            !is_hidden(member, *ray, cursor, tile_.depths_at(member.leaf->subject, point), distance);
 }
 
@@ -313,7 +313,7 @@ template <class Take> void TileSampler::cross(const Member& member, const Sheare
         const Filter& filter_;
         Take& take_;
     };
-    Passing collector(ray.ray.max_distance, framing_.filter, take);
+    Passing collector(ray.ray.max_distance, marquee_.filter, take);
     const Object& object = *subjects_[member.leaf->subject].object;
     if (object.shape) {
         cast_at(object, ray, collector);

@@ -13,7 +13,7 @@ namespace pickray::detail {
 /// pick, against just the few triangles that are left in doubt.
 class TileSampler {
 public:
-    TileSampler(const Framing& framing, std::span<Subject> subjects, double bias);
+    TileSampler(const Marquee& marquee, std::span<Subject> subjects, double bias);
 
     /// As `Tile::fill`. With `inside`, all of the tile and its margin is in the region.
     void sample(const Rect& rect, bool inside, std::span<const Leaf> leaves, std::span<const std::uint32_t> chosen);
@@ -50,7 +50,7 @@ private:
     [[nodiscard]] Sample behind(float x, float y, std::array<float, 2> depths) const;
     template <class Take> void cross(const Member& member, const ShearedRay& ray, Take take) const;
 
-    const Framing& framing_;
+    const Marquee& marquee_;
     std::span<Subject> subjects_;
     double bias_;
     double gain_;

@@ -12,10 +12,10 @@ void report(const Object& object, const Marks& marks, std::vector<Selected>& sel
     if (marks.any()) selection.push_back({object.id, object.user_data, marks.list()});
 }
 
-std::vector<Selected> select_all(const SceneData& scene, const Framing& framing, const SelectOptions& options) {
+std::vector<Selected> select_all(const SceneData& scene, const Marquee& marquee, const SelectOptions& options) {
     std::vector<Selected> selection;
-    Framed framed(framing);
-    search_objects(scene, framing.around, framing.filter, [&](const Object& object) {
+    Framed framed(marquee);
+    search_objects(scene, marquee.around, marquee.filter, [&](const Object& object) {
         framed.aim(object);
         report(object, select_through(framed, options), selection);
         return true;
@@ -23,11 +23,11 @@ std::vector<Selected> select_all(const SceneData& scene, const Framing& framing,
     return selection;
 }
 
-std::vector<Selected> select_shown(const SceneData& scene, const Framing& framing, const SelectOptions& options) {
+std::vector<Selected> select_shown(const SceneData& scene, const Marquee& marquee, const SelectOptions& options) {
     std::vector<Subject> subjects;
     std::vector<Marks> enclosed;
-    Framed framed(framing);
-    search_objects(scene, framing.around, framing.filter, [&](const Object& object) {
+    Framed framed(marquee);
+    search_objects(scene, marquee.around, marquee.filter, [&](const Object& object) {
         if (options.enclosed) {
             framed.aim(object);
             enclosed.push_back(select_through(framed, options));
@@ -36,7 +36,7 @@ std::vector<Selected> select_shown(const SceneData& scene, const Framing& framin
         subjects.push_back({&object, blank_marks(object, options), slack_of(object), wanted, nullptr});
         return true;
     });
-    mark_shown(framing, subjects, options.bias);
+    mark_shown(marquee, subjects, options.bias);
 
     std::vector<Selected> selection;
     for (std::size_t index = 0; index < subjects.size(); ++index) {
@@ -59,9 +59,9 @@ std::vector<Selected> Scene::select(const Camera& camera, const Region& region, 
         !std::all_of(filter.clip_planes.begin(), filter.clip_planes.end(), is_sound)) {
         return {};
     }
-    const Framing framing(camera, region.outline(), filter);
-    if (framing.area.bounds().empty()) return {};
-    std::vector<Selected> selection = (options.visible_only ? select_shown : select_all)(*data_, framing, options);
+    const Marquee marquee(camera, region.outline(), filter);
+    if (marquee.area.bounds().empty()) return {};
+    std::vector<Selected> selection = (options.visible_only ? select_shown : select_all)(*data_, marquee, options);
     std::sort(selection.begin(), selection.end(),
               [](const Selected& a, const Selected& b) { return a.object < b.object; });
     return selection;

@@ -96,7 +96,7 @@ private:
         if (!(lowest_w > 0)) return infinity;
 
         const double margin = distance * gain_ / lowest_w;
-        const Area& area = framed_.framing().area;
+        const Area& area = framed_.marquee().area;
         const Convex seen = framed_.project(left);
         const bool open = question_ == Question::touches
                               ? area.touches(seen, margin)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/region/framing.hpp"
+#include "query/region/marquee.hpp"
 
 // `Framed::touches` and `Framed::stays` for the whole surface of a shape. A curved one is followed to within a
 // ten-thousandth of a cursor unit.

@@ -7,13 +7,13 @@ namespace pickray::detail {
 namespace {
 
 /// Whether the filter's callback takes `hit`, given all but its distance.
-bool is_accepted(const Framing& framing, Hit hit) {
-    const Camera& camera = framing.camera;
-    const Rect& viewport = framing.screen.viewport;
+bool is_accepted(const Marquee& marquee, Hit hit) {
+    const Camera& camera = marquee.camera;
+    const Rect& viewport = marquee.screen.viewport;
     const Ray sight = camera.ray_at(camera.cursor_at(hit.position).value_or((viewport.lower + viewport.upper) / 2));
     hit.distance = dot(hit.position - sight.origin, sight.direction);
     hit.front_face = dot(hit.normal, sight.direction) <= 0;
-    return framing.filter.accept_hit(hit);
+    return marquee.filter.accept_hit(hit);
 }
 
 Hit bare_hit(const Object& object, std::uint32_t primitive, Vec3 point) {
@@ -30,9 +30,9 @@ class Sweep final : public Sink {
 public:
     Sweep(Framed& framed, const SelectOptions& options)
         : framed_(framed), object_(framed.object()), forest_(object_.forest()), kernels_(framed.kernels()),
-          outline_(framed.framing().outline), marks_(blank_marks(object_, options)), enclosed_(options.enclosed),
+          outline_(framed.marquee().outline), marks_(blank_marks(object_, options)), enclosed_(options.enclosed),
           as_a_whole_(options.enclosed && !options.primitives),
-          asks_(static_cast<bool>(framed.framing().filter.accept_hit)) {}
+          asks_(static_cast<bool>(framed.marquee().filter.accept_hit)) {}
 
     Marks run() {
         Footprints footprints;
@@ -69,7 +69,7 @@ public:
     [[nodiscard]] float limit() const { return finished() ? -1 : 0; }
 
     bool take(const Primitive& primitive) override {
-        const Rect& bounds = framed_.framing().surroundings;
+        const Rect& bounds = framed_.marquee().surroundings;
         const double share =
             (framed_.cursor_at(widen(primitive.corners[0])).y - bounds.lower.y) / (bounds.upper.y - bounds.lower.y);
         Batch& batch =
@@ -106,7 +106,7 @@ private:
             ForestWalk<Sweep>(forest_, *this).run();
             return;
         }
-        const std::span<const Plane> around = framed_.framing().around;
+        const std::span<const Plane> around = framed_.marquee().around;
         batches_.resize(batch_count);
         object_.mesh->kernels().scan_volume(*buffers, framed_.volume_within(around.first(as_a_whole_ ? 0 : 6)), *this);
         for (Batch& batch : batches_) flush(batch);
@@ -152,7 +152,7 @@ private:
             hit->vertex_count = 3;
             hit->barycentric = weights;
         }
-        return is_accepted(framed_.framing(), *hit);
+        return is_accepted(framed_.marquee(), *hit);
     }
 
     Framed& framed_;
@@ -170,10 +170,10 @@ private:
 
 bool selects_shape(Framed& framed, bool enclosed) {
     Footprints footprints;
-    const Standing standing = framed.standing(framed.framing().outline, footprints);
+    const Standing standing = framed.standing(framed.marquee().outline, footprints);
     if (standing.missing != 0) return false;
     if (standing.touching == 0 && !(solid_touches(framed) && (!enclosed || solid_stays(framed)))) return false;
-    return !framed.framing().filter.accept_hit || is_accepted(framed.framing(), bare_hit(framed.object(), 0, {}));
+    return !framed.marquee().filter.accept_hit || is_accepted(framed.marquee(), bare_hit(framed.object(), 0, {}));
 }
 
 } // namespace

@@ -9,8 +9,8 @@ Plane minus(const Plane& a, double factor, const Plane& b) {
     return {a.normal - b.normal * factor, a.offset - b.offset * factor};
 }
 
-bool fronts_turn_to_y(const Framing& framing) {
-    const Screen& screen = framing.screen;
+bool fronts_turn_to_y(const Marquee& marquee) {
+    const Screen& screen = marquee.screen;
     const Vec2 center = (screen.viewport.lower + screen.viewport.upper) / 2;
     const Vec3 axis = cross(unit(minus(screen.x, center.x, screen.w).normal).value_or(Vec3{}),
                             unit(minus(screen.y, center.y, screen.w).normal).value_or(Vec3{}));
@@ -25,21 +25,21 @@ DepthScale::DepthScale(const Screen& screen)
       flat_over_w_(perspective_ ? 0 : 1 / screen.w.offset),
       slope_(perspective_ ? length(screen.w.normal) : length(plane_.normal) * flat_over_w_) {}
 
-Tile::Tile(const Framing& framing, std::span<const Subject> subjects)
-    : framing_(framing), subjects_(subjects), depth_scale_(framing.screen),
-      fronts_turn_to_y_(fronts_turn_to_y(framing)), kernels_(&quickest_kernels().region) {
+Tile::Tile(const Marquee& marquee, std::span<const Subject> subjects)
+    : marquee_(marquee), subjects_(subjects), depth_scale_(marquee.screen),
+      fronts_turn_to_y_(fronts_turn_to_y(marquee)), kernels_(&quickest_kernels().region) {
     const auto mesh = std::find_if(subjects.begin(), subjects.end(), [](const Subject& s) { return s.object->mesh; });
     if (mesh != subjects.end()) kernels_ = &mesh->object->mesh->kernels().region;
 }
 
 void Tile::fill(const Rect& rect, std::span<const Leaf> leaves, std::span<const std::uint32_t> chosen) {
     center_ = (rect.lower + rect.upper) / 2;
-    grain_ = static_cast<float>(0x1p-17 * size_of(rect, framing_.pixel));
+    grain_ = static_cast<float>(0x1p-17 * size_of(rect, marquee_.pixel));
     const Vec2 owned = rect.upper - center_;
-    const Vec2 reach = with_margin(rect, framing_.pixel).upper - center_;
+    const Vec2 reach = with_margin(rect, marquee_.pixel).upper - center_;
     owned_ = {static_cast<float>(owned.x) + 2 * grain_, static_cast<float>(owned.y) + 2 * grain_};
     reach_ = {static_cast<float>(reach.x), static_cast<float>(reach.y)};
-    const Screen& screen = framing_.screen;
+    const Screen& screen = marquee_.screen;
     world_ = {minus(screen.x, center_.x, screen.w), minus(screen.y, center_.y, screen.w), depth_scale_.plane(),
               screen.w};
 
@@ -76,9 +76,9 @@ void Tile::aim(std::uint32_t subject) {
         outer_.push_back({gauge.plane.normal, gauge.plane.offset + pad});
         inner_.push_back({gauge.plane.normal, gauge.plane.offset - pad});
     };
-    add(framing_.screen.near_plane);
-    add(framing_.screen.far_plane);
-    for (const Plane& plane : framing_.filter.clip_planes) add(plane);
+    add(marquee_.screen.near_plane);
+    add(marquee_.screen.far_plane);
+    for (const Plane& plane : marquee_.filter.clip_planes) add(plane);
 }
 
 Tile::Projected Tile::project(Vec3 point) const {
@@ -116,7 +116,7 @@ void Tile::add_shape(const Leaf& leaf) {
 
 bool Tile::is_solid(std::uint32_t primitive) const {
     const Cutouts& cutouts = subject_->object->mesh->cutouts();
-    return !framing_.filter.accept_hit && (cutouts.empty() || cutouts.find(primitive) == nullptr);
+    return !marquee_.filter.accept_hit && (cutouts.empty() || cutouts.find(primitive) == nullptr);
 }
 
 void Tile::add_leaf(const Leaf& leaf) {
@@ -135,7 +135,7 @@ void Tile::add_leaf(const Leaf& leaf) {
         Flats flats;
         flat = present & kernels_->flatten(lens, packet, grain_, flats);
         unsigned solid = flat;
-        if (framing_.filter.accept_hit || !subject_->object->mesh->cutouts().empty()) {
+        if (marquee_.filter.accept_hit || !subject_->object->mesh->cutouts().empty()) {
             for (unsigned lane = 0; lane < ids.size(); ++lane) solid &= ~(unsigned{!is_solid(ids[lane])} << lane);
         }
         const auto sheet = static_cast<std::uint32_t>(sheets_.size());
@@ -251,7 +251,7 @@ void Tile::file() {
     }
     const float longest = 2 * std::max(reach_[0], reach_[1]);
     const float sheet_size = extents_.empty() ? longest : std::sqrt(area / static_cast<float>(extents_.size()));
-    const float cell_size = std::max(std::min(sheet_size / 2, static_cast<float>(8 * framing_.pixel)), longest / 128);
+    const float cell_size = std::max(std::min(sheet_size / 2, static_cast<float>(8 * marquee_.pixel)), longest / 128);
     cells_per_unit_ = 1 / cell_size;
     for (std::size_t axis = 0; axis < 2; ++axis) {
         last_cell_[axis] = std::floor(2 * reach_[axis] * cells_per_unit_);

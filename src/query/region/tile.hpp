@@ -56,7 +56,7 @@ public:
         unsigned lanes;
     };
 
-    Tile(const Framing& framing, std::span<const Subject> subjects);
+    Tile(const Marquee& marquee, std::span<const Subject> subjects);
 
     /// `rect`, and as far around it as its tile must know the surfaces.
     static Rect with_margin(const Rect& rect, double pixel) { return padded(rect, size_of(rect, pixel) / 256); }
@@ -125,7 +125,7 @@ private:
     [[nodiscard]] bool is_solid(std::uint32_t primitive) const;
     void file();
 
-    const Framing& framing_;
+    const Marquee& marquee_;
     std::span<const Subject> subjects_;
     DepthScale depth_scale_;
     bool fronts_turn_to_y_; ///< Whether a front, in world space, turns from x towards y in the window.

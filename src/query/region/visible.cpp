@@ -14,10 +14,10 @@ constexpr double tile_pixels = 128;
 
 class Tiler {
 public:
-    Tiler(const Framing& framing, std::span<Subject> subjects, double bias)
-        : framing_(framing), subjects_(subjects), wide_(framing.area, framing.screen.viewport, framing.pixel),
-          sampler_(framing, subjects, bias) {
-        Framed framed(framing);
+    Tiler(const Marquee& marquee, std::span<Subject> subjects, double bias)
+        : marquee_(marquee), subjects_(subjects), wide_(marquee.area, marquee.screen.viewport, marquee.pixel),
+          sampler_(marquee, subjects, bias) {
+        Framed framed(marquee);
         for (std::uint32_t number = 0; number < subjects.size(); ++number) {
             framed.aim(*subjects[number].object);
             collect_leaves(framed, wide_, subjects[number], number, leaves_);
@@ -27,7 +27,7 @@ public:
     void run() {
         lists_.resize(leaves_.size());
         std::iota(lists_.begin(), lists_.end(), 0U);
-        visit(framing_.surroundings.overlap(framing_.screen.viewport), {0, lists_.size()});
+        visit(marquee_.surroundings.overlap(marquee_.screen.viewport), {0, lists_.size()});
     }
 
 private:
@@ -42,7 +42,7 @@ private:
     }
 
     [[nodiscard]] Sorted sort(const Rect& rect) const {
-        const Rect reach = Tile::with_margin(rect, framing_.pixel);
+        const Rect reach = Tile::with_margin(rect, marquee_.pixel);
         Footprints footprints{};
         footprints.center[0][0] = static_cast<float>((reach.lower.x + reach.upper.x) / 2);
         footprints.center[1][0] = static_cast<float>((reach.lower.y + reach.upper.y) / 2);
@@ -57,7 +57,7 @@ private:
         const Sorted sorted = sort(rect);
         if (sorted.outside != 0 || std::all_of(chosen.begin(), chosen.end(), is_settled)) return;
 
-        const Vec2 size = (rect.upper - rect.lower) / framing_.pixel;
+        const Vec2 size = (rect.upper - rect.lower) / marquee_.pixel;
         const double longest = std::max(size.x, size.y);
         const bool large = longest > tile_pixels;
         if ((large || (list.size > tile_leaves && longest > 1.0 / 64)) && split(rect, list, large)) return;
@@ -70,8 +70,8 @@ private:
         const Vec2 middle = (rect.lower + rect.upper) / 2;
         const Rect first{rect.lower, axis == 0 ? Vec2{middle.x, rect.upper.y} : Vec2{rect.upper.x, middle.y}};
         const Rect second{axis == 0 ? Vec2{middle.x, rect.lower.y} : Vec2{rect.lower.x, middle.y}, rect.upper};
-        const Vec2 first_end = Tile::with_margin(first, framing_.pixel).upper;
-        const Vec2 second_start = Tile::with_margin(second, framing_.pixel).lower;
+        const Vec2 first_end = Tile::with_margin(first, marquee_.pixel).upper;
+        const Vec2 second_start = Tile::with_margin(second, marquee_.pixel).lower;
         const double end = axis == 0 ? first_end.x : first_end.y;
         const double start = axis == 0 ? second_start.x : second_start.y;
 
@@ -92,7 +92,7 @@ private:
         return worth_it;
     }
 
-    const Framing& framing_;
+    const Marquee& marquee_;
     std::span<Subject> subjects_;
     Outline wide_; ///< A line may be tried up to a pixel outside the region.
     TileSampler sampler_;
@@ -102,9 +102,9 @@ private:
 
 } // namespace
 
-void mark_shown(const Framing& framing, std::span<Subject> subjects, double bias) {
+void mark_shown(const Marquee& marquee, std::span<Subject> subjects, double bias) {
     const auto is_wanted = [](const Subject& subject) { return subject.wanted; };
-    if (std::any_of(subjects.begin(), subjects.end(), is_wanted)) Tiler(framing, subjects, bias).run();
+    if (std::any_of(subjects.begin(), subjects.end(), is_wanted)) Tiler(marquee, subjects, bias).run();
 }
 
 } // namespace pickray::detail

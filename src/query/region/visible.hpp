@@ -7,6 +7,6 @@
 namespace pickray::detail {
 
 /// Marks what shows of each subject in the region. The subjects are all that may lie around it.
-void mark_shown(const Framing& framing, std::span<Subject> subjects, double bias);
+void mark_shown(const Marquee& marquee, std::span<Subject> subjects, double bias);
 
 } // namespace pickray::detail

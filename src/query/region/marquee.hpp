@@ -13,10 +13,10 @@
 namespace pickray::detail {
 
 /// One selection's camera, region and filter.
-struct Framing {
-    Framing(const Camera& view, std::span<const Vec2> points, const Filter& limits);
-    Framing(const Framing&) = delete;
-    Framing& operator=(const Framing&) = delete;
+struct Marquee {
+    Marquee(const Camera& view, std::span<const Vec2> points, const Filter& limits);
+    Marquee(const Marquee&) = delete;
+    Marquee& operator=(const Marquee&) = delete;
 
     const Camera& camera;
     const Filter& filter;
@@ -30,18 +30,18 @@ struct Framing {
     std::array<Plane, 6> visible; ///< The frustum of the viewport.
 };
 
-/// An object in a `Framing`. This is what decides, in double, how a polygon of the object's space lies to the region.
+/// An object in a `Marquee`. This is what decides, in double, how a polygon of the object's space lies to the region.
 /// A polygon is convex, and may be a segment or a point.
 class Framed {
 public:
-    explicit Framed(const Framing& framing) : framing_(framing) {}
+    explicit Framed(const Marquee& marquee) : marquee_(marquee) {}
 
     /// Turns to another object, with the same memory.
     void aim(const Object& object);
 
     [[nodiscard]] bool is_aimed_at(const Object& object) const { return object_ == &object; }
 
-    [[nodiscard]] const Framing& framing() const { return framing_; }
+    [[nodiscard]] const Marquee& marquee() const { return marquee_; }
     [[nodiscard]] const Object& object() const { return *object_; }
     [[nodiscard]] const RegionKernels& kernels() const;
     [[nodiscard]] const Lens& lens() const { return lens_; }
@@ -72,7 +72,7 @@ public:
     bool stays(std::span<const Vec3> polygon);
 
 private:
-    const Framing& framing_;
+    const Marquee& marquee_;
     const Object* object_ = nullptr;
     Screen screen_;
     Lens lens_;

@@ -1,8 +1,8 @@
-#include "query/region/framing.hpp"
+#include "query/region/marquee.hpp"
 
 namespace pickray::detail {
 
-Framing::Framing(const Camera& view, std::span<const Vec2> points, const Filter& limits)
+Marquee::Marquee(const Camera& view, std::span<const Vec2> points, const Filter& limits)
     : camera(view), filter(limits), screen(Screen::of(view)), area(points, screen.viewport),
       outline(area, screen.viewport, 0), pixel(1 / view.options().pixel_scale),
       surroundings(padded(area.bounds(), pixel)), around(screen.frustum(surroundings)),
@@ -17,23 +17,23 @@ void Framed::aim(const Object& object) {
         planes_.push_back({plane.plane.normal, plane.plane.offset + plane.doubt});
     };
 
-    screen_ = framing_.screen.before(object.to_world);
-    const Gauge w = gauge(framing_.screen.w);
+    screen_ = marquee_.screen.before(object.to_world);
+    const Gauge w = gauge(marquee_.screen.w);
     const double scale = 1 / w.size(reach);
-    lens_.x = gauge(framing_.screen.x).narrowed(scale);
-    lens_.y = gauge(framing_.screen.y).narrowed(scale);
+    lens_.x = gauge(marquee_.screen.x).narrowed(scale);
+    lens_.y = gauge(marquee_.screen.y).narrowed(scale);
     lens_.w = w.narrowed(scale);
 
     planes_.clear();
     lens_.clips.clear();
-    for (const Plane& plane : framing_.filter.clip_planes) {
+    for (const Plane& plane : marquee_.filter.clip_planes) {
         const Gauge clip = gauge(plane);
         keep(clip);
         lens_.clips.push_back(to_unit_size(clip));
     }
     for (std::size_t index = 0; index < 6; ++index) {
-        keep(gauge(framing_.visible[index]));
-        (index < 4 ? lens_.sides[index] : lens_.ends[index - 4]) = to_unit_size(gauge(framing_.around[index]));
+        keep(gauge(marquee_.visible[index]));
+        (index < 4 ? lens_.sides[index] : lens_.ends[index - 4]) = to_unit_size(gauge(marquee_.around[index]));
     }
 }
 
@@ -56,7 +56,7 @@ Standing Framed::standing(const Outline& outline, Footprints& footprints) const 
 Volume Framed::volume_within(std::span<const Plane> sides) const {
     Volume volume(object_->reach());
     for (const Plane& plane : sides) volume.cut(plane, object_->to_world);
-    for (const Plane& plane : framing_.filter.clip_planes) volume.cut(plane, object_->to_world);
+    for (const Plane& plane : marquee_.filter.clip_planes) volume.cut(plane, object_->to_world);
     return volume;
 }
 
@@ -70,14 +70,14 @@ std::span<const Vec2> Framed::project(std::span<const Vec3> corners) {
 
 bool Framed::touches(std::span<const Vec3> polygon) {
     const std::span<const Vec2> seen = project(clipped(polygon, planes()).corners());
-    return !seen.empty() && framing_.area.touches(seen);
+    return !seen.empty() && marquee_.area.touches(seen);
 }
 
 bool Framed::stays(std::span<const Vec3> polygon) {
     const Polygon cut = clipped(polygon, clip_planes());
     const std::span<const Vec3> left = cut.corners();
     if (left.empty()) return true;
-    return is_within(left, view_planes()) && project(left).size() == left.size() && framing_.area.encloses(cursors_);
+    return is_within(left, view_planes()) && project(left).size() == left.size() && marquee_.area.encloses(cursors_);
 }
 
 double gain_of(const Screen& screen) {
