@@ -104,10 +104,7 @@ function(_pickray_import_stb)
 endfunction()
 
 function(_pickray_import_tinygltf)
-  _pickray_import(tinygltf HEADER tiny_gltf.h LIBRARIES tinygltf NEEDS json stb IMPLEMENTATION [[
-#define TINYGLTF_IMPLEMENTATION
-#include <tiny_gltf.h>
-]])
+  _pickray_import(tinygltf HEADER tiny_gltf.h NEEDS json)
 endfunction()
 
 # Looks for the named libraries, and sets `variable` to the names of those that are not there.

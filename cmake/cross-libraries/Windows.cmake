@@ -30,10 +30,6 @@ file(CONFIGURE OUTPUT stb.c CONTENT "#include <stb_image.h>\n#include <stb_image
 add_library(stb "${PROJECT_BINARY_DIR}/stb.c")
 target_compile_definitions(stb PRIVATE STB_IMAGE_IMPLEMENTATION STB_IMAGE_WRITE_IMPLEMENTATION)
 
-file(CONFIGURE OUTPUT tinygltf.cpp CONTENT "#include <tiny_gltf.h>\n")
-add_library(tinygltf "${PROJECT_BINARY_DIR}/tinygltf.cpp")
-target_compile_definitions(tinygltf PRIVATE TINYGLTF_IMPLEMENTATION)
-
 # Dear ImGui
 
 find_unpacked(imgui imgui-*/imgui.h)
@@ -95,7 +91,7 @@ list(FILTER sources EXCLUDE REGEX "contrib/(clipper|openddlparser|Open3DGC)/")
 set_property(TARGET assimp PROPERTY SOURCES ${sources})
 target_precompile_headers(assimp PRIVATE ${standard_headers})
 
-install(TARGETS stb tinygltf imgui meshoptimizer draco minizip)
+install(TARGETS stb imgui meshoptimizer draco minizip)
 
 # The licences that travel with the programs
 

@@ -8,7 +8,7 @@ program_packages=("${build_packages[@]}" g++ "${loader_packages[@]}" libcli11-de
     libfontconfig-dev)
 opengl_packages=(libgl1 libgl1-mesa-dri)
 model_packages=(assimp-testmodels glmark2-data)
-test_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libglm-dev librapidcheck-dev libegl-dev libegl-mesa0
+test_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libglm-dev libopengl-dev libegl-dev libegl-mesa0
     "${opengl_packages[@]}" "${model_packages[@]}")
 bench_packages=("${program_packages[@]}" libbenchmark-dev libembree-dev libcgal-demo "${model_packages[@]}")
 
