@@ -85,7 +85,8 @@ std::optional<Number> parse_number(std::string_view word) {
     std::string text = lower_case(word);
     if (text.ends_with(',')) text.pop_back();
     for (int sign = 0; sign < 2; ++sign) { // Of the number and of its exponent.
-        if (const std::size_t at = text.find(unicode_minus); at != npos) text.replace(at, unicode_minus.size(), "-");
+        if (const std::size_t at = text.find(unicode_minus); at != npos)
+            text.erase(at, unicode_minus.size() - 1)[at] = '-';
     }
     const bool negative = text.starts_with('-');
     std::optional<Number> number = parse_magnitude(text.substr(negative || text.starts_with('+') ? 1 : 0));

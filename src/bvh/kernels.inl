@@ -53,8 +53,9 @@ public:
             // A direction that is never quite zero keeps infinities and NaN out of the slab test.
             const float step = std::copysign(std::max(std::abs(ray.direction[axis]), 1e-18F), ray.direction[axis]);
             const float pad = std::copysign(ray.pad, step);
-            slabs_[axis] = {F8::all(ray.origin[axis] + pad), F8::all(ray.origin[axis] - pad), F8::all(1 / step),
-                            step > 0 ? axis : axis + 3, step > 0 ? axis + 3 : axis};
+            slabs_[axis] = {
+                F8::all(ray.origin[axis] + pad),  F8::all(ray.origin[axis] - pad), F8::all(1 / step),
+                F8::all(FloatRay::leeway / step), step > 0 ? axis : axis + 3,      step > 0 ? axis + 3 : axis};
         }
     }
 
@@ -69,7 +70,7 @@ public:
     }
 
     /// The shear of `RaySpace` in float. A triangle is rejected only if two of its edge functions differ in sign by
-    /// more than moving every coordinate by the ray's pad could account for.
+    /// more than the rounding of its coordinates and the ray's pad could account for.
     [[nodiscard]] PICKRAY_INLINE unsigned test(const Packet& packet) const {
         const Points a = shear(packet.corners[0]);
         const Points b = shear(packet.corners[1]);
@@ -78,11 +79,13 @@ public:
         const F8 v = c[0] * a[1] - c[1] * a[0];
         const F8 w = a[0] * b[1] - a[1] * b[0];
         const F8 farthest = max(max(max(abs(a[0]), abs(a[1])), max(abs(b[0]), abs(b[1]))), max(abs(c[0]), abs(c[1])));
-        const F8 pad = F8::all(ray_.pad);
-        const F8 doubt = (farthest + pad) * F8::all(5 * ray_.pad);
-        const F8 disagreement = min(max(max(u, v), w), F8::all(0) - min(min(u, v), w));
         const F8 nearest = min(min(a[2], b[2]), c[2]);
-        return at_most(disagreement, doubt) & at_most(nearest - pad, F8::all(limit()));
+        const F8 deepest = max(max(max(a[2], b[2]), c[2]), abs(nearest));
+        const F8 error = F8::all(2 * ray_.pad) + (farthest + deepest) * F8::all(8 * static_cast<float>(float_roundoff));
+        // The last term is for products too small for a float.
+        const F8 doubt = (farthest + error) * error * F8::all(5) + F8::all(1e-36F);
+        const F8 disagreement = min(max(max(u, v), w), F8::all(0) - min(min(u, v), w));
+        return at_most(disagreement, doubt) & at_most(nearest - error, F8::all(limit()));
     }
 
     [[nodiscard]] bool visit(const Tree& tree, Ref leaf) const {
@@ -94,15 +97,16 @@ private:
     struct Slab {
         F8 entry_origin;
         F8 exit_origin;
-        F8 reciprocal;
+        F8 entry_scale;
+        F8 exit_scale;
         std::size_t entry_side;
         std::size_t exit_side;
 
         [[nodiscard]] PICKRAY_INLINE F8 entry(const Node& node) const {
-            return (F8::load(node.sides[entry_side].data()) - entry_origin) * reciprocal;
+            return (F8::load(node.sides[entry_side].data()) - entry_origin) * entry_scale;
         }
         [[nodiscard]] PICKRAY_INLINE F8 exit(const Node& node) const {
-            return (F8::load(node.sides[exit_side].data()) - exit_origin) * reciprocal;
+            return (F8::load(node.sides[exit_side].data()) - exit_origin) * exit_scale;
         }
     };
 

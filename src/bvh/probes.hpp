@@ -13,6 +13,9 @@ namespace pickray::detail {
 
 /// A ray in mesh space, starting no farther off than the mesh's bounds.
 struct FloatRay {
+    /// Covers the rounding that grows with the distance from the origin, as a factor on distances along the ray (Ize,
+    /// "Robust BVH Ray Traversal", 2013). So a small detail near the origin of a huge mesh is still told apart.
+    static constexpr float leeway = 1 + 16 * static_cast<float>(float_roundoff);
     Float3 origin{};
     Float3 direction{};     ///< Its largest component is 1 or -1.
     std::uint32_t axis = 0; ///< Of that component.

@@ -51,15 +51,19 @@ public:
     [[nodiscard]] const Affine& from_object() const { return from_object_; }
 
     /// How far from the ray, in world units, something that counts as crossed can lie.
-    [[nodiscard]] double margin() const { return 4 * corner_blurs * blur_; }
+    [[nodiscard]] double margin() const { return 2 * corner_blurs * blur_; }
+
+    /// More than `margin` is of the largest term that goes into a world coordinate of the object or the ray.
+    static constexpr double relative_margin = 0x1p15 * double_roundoff;
 
     /// A ray within rounding of an edge or corner is on it, and then every triangle that shares the edge or corner
     /// gives the very same point and distance. A triangle seen edge-on is not crossed.
     [[nodiscard]] std::optional<Crossing> cross(const std::array<Vec3, 3>& corners) const;
 
 private:
-    /// A corner is wider than an edge, so that the edges which meet in it agree that the ray is at the corner.
-    static constexpr double corner_blurs = 16;
+    /// A corner is much wider than an edge, so that a ray outside it is on at most one of the edges that meet there,
+    /// unless they part by under a quarter of a degree.
+    static constexpr double corner_blurs = 512;
 
     using Corners = std::array<Vec3, 3>;
     [[nodiscard]] std::optional<Crossing> cross_outline(const Corners& corners, const Corners& seen,

@@ -52,9 +52,8 @@ private:
         steps_per_unit_ = std::abs(direction[axis]);
         const Vec3 step = direction / steps_per_unit_;
 
-        // Narrowing the ray and either float test together round by under 32 steps of the largest coordinate. In
-        // double, the cofactors lose up to the condition number of their digits, and using them as much again.
-        const double pad = 32 * float_roundoff * reach + inverse_stretch * space_.margin() +
+        // The cofactors lose up to the condition number of their digits, and using them as much again.
+        const double pad = inverse_stretch * space_.margin() +
                            16 * double_roundoff * condition * condition * (magnitude(origin) + reach);
         if (!(pad < reach)) return Narrowed::cannot;
 
@@ -67,14 +66,16 @@ private:
         const auto narrow = [](Vec3 v) {
             return Float3{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
         };
-        local_ = {narrow(start), narrow(step), static_cast<std::uint32_t>(axis), static_cast<float>(pad), 0};
+        // The start is rounded here, and once more when a kernel moves it by the pad.
+        local_ = {narrow(start), narrow(step), static_cast<std::uint32_t>(axis),
+                  static_cast<float>(2 * pad + 4 * float_roundoff * magnitude(start)), 0};
         follow_reach();
         return local_.limit < 0 ? Narrowed::misses : Narrowed::done;
     }
 
     void follow_reach() {
         const double steps = collector_.reach() * steps_per_unit_ - skipped_ + local_.pad;
-        local_.limit = static_cast<float>(std::clamp(steps, -1.0, 1e30));
+        local_.limit = static_cast<float>(std::clamp(steps * FloatRay::leeway, -1.0, 1e30));
     }
 
     /// A thin tube around the ray, which needs no inverse.

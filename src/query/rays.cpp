@@ -17,7 +17,7 @@ public:
     SceneCast(const SceneData& scene, const Ray& unit_ray, const Filter& filter, Collector& collector)
         : scene_(scene), ray_(unit_ray), filter_(filter), collector_(collector) {
         // Covers the share of `RaySpace::margin` that comes from the ray, and the rounding of the slab test.
-        const double pad = 2048 * double_roundoff * (magnitude(unit_ray.origin) + scene.tree().reach());
+        const double pad = RaySpace::relative_margin * (magnitude(unit_ray.origin) + scene.tree().reach());
         const auto slab = [pad](std::size_t axis, double origin, double along) {
             const double step = std::copysign(std::max(std::abs(along), 1e-100), along);
             const double shift = std::copysign(pad, step);

@@ -1,6 +1,7 @@
 #include "scene/scene_data.hpp"
 
 #include "math/errors.hpp"
+#include "math/ray_space.hpp"
 
 namespace pickray::detail {
 namespace {
@@ -21,7 +22,7 @@ std::optional<Box> tree_box(const Object& object, const Mat4& transform) {
     }
     if (object.is_vacant()) return Box{to_world.offset, to_world.offset};
     // With the walk's own pad, this covers `RaySpace::margin`.
-    return padded(object.quick_bounds(to_world), 2048 * double_roundoff * terms);
+    return padded(object.quick_bounds(to_world), RaySpace::relative_margin * terms);
 }
 
 Error unusable(const Mat4& transform, std::string_view name) {
