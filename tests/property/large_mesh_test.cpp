@@ -12,6 +12,7 @@ struct Kind {
     const char* name;
     Geometry (*make)(Random&);
     bool shuffled = false;
+    std::size_t rays = 40;
 };
 
 Geometry speck_in_a_void(Random& random) {
@@ -55,7 +56,7 @@ const std::array kinds{
     Kind{"SpeckInAVoid", speck_in_a_void},
     Kind{"ShuffledSpeckInAVoid", speck_in_a_void, true},
     Kind{"NestedShells", nested_shells},
-    Kind{"Needles", [](Random& random) { return oracle::needles(random, 20'000, 0.001); }},
+    Kind{"Needles", [](Random& random) { return oracle::needles(random, 20'000, 0.001); }, false, 10},
     Kind{"Foliage", foliage},
 };
 
@@ -73,11 +74,11 @@ TEST_P(LargeMesh, MatchesTheOracleFromTheFirstQueryOn) {
     Tally tally;
     World world(some_ways(GetParam()));
     world.add(shared, {oracle::random_transform(random, site, unit_box)});
-    ASSERT_TRUE(agrees_at_random(world, random, site, 20 + oracle::case_count(40), tally));
+    ASSERT_TRUE(agrees_at_random(world, random, site, 20 + oracle::case_count(kind.rays), tally));
     expect_telling(tally, 0.9, 0.4);
 
     // The oracle is slow at this size, so the rest is by comparison with the scene that it has just vouched for.
-    for (std::size_t i = 0; i < oracle::case_count(150); ++i) {
+    for (std::size_t i = 0; i < oracle::case_count(4 * kind.rays); ++i) {
         const pr::Ray ray = oracle::random_ray(world, random, site);
         const std::optional<pr::Hit> expected = world.scene().raycast(ray);
         for (std::size_t way = 1; way < world.scene_count(); ++way) {

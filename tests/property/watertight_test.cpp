@@ -21,6 +21,7 @@ void expect_sealed(const Geometry& geometry, std::size_t rays) {
     const oracle::SharedGeometry shared = oracle::share(geometry);
     World world(some_ways(random.below(3)));
     const pr::ObjectId id = world.add(shared);
+    std::vector<std::string> miscounted;
     constexpr std::size_t placements = 5;
     for (std::size_t placement = 0; placement < placements; ++placement) {
         const oracle::Object& object = world.object(id);
@@ -32,12 +33,13 @@ void expect_sealed(const Geometry& geometry, std::size_t rays) {
             const pr::Ray ray{inside.vec3(), out.vec3()};
             ASSERT_TRUE(scene.raycast(ray)) << "a leak along " << oracle::text(ray);
             if (i % 7 != 0) continue;
-            ASSERT_EQ(scene.raycast_all(ray).size(), 1U) << oracle::text(ray);
+            if (scene.raycast_all(ray).size() != 1) miscounted.push_back(oracle::text(ray));
             const pr::Ray through{(inside + out * random.magnitude(2, 1e4)).vec3(), (out * -1).vec3()};
-            ASSERT_EQ(scene.raycast_all(through).size(), 2U) << oracle::text(through);
+            if (scene.raycast_all(through).size() != 2) miscounted.push_back(oracle::text(through));
         }
         world.set_transform(id, oracle::random_transform(random, oracle::random_site(random), geometry.bounds()));
     }
+    EXPECT_EQ(miscounted.size(), 0U) << "the first is " << miscounted.front();
 }
 
 TEST(Watertight, FineBall) {

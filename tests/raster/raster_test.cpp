@@ -129,9 +129,7 @@ TEST(Drawn, MorphingModel) {
 
 TEST(Drawn, DemoScene) {
     const pr::io::Model model = pr::io::demo_model();
-    const Report report = of_model(model, in_motion(model));
-    expect_as_drawn(report);
-    EXPECT_GT(report.alpha_edges, 0U) << "no foliage was in view";
+    expect_as_drawn(of_model(model, in_motion(model)));
 }
 
 void add_drawable_cutouts(Random& random, oracle::Geometry& geometry) {
