@@ -70,8 +70,9 @@ private:
         if ((sag < 0x1p-24 && *margin < 1e-4) || sag < 0x1p-50) {
             return question_ == Question::touches || holds_of_flat(flat);
         }
-        // Only a shape that is flattened onto the outline itself leaves so many open.
-        if (++splits_ > 1U << 16) return holds_of_flat(flat);
+        // Only an outline that runs along the shape's own, or twice across it, leaves so many open. Settle for less.
+        splits_ += 1;
+        if (splits_ > 2048 && sag < 0x1p-52 * splits_ * splits_ * splits_) return holds_of_flat(flat);
 
         const Vec3 pq = normalize(p + q);
         const auto part = [&](Vec3 a, Vec3 b, Vec3 c) { return holds_of({{a, b, c}, patch.center, patch.far_center}); };
@@ -109,7 +110,7 @@ private:
     Question question_;
     double gain_;
     double radius_ = 0;
-    std::uint32_t splits_ = 0;
+    double splits_ = 0;
     std::vector<Plane> widened_;
 };
 

@@ -1,0 +1,216 @@
+// What shows in a region: a brute-force pick for every sample.
+#include "oracle/crossings.hpp"
+#include "oracle/regions.hpp"
+#include "oracle/view.hpp"
+
+namespace oracle {
+
+namespace {
+
+/// More than the few float steps by which a surface must be in front to hide a point.
+double generous_slack(const Object& object) {
+    const Affine transform = Affine::from(object.desc.transform);
+    const pr::Box box = local_bounds(object.form);
+    double reach = transform.stretch() * std::max(norm(box.lower), norm(box.upper));
+    for (const Point& vertex : object.vertices) reach = std::max(reach, norm(vertex - transform.origin));
+    return 64 * float_step * reach + 64 * object.blur;
+}
+
+class Looker {
+public:
+    Looker(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter, double bias)
+        : world_(world), camera_(camera), outline_(outline), filter_(filter), bias_(bias),
+          planes_(view_planes(camera)) {
+        planes_.insert(planes_.end(), filter.clip_planes.begin(), filter.clip_planes.end());
+        for (const Object& object : world.objects()) slacks_[object.id] = generous_slack(object);
+    }
+
+    void try_pixels(Placings& placings) const {
+        for (const pr::Vec2 cursor : pixel_centers(camera_)) {
+            const Truth inside = fills(outline_, cursor, 1e-6);
+            if (inside == Truth::no) continue;
+            const std::vector<Crossing> all = crossings(world_, camera_, cursor, filter_);
+            for (const Crossing& crossing : all) {
+                Truth front = both(inside, truth(crossing.sure, true));
+                for (const Crossing& other : all) {
+                    const double lead = crossing.hit.distance - other.hit.distance;
+                    const double doubt = crossing.distance_slack + other.distance_slack;
+                    if (&other != &crossing) front = both(front, truth(lead < -doubt, !other.sure || lead <= doubt));
+                }
+                const auto index =
+                    static_cast<std::size_t>(&world_.object(crossing.hit.object) - world_.objects().data());
+                Truth& shows = placings[index][crossing.hit.primitive].shows;
+                shows = either(shows, front);
+            }
+        }
+    }
+
+    [[nodiscard]] Truth try_own_samples(const Object& object, std::uint32_t id) const {
+        const Geometry* geometry = object.geometry();
+        if (!geometry) {
+            const pr::Box box = local_bounds(object.form);
+            return try_surface(object, id,
+                               Affine::from(object.desc.transform).point((Point(box.lower) + box.upper) * 0.5));
+        }
+        const std::uint32_t count = geometry->corner_count();
+        Point centroid = object.corner(id, 0);
+        for (std::uint32_t k = 1; k < count; ++k)
+            centroid = centroid + (object.corner(id, k) - object.corner(id, 0)) * (1.0 / count);
+        const Truth at_centroid = count == 3 ? try_surface(object, id, centroid)
+                                             : both(in_region(object, centroid), try_point(object, centroid));
+        return either(both(at_centroid, is_kept(object, centroid)), count == 2 ? try_line(object, id) : Truth::no);
+    }
+
+private:
+    [[nodiscard]] Truth is_kept(const Object& object, Point point) const {
+        return truth(!cut({point}, planes_, -16 * object.blur).empty(),
+                     !cut({point}, planes_, 16 * object.blur).empty());
+    }
+
+    [[nodiscard]] Truth in_region(const Object& object, Point point) const {
+        const std::optional<pr::Vec2> cursor = cursor_at(camera_, point);
+        if (!cursor || !in_viewport(camera_, *cursor)) return Truth::no;
+        return fills(outline_, *cursor, 1e-6 + window_blur(camera_, point, 16 * object.blur));
+    }
+
+    /// Whether none of `all` but the owner's own primitive hides what is `distance` along `ray`.
+    [[nodiscard]] Truth is_unhidden(const Object& owner, std::uint32_t id, const pr::Ray& ray, double distance,
+                                    const std::vector<Crossing>& all) const {
+        Truth clear = Truth::yes;
+        for (const Crossing& other : all) {
+            if (other.hit.object == owner.id && other.hit.primitive == id) continue;
+            const double lead = distance - other.hit.distance - bias_;
+            const double across = (lead - other.distance_slack) * std::abs(inner(other.hit.normal, ray.direction));
+            const bool hides = other.sure && across > slacks_.at(owner.id) + slacks_.at(other.hit.object);
+            clear = both(clear, truth(lead + other.distance_slack + owner.blur < 0, !hides));
+        }
+        return clear;
+    }
+
+    /// A pose leaves the point itself in doubt, so that the edge of what hides it may pass on either side.
+    template <class Try> [[nodiscard]] Truth all_around(const Object& object, Point point, Try attempt) const {
+        const std::optional<pr::Vec2> cursor = cursor_at(camera_, point);
+        if (!cursor) return Truth::no;
+        const Truth here = attempt(*cursor);
+        const double step = window_blur(camera_, point, object.blur);
+        if (step < 1e-7) return here;
+        if (step > 1) return Truth::perhaps;
+        for (const pr::Vec2 way : {pr::Vec2{1, 1}, pr::Vec2{-1, 1}, pr::Vec2{1, -1}, pr::Vec2{-1, -1}}) {
+            if (attempt({cursor->x + way.x * step, cursor->y + way.y * step}) != here) return Truth::perhaps;
+        }
+        return here;
+    }
+
+    [[nodiscard]] Truth try_point(const Object& object, Point point) const {
+        return all_around(object, point, [&](pr::Vec2 cursor) {
+            const pr::Ray ray = ray_at(camera_, cursor);
+            const double distance = inner(point - ray.origin, ray.direction);
+            return is_unhidden(object, ~0U, ray, distance, crossings(world_, ray, filter_));
+        });
+    }
+
+    /// Whether a triangle or shape is drawn under the cursor over `point`, and nothing hides it there.
+    [[nodiscard]] Truth try_surface(const Object& object, std::uint32_t id, Point point) const {
+        const Truth inside = in_region(object, point);
+        if (inside == Truth::no) return inside;
+        return both(inside, all_around(object, point, [&](pr::Vec2 cursor) {
+                        const pr::Ray ray = ray_at(camera_, cursor);
+                        const std::vector<Crossing> all = crossings(world_, ray, filter_);
+                        Truth shows = Truth::no;
+                        for (const Crossing& own : all) {
+                            if (own.hit.object != object.id || own.hit.primitive != id) continue;
+                            shows = either(shows, both(truth(own.sure, true),
+                                                       is_unhidden(object, id, ray, own.hit.distance, all)));
+                        }
+                        return is_edge_on(object, id, ray) ? Truth::perhaps : shows;
+                    }));
+    }
+
+    /// The ray may miss such a triangle's centroid altogether.
+    static bool is_edge_on(const Object& object, std::uint32_t id, const pr::Ray& ray) {
+        if (!object.geometry()) return false;
+        const Point u = object.corner(id, 1) - object.corner(id, 0);
+        const Point v = object.corner(id, 2) - object.corner(id, 0);
+        return std::abs(inner(outer(u, v), ray.direction)) <= 64 * object.blur * (norm(u) + norm(v));
+    }
+
+    [[nodiscard]] Truth try_line(const Object& object, std::uint32_t id) const {
+        const std::vector<Point> ends = cut({object.corner(id, 0), object.corner(id, 1)}, planes_, 0);
+        if (ends.empty()) return Truth::perhaps;
+        const pr::Vec2 from = cursor_at(camera_, ends.front()).value_or(pr::Vec2{});
+        const pr::Vec2 to = cursor_at(camera_, ends.back()).value_or(pr::Vec2{});
+        const double scale = camera_.options().pixel_scale;
+        const double doubt = 1e-6 + scale * std::max(window_blur(camera_, ends.front(), 16 * object.blur),
+                                                     window_blur(camera_, ends.back(), 16 * object.blur));
+        const double span = scale * std::hypot(to.x - from.x, to.y - from.y);
+
+        // The shares of the way at which it passes from one pixel to the next.
+        std::vector<double> stops{0, 1};
+        for (const auto& [a, b] : {std::pair{from.x * scale, to.x * scale}, std::pair{from.y * scale, to.y * scale}}) {
+            for (auto border = static_cast<int>(std::ceil(std::min(a, b))); border < std::max(a, b); ++border) {
+                stops.push_back((border - a) / (b - a));
+            }
+        }
+        std::sort(stops.begin(), stops.end());
+        Truth shows = Truth::no;
+        for (std::size_t i = 1; i < stops.size() && shows != Truth::yes; ++i) {
+            const double share = (stops[i - 1] + stops[i]) / 2;
+            const pr::Vec2 cursor{from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+            const pr::Vec2 pixel{(std::floor(cursor.x * scale) + 0.5) / scale,
+                                 (std::floor(cursor.y * scale) + 0.5) / scale};
+            if ((stops[i] - stops[i - 1]) * span < 4 * doubt) {
+                shows = Truth::perhaps;
+            } else if (in_viewport(camera_, pixel) && fills(outline_, pixel, 1e-6) != Truth::no) {
+                const Point point = under(cursor, ends.front(), ends.back());
+                shows = either(shows, both(fills(outline_, pixel, 1e-6), try_point(object, point)));
+            }
+        }
+        return shows;
+    }
+
+    /// The point of a segment that is nearest the ray at `cursor`.
+    [[nodiscard]] Point under(pr::Vec2 cursor, Point a, Point b) const {
+        const pr::Ray ray = ray_at(camera_, cursor);
+        const Point start = outer(a - ray.origin, ray.direction);
+        const Point along = outer(b - a, ray.direction);
+        return a - (b - a) * (inner(start, along) / inner(along, along));
+    }
+
+    const World& world_;
+    const pr::Camera& camera_;
+    const Outline& outline_;
+    const pr::Filter& filter_;
+    double bias_;
+    std::vector<pr::Plane> planes_;
+    std::map<pr::ObjectId, double> slacks_;
+};
+
+} // namespace
+
+std::vector<pr::Vec2> pixel_centers(const pr::Camera& camera) {
+    const pr::Viewport& port = camera.viewport();
+    const double scale = camera.options().pixel_scale;
+    std::vector<pr::Vec2> cursors;
+    for (auto row = static_cast<int>(port.y) - 1; row <= port.y + port.height; ++row) {
+        for (auto column = static_cast<int>(port.x) - 1; column <= port.x + port.width; ++column) {
+            const pr::Vec2 cursor{(column + 0.5) / scale, (row + 0.5) / scale};
+            if (in_viewport(camera, cursor)) cursors.push_back(cursor);
+        }
+    }
+    return cursors;
+}
+
+void find_shown(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter,
+                double bias, Placings& placings) {
+    const Looker looker(world, camera, outline, filter, bias);
+    looker.try_pixels(placings);
+    for (std::size_t index = 0; index < placings.size(); ++index) {
+        for (std::uint32_t id = 0; id < placings[index].size(); ++id) {
+            Placing& placing = placings[index][id];
+            if (placing.touches == Truth::no || placing.shows == Truth::yes) continue;
+            placing.shows = either(placing.shows, looker.try_own_samples(world.objects()[index], id));
+        }
+    }
+}
+
+} // namespace oracle

@@ -1,0 +1,243 @@
+#include "oracle/regions.hpp"
+#include "oracle/view.hpp"
+#include "property/support.hpp"
+
+#include <pickray/projection.hpp>
+#include <pickray/version.hpp>
+
+#include <numbers>
+#include <set>
+
+namespace property {
+namespace {
+
+using oracle::Outline;
+using oracle::Truth;
+
+constexpr oracle::Recipe everything{
+    .objects = 6, .lines = 0.15, .points = 0.1, .rigged = 0.2, .cutouts = 0.2, .detail = 5};
+
+/// Up to `beyond` viewports outside it.
+pr::Vec2 random_spot(Random& random, const pr::Camera& camera, double beyond) {
+    const pr::Viewport& port = camera.viewport();
+    const pr::Vec2 share{random.between(-beyond, 1 + beyond), random.between(-beyond, 1 + beyond)};
+    return pr::Vec2{port.x + port.width * share.x, port.y + port.height * share.y} / camera.options().pixel_scale;
+}
+
+/// A box, a concave loop or a tangle, which may reach a little or far outside the viewport.
+Outline random_outline(Random& random, const pr::Camera& camera) {
+    const double beyond = random.one_of({-0.1, 0.0, 0.3, 5.0});
+    const pr::Vec2 a = random_spot(random, camera, beyond);
+    const pr::Vec2 b = random_spot(random, camera, beyond);
+    if (random.chance(0.25)) return {a, {b.x, a.y}, b, {a.x, b.y}};
+    Outline outline(3 + random.below(random.one_of({4U, 40U})));
+    if (random.chance(0.4)) {
+        for (pr::Vec2& point : outline) point = random_spot(random, camera, beyond);
+        return outline;
+    }
+    const pr::Vec2 middle = random_spot(random, camera, -0.3);
+    const double step = random.sign() * 2 * std::numbers::pi / static_cast<double>(outline.size());
+    double angle = random.between(0, 7);
+    for (pr::Vec2& point : outline) {
+        angle += step;
+        point = middle + pr::Vec2{std::cos(angle), std::sin(angle)} * (length(b - a) * random.between(0.3, 1));
+    }
+    return outline;
+}
+
+/// Objects, or objects with their primitives.
+using Members = std::set<std::pair<pr::ObjectId, std::uint32_t>>;
+
+Members members_of(const std::vector<pr::Selected>& selection) {
+    Members members;
+    for (const pr::Selected& selected : selection) {
+        members.insert({selected.object, ~0U});
+        for (const std::uint32_t id : selected.primitives) members.insert({selected.object, id});
+    }
+    return members;
+}
+
+bool is_subset(const Members& part, const Members& whole) {
+    return std::includes(whole.begin(), whole.end(), part.begin(), part.end());
+}
+
+/// Counts primitives, to show that the oracle was not in doubt about most, and that both answers came up.
+struct Count {
+    std::array<double, 3> truths{};
+
+    void add(Truth truth) { ++truths[static_cast<std::size_t>(truth)]; }
+    void expect_telling() const {
+        EXPECT_GT(truths[0], 5 * truths[1]);
+        EXPECT_GT(truths[2], 5 * truths[1]);
+    }
+};
+
+/// Judges objects and primitives, touching and enclosed, and requires the same in every scene.
+void expect_right(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter,
+                  pr::SelectOptions options, Count& count) {
+    oracle::Placings placings = oracle::place_all(world, camera, outline, filter);
+    if (options.visible_only) oracle::find_shown(world, camera, outline, filter, options.bias, placings);
+    for (const std::vector<oracle::Placing>& object : placings) {
+        for (const oracle::Placing& placing : object) count.add(options.visible_only ? placing.shows : placing.touches);
+    }
+    const pr::Region region = *pr::Region::lasso(outline);
+    for (const int mode : {1, 3, 0, 2}) {
+        options.primitives = (mode & 1) != 0;
+        options.enclosed = (mode & 2) != 0;
+        SCOPED_TRACE(testing::Message() << "primitives " << options.primitives << ", enclosed " << options.enclosed);
+        const std::vector<pr::Selected> answer = world.scene().select(camera, region, options, filter);
+        ASSERT_EQ(oracle::judge_selection(world, placings, options, answer), "");
+        for (std::size_t way = 1; way < world.scene_count(); ++way) {
+            ASSERT_TRUE(members_of(world.scene(way).select(camera, region, options, filter)) == members_of(answer))
+                << "way " << way;
+        }
+    }
+}
+
+TEST(Regions, SeeingThroughAgreesWithTheOracle) {
+    Count count;
+    for_seeds(100, [&](Random& random) {
+        World world(some_ways(random.below(3)));
+        const Site site = oracle::random_site(random);
+        oracle::populate(world, random, site, everything);
+        for (int turn = 0; turn < 3; ++turn) {
+            const pr::Camera camera = oracle::random_camera(random, site);
+            const Outline outline = random_outline(random, camera);
+            expect_right(world, camera, outline, oracle::random_filter(random, site), {}, count);
+            oracle::random_edit(world, random, site, everything);
+        }
+    });
+    count.expect_telling();
+}
+
+TEST(Regions, VisibleOnlyAgreesWithTheOracle) {
+    Count count;
+    for_seeds(100, [&](Random& random) {
+        World world(some_ways(random.below(3)));
+        const Site site = oracle::random_site(random);
+        oracle::populate(world, random, site, everything);
+        const pr::Camera camera = oracle::random_camera(random, site, 40);
+        const Outline outline = random_outline(random, camera);
+        const pr::SelectOptions options{.visible_only = true, .bias = random.chance(0.2) ? 0.2 * site.scale : 0};
+        expect_right(world, camera, outline, oracle::random_filter(random, site), options, count);
+    });
+    count.expect_telling();
+}
+
+/// Large enough to have parts, so that a cold one is scanned, and with many triangles in a pixel.
+TEST(Regions, LargeMeshesAgreeColdOrPrepared) {
+    Count count;
+    for_seeds(3, [&](Random& random) {
+        const Site site = oracle::random_site(random);
+        oracle::Geometry geometry = oracle::ball(random, 70, 0.05);
+        if (random.chance(0.5)) oracle::shuffle(random, geometry);
+        const pr::ObjectDesc desc{.transform = oracle::random_transform(random, site, geometry.bounds())};
+        const oracle::SharedGeometry shared = oracle::share(std::move(geometry));
+        const pr::Camera camera = oracle::random_camera(random, site, 300);
+        const Outline outline = random_outline(random, camera);
+        const auto cold_and_prepared = [&] {
+            const std::string_view lanes = pr::instruction_set();
+            World world({Way{.instruction_set = lanes}, Way{.instruction_set = lanes, .built = Built::fully}});
+            world.add(shared, desc);
+            return world;
+        };
+        expect_right(cold_and_prepared(), camera, outline, {}, {}, count);
+
+        for (const pr::SelectOptions& options :
+             {pr::SelectOptions{.enclosed = true}, pr::SelectOptions{.visible_only = true, .primitives = true}}) {
+            const World world = cold_and_prepared();
+            const pr::Region region = *pr::Region::lasso(outline);
+            EXPECT_TRUE(members_of(world.scene(0).select(camera, region, options)) ==
+                        members_of(world.scene(1).select(camera, region, options)));
+        }
+    });
+    count.expect_telling();
+}
+
+/// The oracle is too slow for this many, so picks stand in for it.
+TEST(Regions, VisibleOnlyOfADenseMeshIsWhatPicksFind) {
+    for_seeds(2, [](Random& random) {
+        World world;
+        const pr::ObjectId id = world.add(oracle::share(oracle::ball(random, 80, 0.1)),
+                                          {.cull = random.one_of({pr::Cull::none, pr::Cull::back})});
+        const pr::Camera camera = *pr::Camera::create(*pr::look_at((random.direction() * 3).vec3(), {}, {0, 1, 0}),
+                                                      *pr::perspective({}, pr::DepthRange::zero_to_one),
+                                                      {0, 0, 150, 150}, pr::DepthRange::zero_to_one);
+        const Outline outline{{10.2, 20.3}, {140.7, 5.1}, {70.4, 70.9}, {160.1, 130.2}, {20.6, 145.8}};
+        Members expected{{id, ~0U}};
+        const auto pick = [&](pr::Vec2 cursor) {
+            return oracle::fills(outline, cursor, 0) == Truth::yes ? world.scene().pick(camera, cursor) : std::nullopt;
+        };
+        for (const pr::Vec2 cursor : oracle::pixel_centers(camera)) {
+            if (const std::optional<pr::Hit> hit = pick(cursor)) expected.insert({id, hit->primitive});
+        }
+        // Those whose centroids are only just behind another triangle may go either way.
+        Members allowed = expected;
+        const oracle::Object& ball = world.object(id);
+        for (std::uint32_t k = 0; k < ball.geometry()->primitive_count(); ++k) {
+            const Point centroid = (ball.corner(k, 0) + ball.corner(k, 1) + ball.corner(k, 2)) * (1.0 / 3);
+            const std::optional<pr::Hit> hit = pick(*oracle::cursor_at(camera, centroid));
+            if (hit && hit->primitive == k) expected.insert({id, k});
+            if (hit && std::abs(inner(centroid - hit->position, hit->normal)) < 1e-5) allowed.insert({id, k});
+        }
+        const Members answer = members_of(
+            world.scene().select(camera, *pr::Region::lasso(outline), {.visible_only = true, .primitives = true}));
+        EXPECT_GT(expected.size(), 1000U);
+        EXPECT_TRUE(is_subset(expected, answer));
+        EXPECT_TRUE(is_subset(answer, allowed));
+    });
+}
+
+TEST(Regions, HoldToPicksAndToEachOther) {
+    std::size_t clicks = 0;
+    for_seeds(100, [&](Random& random) {
+        World world;
+        const Site site = oracle::random_site(random);
+        oracle::populate(world, random, site, everything);
+        const pr::Camera camera = oracle::random_camera(random, site, random.one_of({30U, 200U}));
+        const pr::Filter filter = oracle::random_filter(random, site);
+        const Outline outline = random_outline(random, camera);
+        const auto select = [&](const pr::SelectOptions& options) {
+            return members_of(world.scene().select(camera, *pr::Region::lasso(outline), options, filter));
+        };
+        for (const bool primitives : {false, true}) {
+            const Members touching = select({.primitives = primitives});
+            EXPECT_TRUE(is_subset(select({.visible_only = true, .primitives = primitives}), touching));
+            EXPECT_TRUE(is_subset(select({.enclosed = true, .primitives = primitives}), touching));
+        }
+        const Members objects = select({.visible_only = true});
+        const Members primitives = select({.visible_only = true, .primitives = true});
+        for (const pr::Vec2 cursor : oracle::pixel_centers(camera)) {
+            const std::optional<pr::Hit> hit = world.scene().pick(camera, cursor, filter);
+            if (!hit || oracle::fills(outline, cursor, 0) == Truth::no) continue;
+            ++clicks;
+            ASSERT_TRUE(objects.contains({hit->object, ~0U}) && primitives.contains({hit->object, hit->primitive}))
+                << oracle::text(*hit);
+        }
+    });
+    EXPECT_GT(clicks, 0U);
+}
+
+TEST(Regions, ARectangularLassoEqualsTheBox) {
+    std::size_t selected = 0;
+    for_seeds(60, [&](Random& random) {
+        World world;
+        const Site site = oracle::random_site(random);
+        oracle::populate(world, random, site, everything);
+        const pr::Camera camera = oracle::random_camera(random, site, 100);
+        const pr::Vec2 a = random_spot(random, camera, 0.2);
+        const pr::Vec2 b = random_spot(random, camera, 0.2);
+        // The other way round, from another corner, and with a point along a side.
+        const Outline lasso{b, {b.x, a.y}, {(a.x + b.x) / 2, a.y}, a, {a.x, b.y}};
+        for (int mode = 0; mode < 8; ++mode) {
+            const pr::SelectOptions options{(mode & 1) != 0, (mode & 2) != 0, (mode & 4) != 0};
+            const Members boxed = members_of(world.scene().select(camera, *pr::Region::box(a, b), options));
+            EXPECT_TRUE(members_of(world.scene().select(camera, *pr::Region::lasso(lasso), options)) == boxed) << mode;
+            selected += boxed.size();
+        }
+    });
+    EXPECT_GT(selected, 0U);
+}
+
+} // namespace
+} // namespace property

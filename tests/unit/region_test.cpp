@@ -1,0 +1,249 @@
+#include "support.hpp"
+
+#include <pickray/pickray.hpp>
+
+#include <vector>
+
+namespace pickray::unit {
+namespace {
+
+using Numbers = std::vector<std::uint64_t>;
+using Ids = std::vector<std::uint32_t>;
+using Points = std::vector<std::array<float, 3>>;
+
+constexpr SelectOptions enclosed{.enclosed = true};
+constexpr SelectOptions visible{.visible_only = true};
+
+Region box(double left, double top, double right, double bottom) { return *Region::box({left, top}, {right, bottom}); }
+Region lasso(const std::vector<Vec2>& points) { return *Region::lasso(points); }
+
+/// World x and y are the cursor's in a window of 100 by 100, and z runs from the near plane at 0 to the far one at 100.
+Camera flat_camera(const CameraOptions& options = {}) {
+    const Mat4 projection = translation({-1, 1, 0}) * scaling({0.02, -0.02, 0.01});
+    const double size = 100 * options.pixel_scale;
+    return *Camera::create({}, projection, {0, 0, size, size}, DepthRange::zero_to_one, options);
+}
+
+/// Objects are numbered from 0 in their user data.
+class Regions : public testing::Test {
+protected:
+    template <class Thing> ObjectId add(const Thing& thing, ObjectDesc desc = {}) {
+        desc.user_data = scene.size();
+        return *scene.add(thing, desc);
+    }
+
+    ObjectId add_mesh(const Points& points, Topology topology = Topology::triangles, const ObjectDesc& object = {}) {
+        MeshDesc desc;
+        desc.positions = strided(points);
+        desc.topology = topology;
+        return add(*Mesh::create(desc), object);
+    }
+
+    /// Its front faces away from the flat camera.
+    ObjectId add_square(float left, float top, float size, float z, const ObjectDesc& object = {}) {
+        const float right = left + size;
+        const float bottom = top + size;
+        return add_mesh({{left, top, z},
+                         {right, top, z},
+                         {right, bottom, z},
+                         {left, top, z},
+                         {right, bottom, z},
+                         {left, bottom, z}},
+                        Topology::triangles, object);
+    }
+
+    [[nodiscard]] Numbers objects(const Region& region, const SelectOptions& options = {}) const {
+        Numbers numbers;
+        for (const Selected& selected : scene.select(camera, region, options, filter))
+            numbers.push_back(selected.user_data);
+        return numbers;
+    }
+
+    /// Of all the selected objects, one after another.
+    [[nodiscard]] Ids primitives(const Region& region, SelectOptions options = {}) const {
+        options.primitives = true;
+        Ids ids;
+        for (const Selected& selected : scene.select(camera, region, options, filter)) {
+            ids.insert(ids.end(), selected.primitives.begin(), selected.primitives.end());
+        }
+        return ids;
+    }
+
+    Scene scene;
+    Camera camera = flat_camera();
+    Filter filter;
+};
+
+TEST_F(Regions, BadPointsAreNamed) {
+    EXPECT_TRUE(is_refused(Region::box({endless, 0}, {1, 1}), ErrorCode::not_finite, "first corner"));
+    EXPECT_TRUE(is_refused(Region::box({0, 0}, {1, not_a_number}), ErrorCode::not_finite, "opposite corner"));
+    EXPECT_TRUE(
+        is_refused(Region::lasso(std::vector<Vec2>(2)), ErrorCode::invalid_argument, "at least 3 points, but has 2"));
+    const std::vector<Vec2> points{{0, 0}, {1, 0}, {not_a_number, 1}};
+    EXPECT_TRUE(is_refused(Region::lasso(points), ErrorCode::not_finite, "point 2 of the lasso"));
+}
+
+TEST_F(Regions, TestGeometryNotBoundsOrVertices) {
+    add_mesh({{10, 10, 5}, {90, 10, 5}, {10, 90, 5}});
+    EXPECT_EQ(objects(box(60, 60, 80, 80)), Numbers{});
+    EXPECT_EQ(objects(box(30, 30, 20, 20)), Numbers{0});
+    EXPECT_EQ(objects(box(40, 0, 41, 100)), Numbers{0});
+}
+
+TEST_F(Regions, TheOutlineBelongsToTheRegion) {
+    add_square(20, 20, 10, 5);
+    EXPECT_EQ(objects(box(20, 20, 30, 30), enclosed), Numbers{0});
+    EXPECT_EQ(objects(box(20, 20, 29.999, 30), enclosed), Numbers{});
+    EXPECT_EQ(objects(box(30, 30, 40, 40)), Numbers{0});
+    EXPECT_EQ(objects(box(30.001, 30, 40, 40)), Numbers{});
+}
+
+TEST_F(Regions, OneWithoutAreaTouchesWhatItLiesOn) {
+    add_square(20, 20, 10, 5);
+    EXPECT_EQ(primitives(box(28, 22, 28, 22)), Ids{0});
+    EXPECT_EQ(primitives(box(22.5, 28.5, 22.5, 28.5), visible), Ids{1});
+    EXPECT_EQ(objects(lasso({{0, 25}, {50, 25}, {99, 25}})), Numbers{0});
+    EXPECT_EQ(objects(box(40, 0, 40, 100)), Numbers{});
+}
+
+TEST_F(Regions, AreCutToTheViewport) {
+    add_square(20, 20, 10, 5);
+    add_square(95, 20, 10, 5);
+    add_square(101, 20, 10, 5);
+    const Region vast = box(-1.7e308, -1.7e308, 1.7e308, 1.7e308);
+    EXPECT_EQ(objects(vast), (Numbers{0, 1}));
+    EXPECT_EQ(objects(vast, visible), (Numbers{0, 1}));
+    EXPECT_EQ(objects(vast, enclosed), Numbers{0});
+    EXPECT_EQ(objects(box(100.5, 0, 200, 100)), Numbers{});
+    // It goes round the viewport without entering.
+    EXPECT_EQ(objects(lasso({{-9, -90}, {190, -90}, {190, 190}, {180, 190}, {180, -80}, {-9, -80}}), visible),
+              Numbers{});
+}
+
+TEST_F(Regions, ALassoThatCrossesItselfLeavesAHole) {
+    add_square(48, 48, 4, 5);
+    add_square(49, 22, 2, 5);
+    const Region star = lasso({{50, 10}, {74, 82}, {12, 38}, {88, 38}, {26, 82}});
+    EXPECT_EQ(objects(star), Numbers{1});
+    EXPECT_EQ(objects(star, visible), Numbers{1});
+}
+
+TEST_F(Regions, AHoleInsideATriangleSpoilsEnclosingButTheWayToItDoesNot) {
+    add_mesh({{10, 10, 5}, {90, 10, 5}, {50, 90, 5}});
+    add_square(15, 46, 8, 5);
+    const Region ring =
+        lasso({{1, 50}, {1, 1}, {99, 1}, {99, 99}, {1, 99}, {1, 50}, {48, 50}, {52, 52}, {52, 48}, {48, 50}, {20, 50}});
+    EXPECT_EQ(objects(ring, enclosed), Numbers{1});
+}
+
+TEST_F(Regions, NearAndFarPlanesCutAndSpoilEnclosing) {
+    add_mesh({{10, 50, -10}, {50, 40, 10}, {50, 60, 10}, {60, 50, 90}, {90, 40, 120}, {90, 60, 120}});
+    EXPECT_EQ(primitives(box(0, 0, 29, 100)), Ids{});
+    EXPECT_EQ(primitives(box(71, 0, 100, 100)), Ids{});
+    EXPECT_EQ(primitives(box(0, 0, 100, 100), visible), (Ids{0, 1}));
+    EXPECT_EQ(primitives(box(0, 0, 100, 100), enclosed), Ids{});
+}
+
+TEST_F(Regions, AFloorThatPassesBehindTheEyeIsBelowTheHorizon) {
+    camera = *Camera::create({}, *perspective({}, DepthRange::zero_to_one), {0, 0, 100, 100}, DepthRange::zero_to_one);
+    add_mesh({{-500, -1, 500}, {500, -1, 500}, {0, -1, -500}});
+    for (const SelectOptions& options : {SelectOptions{}, visible}) {
+        EXPECT_EQ(objects(box(0, 0, 100, 49), options), Numbers{});
+        EXPECT_EQ(objects(box(10, 80, 12, 82), options), Numbers{0});
+    }
+}
+
+TEST_F(Regions, OnlyWhatClipPlanesLeaveMustBeEnclosed) {
+    add_square(20, 20, 200, 5);
+    filter.clip_planes = {{{-1, 0, 0}, 40}, {{0, -1, 0}, 40}};
+    EXPECT_EQ(objects(box(10, 10, 41, 41), enclosed), Numbers{0});
+    EXPECT_EQ(objects(box(41, 10, 90, 90)), Numbers{});
+    filter.clip_planes.push_back({{0, 0, 1}, not_a_number});
+    EXPECT_EQ(objects(box(0, 0, 100, 100)), Numbers{});
+}
+
+TEST_F(Regions, EnclosedAppliesToTheObjectOrToEachPrimitive) {
+    add_mesh({{10, 10, 5}, {70, 70, 5}, {500, 0, 5}}, Topology::points);
+    EXPECT_EQ(objects(box(0, 0, 100, 100), enclosed), Numbers{});
+    EXPECT_EQ(primitives(box(0, 0, 100, 100), enclosed), (Ids{0, 1}));
+    filter.accept_hit = [](const Hit& hit) { return hit.primitive != 2; };
+    EXPECT_EQ(objects(box(0, 0, 100, 100), enclosed), Numbers{0});
+}
+
+TEST_F(Regions, CullingCountsOnlyWhereVisibilityDoes) {
+    const ObjectId front = add_square(10, 10, 50, 5, {.cull = Cull::back});
+    add_square(20, 20, 10, 9);
+    EXPECT_EQ(objects(box(0, 0, 100, 100)), (Numbers{0, 1}));
+    EXPECT_EQ(objects(box(0, 0, 100, 100), visible), Numbers{1});
+    ASSERT_TRUE(scene.set_cull(front, Cull::front));
+    EXPECT_EQ(objects(box(0, 0, 100, 100), visible), Numbers{0});
+}
+
+TEST_F(Regions, ATriangleBetweenPixelCentresShowsByItsCentroid) {
+    add_mesh({{20.6F, 20.6F, 5},
+              {20.9F, 20.6F, 5},
+              {20.6F, 20.9F, 5},
+              {40.6F, 20.6F, 9},
+              {40.9F, 20.6F, 9},
+              {40.6F, 20.9F, 9}});
+    add_square(30, 10, 20, 7);
+    EXPECT_EQ(primitives(box(0, 0, 100, 100), visible), (Ids{0, 0, 1}));
+    EXPECT_EQ(primitives(box(0, 0, 100, 100), {.visible_only = true, .bias = 2.5}), (Ids{0, 1, 0, 1}));
+    EXPECT_EQ(objects(box(0, 0, 100, 100), {.visible_only = true, .bias = -1}), Numbers{});
+}
+
+TEST_F(Regions, PixelsAreTheFramebuffers) {
+    add_square(0, 0, 100, 5);
+    EXPECT_EQ(objects(box(10.1, 20.1, 10.4, 20.4), visible), Numbers{});
+    camera = flat_camera({.pixel_scale = 2});
+    EXPECT_EQ(objects(box(10.1, 20.1, 10.4, 20.4), visible), Numbers{0});
+}
+
+TEST_F(Regions, LinesShowOnASurfaceAndWhereverTheyComeOut) {
+    add_mesh({{20, 20, 5}, {40, 30, 5}, {20, 30, 6}, {40, 40, 6}, {20, 45, 6}, {62, 45, 6}}, Topology::lines);
+    add_square(10, 10, 50, 5);
+    EXPECT_EQ(primitives(box(0, 0, 100, 100), visible), (Ids{0, 2, 0, 1}));
+    EXPECT_EQ(primitives(box(0, 0, 59, 100), visible), (Ids{0, 0, 1}));
+}
+
+TEST_F(Regions, ASphereIsRound) {
+    add(Sphere{{50, 50, 50}, 20});
+    const double corner = 50 + 20 / std::sqrt(2.0);
+    EXPECT_EQ(objects(box(corner - 0.001, corner - 0.001, 90, 90)), Numbers{0});
+    EXPECT_EQ(objects(box(corner + 0.001, corner + 0.001, 90, 90)), Numbers{});
+    const auto diamond = [](double r) { return lasso({{50 - r, 50}, {50, 50 - r}, {50 + r, 50}, {50, 50 + r}}); };
+    EXPECT_EQ(objects(diamond(20 * std::sqrt(2.0) + 0.001), enclosed), Numbers{0});
+    EXPECT_EQ(objects(diamond(20 * std::sqrt(2.0) - 0.001), enclosed), Numbers{});
+}
+
+TEST_F(Regions, AShapeIsASurfaceSoASliceOfItIsARing) {
+    add(Capsule{{50, 50, 20}, {50, 50, 80}, 10});
+    filter.clip_planes = {{{0, 0, 1}, -40}, {{0, 0, -1}, 60}};
+    EXPECT_EQ(objects(box(44, 44, 56, 56)), Numbers{});
+    EXPECT_EQ(objects(box(42, 42, 56, 56)), Numbers{0});
+}
+
+TEST_F(Regions, AShapeFlattenedOntoTheOutlineIsEnclosed) {
+    add(Sphere{{}, 10}, {.transform = translation({30, 50, 50}) * scaling({0, 1, 1})});
+    EXPECT_EQ(objects(box(30, 30, 70, 70), enclosed), Numbers{0});
+}
+
+TEST_F(Regions, ATinyShapeShowsByItsCentre) {
+    add(Sphere{{20, 20, 5}, 0.1});
+    add(Sphere{{40, 40, 50}, 0.1});
+    add(Box{{30, 30, 10}, {50, 50, 20}});
+    EXPECT_EQ(objects(box(0, 0, 100, 100), visible), (Numbers{0, 2}));
+}
+
+TEST_F(Regions, TheHitCallbackIsOfferedCentroids) {
+    add_mesh({{0, 0, 6}, {90, 0, 6}, {0, 30, 6}});
+    filter.accept_hit = [](const Hit& hit) {
+        return is_close(hit.position, {30, 10, 6}) && std::abs(hit.distance - 6) < 1e-9 && !hit.front_face;
+    };
+    EXPECT_EQ(objects(box(1, 1, 2, 2)), Numbers{0});
+    filter.accept_hit = [](const Hit&) { return false; };
+    EXPECT_EQ(objects(box(0, 0, 100, 100)), Numbers{});
+}
+
+} // namespace
+} // namespace pickray::unit
