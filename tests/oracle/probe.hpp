@@ -4,6 +4,8 @@
 
 #include "oracle/crossings.hpp"
 
+#include <optional>
+
 namespace oracle {
 
 /// A whole line, met by one object.
@@ -16,5 +18,8 @@ struct Probe {
 /// Each gives both sides, at any distance, and fills in all of a hit but its object, user data and position.
 std::vector<Crossing> cross_triangles(const Object& object, const Probe& probe);
 std::vector<Crossing> cross_shape(const Object& object, const Probe& probe);
+
+/// Takes the cube from -1 to 1 to a box of either kind. Nothing for another shape.
+std::optional<Affine> box_frame(const Object& object);
 
 } // namespace oracle

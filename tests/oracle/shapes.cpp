@@ -144,6 +144,11 @@ std::vector<Crossing> cross_plate(const Solid& solid, const Probe& probe) {
 
 } // namespace
 
+std::optional<Affine> box_frame(const Object& object) {
+    const Solid solid = solid_of(object);
+    return solid.capsule ? std::nullopt : std::optional(solid.to_world);
+}
+
 std::vector<Crossing> cross_shape(const Object& object, const Probe& probe) {
     const Solid solid = solid_of(object);
     if (Affine::from(object.desc.transform).determinant() != 0) return cross_solid(solid, probe);
