@@ -13,6 +13,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <algorithm>
 #include <new>
 #include <set>
 
@@ -29,7 +30,7 @@ void remove_replaced_readers(Assimp::Importer& importer) {
     }
 }
 
-[[noreturn]] void refuse(const Assimp::Importer& importer) {
+[[noreturn]] void refuse(const Assimp::Importer& importer, const std::string& name) {
     const std::string cause = importer.GetErrorString();
     if (cause.find(std::bad_alloc().what()) != std::string::npos) throw std::bad_alloc();
     if (cause.starts_with("No suitable reader")) {
@@ -38,6 +39,11 @@ void remove_replaced_readers(Assimp::Importer& importer) {
     }
     std::string line = to_utf8(cause.substr(0, 300));
     for (char& c : line) c = static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    if (!assimp_knows(name.substr(std::min(name.rfind('.'), name.size())))) {
+        fail(ErrorCode::unsupported,
+             "unknown format: its extension is not that of a supported model, and the reader that assimp tried says: ",
+             line);
+    }
     malformed("assimp cannot read it: ", line.empty() ? "no cause is given" : line);
 }
 
@@ -59,8 +65,8 @@ bool names_are_ambiguous(const aiScene& scene) {
 const aiScene& read(Assimp::Importer& importer, const std::string& name) {
     // Its own validation refuses ordinary files, such as point clouds.
     const aiScene* scene = importer.ReadFile(name, 0);
-    if (!scene) refuse(importer);
-    if (!scene->mRootNode) malformed("the file has no geometry");
+    if (!scene) refuse(importer, name);
+    if (!scene->mRootNode) malformed("assimp finds no geometry in it");
     return *scene;
 }
 
@@ -74,7 +80,8 @@ std::string format_read_by(const Assimp::Importer& importer) {
 // assimp turns these formats into its own convention: right-handed, with y up.
 void restore_axes(Assimp::Importer& importer, const std::string& format) {
     if (format == "pmx" || format == "x") {
-        if (!importer.ApplyPostProcessing(aiProcess_MakeLeftHanded | aiProcess_FlipWindingOrder)) refuse(importer);
+        if (!importer.ApplyPostProcessing(aiProcess_MakeLeftHanded | aiProcess_FlipWindingOrder))
+            refuse(importer, "." + format);
     } else if (format == "dae" || format == "3ds" || format == "dxf") {
         importer.GetScene()->mRootNode->mTransformation = aiMatrix4x4();
     }

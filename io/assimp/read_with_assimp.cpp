@@ -42,7 +42,9 @@ template <class Key>
 void add_channel(Clip& clip, std::uint32_t node, Channel::Path path, std::span<Key> keys, double ticks_per_second) {
     if (keys.empty()) return;
     Channel channel{node, path};
-    for (const Key& key : keys) {
+    std::vector<Key> ordered(keys.begin(), keys.end());
+    std::stable_sort(ordered.begin(), ordered.end(), [](const Key& a, const Key& b) { return a.mTime < b.mTime; });
+    for (const Key& key : ordered) {
         channel.times.push_back(key.mTime / ticks_per_second);
         append(channel.values, key.mValue);
     }
@@ -63,6 +65,7 @@ public:
             if (!meter.reach(index)) throw Refusal{cancelled()};
             if (sources[index]->mNumMeshes > 0) add_meshes(index, *sources[index]);
         }
+        if (document_.parts.empty()) malformed("assimp finds no geometry in it");
         for (const aiAnimation* animation : std::span(scene_.mAnimations, scene_.mNumAnimations)) add_clip(*animation);
         return std::move(document_);
     }

@@ -26,7 +26,8 @@ TEST(Load, FindsTheFormatByContentWhateverTheName) {
         triangle_text(), triangle_file().binary(one_primitive()),
         "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
         "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
-        "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"};
+        "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 "
+        "0\nendloop\nendfacet\nendsolid\n"};
     for (const std::string& bytes : sure) {
         for (const char* name : {"model", "model.GLB", "model.obj", "model.fbx"}) {
             EXPECT_TRUE(is_the_triangle(loaded_from(name, bytes))) << name << ": " << bytes;
@@ -45,7 +46,8 @@ TEST(Load, SaysWhatStandsInPlaceOfAModel) {
     std::filesystem::create_directory(folder.path() / "a.glb");
     EXPECT_TRUE(mentions(refusal(folder.path() / "a.glb").message, {"folder"}));
     EXPECT_EQ(refusal(folder.path() / "gone.glb").code, ErrorCode::unreadable_file);
-    for (const char* bytes : {"", " \r\n", "\xEF\xBB\xBF"}) EXPECT_TRUE(mentions(refusal_of("a.fbx", bytes).message, {"empty"}));
+    for (const char* bytes : {"", " \r\n", "\xEF\xBB\xBF"})
+        EXPECT_TRUE(mentions(refusal_of("a.fbx", bytes).message, {"empty"}));
     EXPECT_TRUE(mentions(refusal_of("a.obj", "version https://git-lfs.github.com/spec/v1\n").message, {"Git LFS"}));
     EXPECT_TRUE(mentions(refusal_of("a.stl", "\n<!DOCTYPE html>\n<html></html>").message, {"web page"}));
     EXPECT_EQ(refusal_of("notes.txt", "Buy milk, and then some more milk.\n").code, ErrorCode::unsupported);
@@ -61,9 +63,9 @@ TEST(Load, ProgressRisesToOneAndCanStopAtAnyStep) {
     const auto file = folder.write("a.gltf", triangle_text());
     std::vector<double> fractions;
     loaded(file, {.on_progress = [&](double fraction) {
-                      fractions.push_back(fraction);
-                      return true;
-                  }});
+               fractions.push_back(fraction);
+               return true;
+           }});
     ASSERT_GT(fractions.size(), 2U);
     EXPECT_TRUE(std::is_sorted(fractions.begin(), fractions.end()));
     EXPECT_EQ(fractions.front(), 0);
@@ -173,7 +175,7 @@ TEST(GltfRefusals, BadIndicesAndVertices) {
     file.floats({0, 0}, "VEC2");
     EXPECT_TRUE(mentions(file.refusal(one_primitive(R"("indices": 1)")).message,
                          {"primitive 0 of mesh 0", "index 4 at element 2", "out of range"}));
-    EXPECT_TRUE(mentions(file.refusal(one_primitive(R"("indices": 2)")).message, {"vertex 3", "not finite"}));
+    EXPECT_TRUE(mentions(file.refusal(one_primitive(R"("indices": 2)")).message, {"vertex 3", "not a finite"}));
     EXPECT_TRUE(mentions(file.refusal(one_primitive("", R"("TEXCOORD_0": 3)")).message, {"TEXCOORD_0", "1 elements"}));
 }
 
@@ -201,7 +203,8 @@ TEST(GltfRefusals, DepthIsLimitedAndUsesNoStack) {
 }
 
 TEST(GltfRefusals, TransformsThatOverflow) {
-    const std::string nodes = R"("nodes": [{"mesh": 0, "scale": [1e200, 1, 1]}, {"children": [0], "scale": [1e200, 1, 1]}])";
+    const std::string nodes =
+        R"("nodes": [{"mesh": 0, "scale": [1e200, 1, 1]}, {"children": [0], "scale": [1e200, 1, 1]}])";
     EXPECT_TRUE(mentions(triangle_file().refusal(plain_mesh + nodes).message, {"node 0", "not finite"}));
 }
 
