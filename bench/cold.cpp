@@ -56,7 +56,11 @@ void first_picks(Report& report, const Model& model, pr::Storage storage, bool h
             [](const Embree& scene, const pr::Ray& ray) { return scene.cast(ray); }));
     }
     const std::string name = model.name + (storage == pr::Storage::copy ? ", copied" : "");
-    compare(report, "the mouse path on " + name, ours[0].answers, peer[0].answers, length(bounds.size()));
+    // The low-quality build is not watertight, so the answers are held to the robust one.
+    const Embree robust(model, Embree::Build::robust);
+    std::vector<Answer> expected(rays.size());
+    std::transform(rays.begin(), rays.end(), expected.begin(), [&](const pr::Ray& ray) { return robust.cast(ray); });
+    compare(report, "the mouse path on " + name, ours[0].answers, expected, length(bounds.size()));
     const auto times = [&](double Path::*our, double Path::*its) {
         return Times{median_of(ours, our), median_of(peer, its)};
     };

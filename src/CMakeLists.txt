@@ -9,3 +9,8 @@ target_compile_definitions(pickray PRIVATE PICKRAY_BUILDING_CORE)
 if(NOT MSVC)
   target_compile_options(pickray PRIVATE -fno-math-errno)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # A ray's set-up is short chains of doubles. Pairing them makes wide loads wait for the narrow stores before them.
+  set_source_files_properties(math/ray_space.cpp query/cast.cpp query/hits.cpp query/rays.cpp bvh/partition.cpp
+    bvh/curve_splitter.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()

@@ -42,7 +42,7 @@ void compare(Report& report, const std::string& what, std::span<const Answer> ou
 
 Embree::Embree(Build build) : build_(build), scene_(rtcNewScene(device()), rtcReleaseScene) {
     if (build == Build::robust) rtcSetSceneFlags(scene(), RTC_SCENE_FLAG_ROBUST);
-    if (build == Build::compact) rtcSetSceneFlags(scene(), RTC_SCENE_FLAG_COMPACT);
+
     if (build == Build::refit) rtcSetSceneFlags(scene(), RTC_SCENE_FLAG_DYNAMIC);
     if (build == Build::low_quality || build == Build::refit) rtcSetSceneBuildQuality(scene(), RTC_BUILD_QUALITY_LOW);
 }

@@ -34,8 +34,8 @@ public:
     enum class Build {
         low_quality, ///< Its quickest build.
         robust,      ///< Medium quality, robust.
-        compact,     ///< Medium quality, compact: its smallest.
-        refit,       ///< Dynamic, for geometry that changes every frame.
+
+        refit, ///< Dynamic, for geometry that changes every frame.
     };
 
     /// Empty, and not committed.

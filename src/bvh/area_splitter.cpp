@@ -20,7 +20,7 @@ struct Bins {
 
 } // namespace
 
-AreaSplitter::AreaSplitter(std::span<const FloatBox> boxes) {
+AreaSplitter::AreaSplitter(std::span<const FloatBox> boxes, std::uint32_t group_size) : group_size_(group_size) {
     items_.reserve(boxes.size());
     FloatBox all;
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {
@@ -71,6 +71,9 @@ std::optional<Divider> AreaSplitter::cheapest(Range range, std::uint32_t most) c
         }
     }
 
+    const auto groups = [this](std::uint32_t count) {
+        return static_cast<float>((count + group_size_ - 1) & ~(group_size_ - 1));
+    };
     std::optional<Divider> best;
     float best_cost = float_infinity;
     for (std::uint32_t axis = 0; axis < 4; ++axis) {
@@ -88,7 +91,7 @@ std::optional<Divider> AreaSplitter::cheapest(Range range, std::uint32_t most) c
             below += bins.counts[bin - 1];
             const std::uint32_t above = range.size() - below;
             if (below == 0 || above == 0 || below > most || above > most) continue;
-            const float cost = area(side) * static_cast<float>(below) + upper_areas[bin] * static_cast<float>(above);
+            const float cost = area(side) * groups(below) + upper_areas[bin] * groups(above);
             if (cost >= best_cost) continue;
             best_cost = cost;
             best = {axis, lanes_of(keys.lower + bin_width * F4::all(static_cast<float>(bin)))[axis]};
@@ -138,9 +141,9 @@ std::pair<Range, Range> AreaSplitter::cut(Range range, std::uint32_t size) {
 }
 
 Tree build_careful(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids) {
-    AreaSplitter splitter(boxes);
+    AreaSplitter splitter(boxes, width);
     Tree tree;
-    tree.nodes = WideBuilder(splitter, {.leaf_size = width, .small_leaf = width}).build(splitter.size());
+    tree.nodes = WideBuilder(splitter, {.small_leaf = width}).build(splitter.size());
     tree.ids.resize(ids.size());
     for (std::uint32_t place = 0; place < ids.size(); ++place) tree.ids[place] = ids[splitter.source(place)];
     return tree;
@@ -149,7 +152,7 @@ Tree build_careful(std::span<const FloatBox> boxes, std::span<const std::uint32_
 Tree build_top(std::span<const FloatBox> boxes) {
     AreaSplitter splitter(boxes);
     Tree tree;
-    tree.nodes = WideBuilder(splitter, {.leaf_size = 1, .bottom_size = width}).build(splitter.size());
+    tree.nodes = WideBuilder<AreaSplitter, 1>(splitter, {}).build(splitter.size());
     for (Node& node : tree.nodes) {
         for (Ref& child : node.children) {
             if (child & leaf_bit) child = leaf_ref(splitter.source(leaf_place(child)), 1);

@@ -19,8 +19,8 @@ struct Divider {
 /// Volume Hierarchies", 2007), with size as a fourth axis.
 class AreaSplitter {
 public:
-    /// Empty boxes are left out.
-    explicit AreaSplitter(std::span<const FloatBox> boxes);
+    /// Empty boxes are left out. Testing up to `group_size` boxes, a power of two, costs as much as testing one.
+    explicit AreaSplitter(std::span<const FloatBox> boxes, std::uint32_t group_size = 1);
 
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(items_.size()); }
 
@@ -53,6 +53,7 @@ private:
     [[nodiscard]] float area(const FloatBox& box) const;
     [[nodiscard]] std::pair<Range, Range> ranked(std::pair<Range, Range> halves) const;
 
+    std::uint32_t group_size_;
     std::vector<Item> items_;
     F4 unit_; ///< Scales sizes to at most one, so that areas neither overflow nor vanish.
 };

@@ -1,4 +1,5 @@
 #include "bvh/build.hpp"
+#include "bvh/counting_sort.hpp"
 #include "bvh/wide_builder.hpp"
 #include "math/numbers.hpp"
 
@@ -10,7 +11,7 @@
 namespace pickray::detail {
 namespace {
 
-constexpr TreeShape compact_shape{.leaf_size = width, .bottom_size = 56, .small_leaf = 2};
+constexpr TreeShape compact_shape{.bottom_size = 56, .small_leaf = 2};
 
 /// Morton codes that always halve the cell's longest side, and now and then set apart what is larger than the cell
 /// (Vinkler, Bittner and Havran, "Extended Morton Codes for High Performance Bounding Volume Hierarchy
@@ -122,27 +123,29 @@ private:
     };
 
     void sort(std::span<Item> run) {
+        const FloatBox* const boxes = boxes_.data();
         FloatBox keys;
-        for (const Item& item : run) keys.grow(boxes_[item.source].lower + boxes_[item.source].upper);
+        for (const Item& item : run) keys.grow(boxes[item.source].lower + boxes[item.source].upper);
         const Curve curve(keys);
-        for (Item& item : run) item.code = curve.code(sort_key(boxes_[item.source]));
+        for (Item& item : run) item.code = curve.code(sort_key(boxes[item.source]));
         if (run.size() > 64) return radix_sort(run);
         std::sort(run.begin(), run.end(), [](const Item& a, const Item& b) { return a.code < b.code; });
     }
 
-    void radix_sort(std::span<Item> run) {
+    static void sort_by_digit(std::span<const Item> run, unsigned shift, Item* sorted) {
         constexpr std::uint32_t digits = 1U << Curve::digit_bits;
-        std::array<std::uint32_t, digits> low{};
-        std::array<std::uint32_t, digits> high{};
-        for (const Item& item : run) {
-            ++low[item.code % digits];
-            ++high[item.code / digits];
-        }
-        std::exclusive_scan(low.begin(), low.end(), low.begin(), 0U);
-        std::exclusive_scan(high.begin(), high.end(), high.begin(), 0U);
+        const auto digit = [run, shift](std::size_t i) { return (run[i].code >> shift) % digits; };
+        std::array<std::uint32_t, digits> starts{};
+        count_buckets(run.size(), starts.data(), digit);
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+        fill_buckets(
+            run.size(), starts.data(), digit, [run](std::size_t i) { return run[i]; }, sorted);
+    }
+
+    void radix_sort(std::span<Item> run) {
         scratch_.resize(run.size());
-        for (const Item item : run) scratch_[low[item.code % digits]++] = item;
-        for (const Item item : scratch_) run[high[item.code / digits]++] = item;
+        sort_by_digit(run, 0, scratch_.data());
+        sort_by_digit(scratch_, Curve::digit_bits, run.data());
     }
 
     std::span<const FloatBox> boxes_;

@@ -67,6 +67,7 @@ Ref DynamicTree::new_node(std::uint32_t height) {
     for (std::uint32_t lane = 0; lane < width; ++lane) node.set_box(lane, {});
     node.count = 0;
     node.height = height;
+    node.settled_cost = 0;
     return ref;
 }
 
@@ -100,6 +101,7 @@ void DynamicTree::add(const Entry& entry, std::uint32_t height, Ref start) {
     }
     if (nodes_[ref].count < width) {
         append(ref, entry);
+        nodes_[ref].settled_cost = cost(nodes_[ref].bounds());
     } else {
         split(ref, entry);
     }
@@ -148,6 +150,9 @@ void DynamicTree::split(Ref full, const Entry& extra) {
     for (std::uint32_t lane = 0; lane < width; ++lane) node.set_box(lane, {});
     for (std::uint32_t i = 0; i < total; ++i) append(i < best_size ? full : sibling, entries[best_order[i]]);
 
+    node.settled_cost = cost(node.bounds());
+    nodes_[sibling].settled_cost = cost(nodes_[sibling].bounds());
+
     if (full == root_) {
         root_ = new_node(node.height + 1);
         append(root_, {node.bounds(), full});
@@ -189,18 +194,27 @@ void DynamicTree::remove(std::uint32_t place) {
     for (const Entry& orphan : orphans) add(orphan, height, root_);
 }
 
-void DynamicTree::measure() { reach_ = nodes_[root_].count > 0 ? magnitude(nodes_[root_].bounds()) : 0; }
-
-void DynamicTree::insert(std::uint32_t item, const Box& box) {
-    if (item >= places_.size()) places_.resize(std::size_t{item} + 1);
+void DynamicTree::put_in(std::uint32_t item, const Box& box) {
     add({box, leaf_bit | item}, 0, root_);
     reach_ = std::max(reach_, magnitude(box));
 }
 
-void DynamicTree::erase(std::uint32_t item) {
+void DynamicTree::take_out(std::uint32_t item) {
     const bool outermost = magnitude(nodes_[places_[item] / width].box(places_[item] % width)) >= reach_;
     remove(places_[item]);
-    if (outermost) measure();
+    if (outermost) reach_ = nodes_[root_].count > 0 ? magnitude(nodes_[root_].bounds()) : 0;
+}
+
+void DynamicTree::insert(std::uint32_t item, const Box& box) {
+    if (item >= places_.size()) places_.resize(std::size_t{item} + 1);
+    // Endless change leaves nodes emptier than adding alone does. Room for that now spares later moves an allocation.
+    nodes_.reserve(++item_count_ / 10 * 3);
+    put_in(item, box);
+}
+
+void DynamicTree::erase(std::uint32_t item) {
+    --item_count_;
+    take_out(item);
 }
 
 void DynamicTree::move(std::uint32_t item, const Box& box) {
@@ -208,19 +222,25 @@ void DynamicTree::move(std::uint32_t item, const Box& box) {
     Node& node = nodes_[place / width];
     const Box old = node.box(place % width);
     // What has moved once is given some room, so that its next small moves change nothing here.
-    const double room = largest(box.size()) / 8;
+    const double room = largest(box.size()) / 16;
     if (holds(old, box) && holds(padded(box, 3 * room), old)) return;
 
+    // It stays with its siblings until that has made their bounds much worse than they were chosen to be.
     const Box roomy = padded(box, room);
-    if (magnitude(old) < reach_ && holds(node.bounds(), roomy)) {
+    if (std::max(magnitude(old), magnitude(roomy)) < reach_ &&
+        cost(merge(node.bounds(), roomy)) <= 1.5 * node.settled_cost) {
         node.set_box(place % width, roomy);
         return tighten(place / width);
     }
-    erase(item);
-    insert(item, roomy);
+    take_out(item);
+    put_in(item, roomy);
 }
 
-void DynamicTree::prefetch_item(std::uint32_t item) const { prefetch_all(nodes_[places_[item] / width]); }
+void DynamicTree::prefetch_node(std::uint32_t item) const { prefetch_all(nodes_[places_[item] / width]); }
+
+void DynamicTree::prefetch_parent(std::uint32_t item) const {
+    if (const Ref ref = places_[item] / width; ref != root_) prefetch_all(nodes_[nodes_[ref].place / width]);
+}
 
 bool DynamicTree::is_sound() const { return is_sound(root_); }
 

@@ -23,6 +23,7 @@ public:
         std::uint32_t count;
         std::uint32_t height; ///< Zero if the children are leaves.
         std::uint32_t place;  ///< The parent's number times eight, plus the lane there.
+        double settled_cost;  ///< Of its bounds when it last gained a child.
 
         [[nodiscard]] Box box(std::uint32_t lane) const {
             return {{sides[0][lane], sides[1][lane], sides[2][lane]}, {sides[3][lane], sides[4][lane], sides[5][lane]}};
@@ -38,8 +39,9 @@ public:
     void erase(std::uint32_t item);
     void move(std::uint32_t item, const Box& box);
 
-    /// Starts to fetch what moving `item` reads first.
-    void prefetch_item(std::uint32_t item) const;
+    /// These start to fetch what moving `item` reads first, and then, once that has come, what it reads next.
+    void prefetch_node(std::uint32_t item) const;
+    void prefetch_parent(std::uint32_t item) const;
 
     [[nodiscard]] Ref root() const { return root_; }
     [[nodiscard]] const Node& node(Ref ref) const { return nodes_[ref]; }
@@ -65,12 +67,14 @@ private:
     void split(Ref full, const Entry& extra);
     void tighten(Ref ref);
     void remove(std::uint32_t place);
-    void measure();
+    void take_out(std::uint32_t item);
+    void put_in(std::uint32_t item, const Box& box);
     [[nodiscard]] bool is_sound(Ref ref) const;
 
     Pool<Node> nodes_;
     std::vector<std::uint32_t> places_; ///< Of each item, as in `Node::place`.
     Ref root_;
+    std::uint32_t item_count_ = 0;
     double reach_ = 0;
 };
 

@@ -111,6 +111,13 @@ private:
             }
         }
 
+        PICKRAY_INLINE void expect(Ref child) {
+            if constexpr (OverParts) return;
+            if (!(child & leaf_bit)) return prefetch_all(nodes[child]);
+            if (!tree->packets.empty()) return prefetch_all(tree->packets[leaf_place(child)]);
+            prefetch(&tree->ids[leaf_place(child)]);
+        }
+
         PICKRAY_INLINE float limit() { return owner.probe_.limit(); }
     };
 

@@ -4,6 +4,12 @@
 
 namespace pickray::detail {
 
+std::vector<Corners> Geometry::corners(std::span<const std::uint32_t> ids) const {
+    std::vector<Corners> all(ids.size());
+    std::transform(ids.begin(), ids.end(), all.begin(), [this](std::uint32_t id) { return corners(id); });
+    return all;
+}
+
 void Geometry::boxes(std::span<const std::uint32_t> ids, FloatBox* boxes) const {
     with_index_type([view = *this, ids, boxes](auto index) {
         // Scattered ids miss the cache twice, at the indices and at the positions. Short passes keep many of those

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <vector>
 
 namespace pickray::detail {
 
@@ -24,6 +25,7 @@ using Corners = std::array<std::uint32_t, 3>;
 struct Primitive {
     std::uint32_t id = 0;
     std::array<Float3, 3> corners{};
+    const Corners* vertices = nullptr; ///< Set if its tree has them at hand, which saves reading the indices.
 
     [[nodiscard]] std::array<Vec3, 3> widened() const {
         return {widen(corners[0]), widen(corners[1]), widen(corners[2])};
@@ -93,6 +95,8 @@ struct Geometry {
         result.position_stride = sizeof(Float3);
         return result;
     }
+
+    [[nodiscard]] std::vector<Corners> corners(std::span<const std::uint32_t> ids) const;
 
     /// Writes the bounds of each of `ids` to `boxes`.
     void boxes(std::span<const std::uint32_t> ids, FloatBox* boxes) const;

@@ -33,15 +33,20 @@ PICKRAY_INLINE bool visit_leaf(const Probe& probe, const Geometry& geometry, con
     const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
     Packet gathered;
     const Packet* packet = &gathered;
+    const Corners* const vertices = tree.vertices.empty() ? nullptr : &tree.vertices[tree.first_slot(leaf)];
     if (tree.packets.empty()) {
         gather(geometry, ids, gathered);
     } else {
         prefetch(ids.data());
+        if (vertices) {
+            prefetch(vertices);
+            prefetch(vertices + ids.size() - 1);
+        }
         packet = &tree.packets[leaf_place(leaf)];
     }
     for (unsigned lanes = probe.test(*packet) & ((1U << ids.size()) - 1); lanes != 0;) {
         const unsigned lane = take_lane(lanes);
-        if (!sink.take({ids[lane], packet->get(lane)})) return false;
+        if (!sink.take({ids[lane], packet->get(lane), vertices ? vertices + lane : nullptr})) return false;
     }
     return true;
 }

@@ -1,5 +1,7 @@
 #include "bvh/partition.hpp"
 
+#include "bvh/counting_sort.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -7,7 +9,10 @@
 namespace pickray::detail {
 namespace {
 
-constexpr std::uint32_t samples_per_part = 16;
+/// Few parts can afford more samples each, and a mistake among few costs every ray.
+std::uint32_t samples_per_part(std::size_t part_count) {
+    return std::clamp(static_cast<std::uint32_t>(2048 / part_count), 16U, 64U);
+}
 
 /// No part is meant to get more than this many times its share.
 constexpr std::uint32_t unevenness = 3;
@@ -22,7 +27,8 @@ std::uint64_t scramble(std::uint64_t value) {
 void plan(AreaSplitter& splitter, Range range, std::size_t node, std::uint32_t parts, std::vector<Divider>& dividers) {
     if (parts == 1 || range.size() < 2) return;
     // A very small side would waste all the parts under it.
-    const std::uint32_t most = std::min(unevenness * samples_per_part * parts / 2, range.size() - range.size() / 8);
+    const std::uint32_t most =
+        std::min(unevenness * samples_per_part(dividers.size()) * parts / 2, range.size() - range.size() / 8);
     const std::optional<Divider> cheapest = splitter.cheapest(range, most);
     dividers[node] = cheapest ? *cheapest : splitter.select(range, range.size() / 2);
     if (parts == 2) return;
@@ -37,7 +43,7 @@ constexpr std::uint32_t batch = 64;
 struct Batch {
     std::array<FloatBox, batch> boxes;
     std::array<std::array<float, 4>, batch> keys{};
-    std::array<std::uint32_t, batch> nodes{};
+    std::array<std::uint16_t, batch> parts{};
 };
 
 void descend(const std::vector<Divider>& dividers, const FloatBox& key_bounds, Batch& work) {
@@ -63,7 +69,20 @@ void descend(const std::vector<Divider>& dividers, const FloatBox& key_bounds, B
                 nodes[i] = 2 * nodes[i] + std::size_t{work.keys[first + i][divider.axis] > divider.threshold};
             }
         }
-        for (std::uint32_t i = 0; i < group; ++i) work.nodes[first + i] = static_cast<std::uint32_t>(nodes[i]);
+        for (std::uint32_t i = 0; i < group; ++i)
+            work.parts[first + i] = static_cast<std::uint16_t>(nodes[i] - dividers.size());
+    }
+}
+
+void add_bounds(const Batch& work, std::uint32_t count, FloatBox* bounds) {
+    // A run in one part is merged in registers, rather than through the same place in memory again and again.
+    for (std::uint32_t i = 0; i < count;) {
+        const std::uint16_t part = work.parts[i];
+        FloatBox run = bounds[part];
+        do {
+            run.grow(work.boxes[i]);
+        } while (++i < count && work.parts[i] == part);
+        bounds[part] = run;
     }
 }
 
@@ -73,7 +92,7 @@ Partition::Partition(const Geometry& geometry, std::uint32_t part_count)
     : geometry_(geometry), part_count_(part_count), chunks_(chunk_count(geometry.primitive_count)) {}
 
 std::vector<Divider> Partition::make_dividers() const {
-    std::vector<std::uint32_t> ids(part_count_ * samples_per_part);
+    std::vector<std::uint32_t> ids(part_count_ * samples_per_part(part_count_));
     const std::uint64_t total = geometry_.primitive_count;
     for (std::size_t i = 0; i < ids.size(); ++i) {
         ids[i] = static_cast<std::uint32_t>((i * total + scramble(i) % total) / ids.size());
@@ -109,20 +128,17 @@ Partition::Chunk Partition::make_chunk(std::uint32_t index) const {
             key_bounds.grow(key);
         }
         descend(dividers, key_bounds, work);
-        FloatBox* const bounds = result.bounds.data();
-        std::uint32_t* const counts = result.starts.data();
-        std::uint16_t* const out = parts.data() + first;
-        const std::uint32_t first_part = part_count_;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            const std::uint32_t part = work.nodes[i] - first_part;
-            bounds[part].grow(work.boxes[i]);
-            ++counts[part];
-            out[i] = static_cast<std::uint16_t>(part);
-        }
+        add_bounds(work, count, result.bounds.data());
+        std::copy_n(work.parts.begin(), count, parts.data() + first);
     }
 
-    std::inclusive_scan(result.starts.begin(), result.starts.end(), result.starts.begin());
-    for (std::uint32_t i = size; i-- > 0;) result.members[--result.starts[parts[i]]] = static_cast<std::uint16_t>(i);
+    // Filling turns each start into an end, so they are kept one place up.
+    const auto part_of = [data = parts.data()](std::size_t i) { return std::uint32_t{data[i]}; };
+    std::uint32_t* const starts = result.starts.data() + 1;
+    count_buckets(size, starts, part_of);
+    std::exclusive_scan(starts, starts + part_count_, starts, 0U);
+    fill_buckets(
+        size, starts, part_of, [](std::size_t i) { return static_cast<std::uint16_t>(i); }, result.members.data());
     return result;
 }
 

@@ -17,8 +17,12 @@ public:
             free_.pop_back();
             return index;
         }
-        if (size_ % page_size == 0) pages_.push_back(std::make_unique<Page>());
+        reserve(size_ + 1);
         return size_++;
+    }
+
+    void reserve(std::uint32_t count) {
+        while (pages_.size() * page_size < count) pages_.push_back(std::make_unique_for_overwrite<Page>());
     }
 
     void give_back(std::uint32_t index) { free_.push_back(index); }

@@ -68,10 +68,7 @@ Tree packed_copy(const Tree& source, std::span<const Corners> corners, const Geo
 }
 
 Tree packed_copy(const Tree& source, const Geometry& geometry) {
-    std::vector<Corners> corners(source.ids.size());
-    std::transform(source.ids.begin(), source.ids.end(), corners.begin(),
-                   [&](std::uint32_t id) { return geometry.corners(id); });
-    return packed_copy(source, corners, geometry);
+    return packed_copy(source, geometry.corners(source.ids), geometry);
 }
 
 } // namespace pickray::detail

@@ -72,6 +72,7 @@ struct Tree {
     std::vector<Node> nodes; ///< The root first, and every node before its children.
     std::vector<std::uint32_t> ids;
     std::vector<Packet> packets;
+    std::vector<Corners> vertices; ///< For each of `ids`, or none.
 
     [[nodiscard]] std::size_t first_slot(Ref leaf) const {
         return std::size_t{leaf_place(leaf)} * (packets.empty() ? 1 : width);
@@ -85,7 +86,7 @@ struct Tree {
     [[nodiscard]] std::span<const std::uint32_t> ids_under(Ref ref) const;
 
     [[nodiscard]] std::size_t memory_usage() const {
-        return sizeof(Tree) + bytes_of(nodes) + bytes_of(ids) + bytes_of(packets);
+        return sizeof(Tree) + bytes_of(nodes) + bytes_of(ids) + bytes_of(packets) + bytes_of(vertices);
     }
 };
 

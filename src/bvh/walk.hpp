@@ -38,6 +38,7 @@ struct Chosen {
 ///     Chosen choose(Ref node, Key* keys);      // classifies the node's eight boxes, with a key for each chosen one
 ///     bool visit(Ref leaf);                    // false ends the walk
 ///     Key limit();                             // what waits with a higher key is dropped
+///     void expect(Ref child);                  // optional: starts to fetch a child that may have to wait
 ///
 /// Returns false if the visitor ended it. It is always inlined, so it takes on its caller's instruction set.
 template <class Visitor> PICKRAY_INLINE bool walk(Visitor& visitor, Ref ref) {
@@ -58,6 +59,10 @@ template <class Visitor> PICKRAY_INLINE bool walk(Visitor& visitor, Ref ref) {
             Waiting next{chosen.refs[lane], keys[lane]};
             for (Waiting* const siblings = top; chosen.lanes != 0; ++top) {
                 lane = take_lane(chosen.lanes);
+                if constexpr (requires { visitor.expect(ref); }) {
+                    if (top == siblings) visitor.expect(next.ref);
+                    visitor.expect(chosen.refs[lane]);
+                }
                 const Waiting other{chosen.refs[lane], keys[lane]};
                 if (other.key < next.key) {
                     *top = next;

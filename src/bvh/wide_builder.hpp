@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -19,10 +20,9 @@ struct Range {
 };
 
 struct TreeShape {
-    std::uint32_t leaf_size = width;
     /// A run of up to this many items becomes one node of leaves. Full nodes at the bottom are what keeps a tree
     /// small, since most nodes are there. At most eight leaves' worth.
-    std::uint32_t bottom_size = 0;
+    std::uint32_t bottom_size = width;
     /// While its node has room, a leaf larger than this is split for tighter bounds.
     std::uint32_t small_leaf = 1;
 };
@@ -32,7 +32,7 @@ struct TreeShape {
 ///     std::pair<Range, Range> split(Range range);              // reorders the range; neither half is empty
 ///     std::pair<Range, Range> cut(Range range, uint32_t size); // the same, with a first half of the given size
 ///     FloatBox box(Range range);
-template <class Splitter> class WideBuilder {
+template <class Splitter, std::uint32_t LeafSize = width> class WideBuilder {
 public:
     WideBuilder(Splitter& splitter, const TreeShape& shape) : splitter_(splitter), shape_(shape) {}
 
@@ -53,9 +53,7 @@ private:
         std::uint32_t count = 0;
     };
 
-    [[nodiscard]] std::uint32_t leaves_for(Range range) const {
-        return (range.size() + shape_.leaf_size - 1) / shape_.leaf_size;
-    }
+    [[nodiscard]] std::uint32_t leaves_for(Range range) const { return (range.size() + LeafSize - 1) / LeafSize; }
 
     /// The child to split next among those larger than `floor`, or `width` if there is none.
     static std::uint32_t choose(const Children& children, std::uint32_t floor, bool by_size) {
@@ -76,50 +74,53 @@ private:
         children.ranges[index + 1] = halves.second;
     }
 
-    /// Splits a run of up to `bottom_size` so that every child is a leaf.
-    Children bottom_children(Range range) {
-        Children children{{range}, 1};
-        std::uint32_t spare = width - leaves_for(range);
-        while (children.count < width) {
-            const std::uint32_t index = choose(children, shape_.small_leaf, true);
-            if (index == width) break;
-            const Range whole = children.ranges[index];
-            std::pair<Range, Range> halves = splitter_.split(whole);
-            if (leaves_for(halves.first) + leaves_for(halves.second) > leaves_for(whole)) {
-                if (spare > 0) {
-                    --spare;
-                } else {
-                    const std::uint32_t leaves = (halves.first.size() + shape_.leaf_size / 2) / shape_.leaf_size;
-                    halves = splitter_.cut(whole, std::clamp(leaves, 1U, leaves_for(whole) - 1) * shape_.leaf_size);
-                }
+    /// Splits a run into leaves, in at most `lanes` children. Each half gets lanes by its size, and enough.
+    void add_leaves(Range range, std::uint32_t lanes, Children& children) {
+        while (lanes > 1 && range.size() > shape_.small_leaf) {
+            auto [first, second] = splitter_.split(range);
+            std::uint32_t share = (first.size() * lanes + range.size() / 2) / range.size();
+            if (leaves_for(first) + leaves_for(second) <= lanes) {
+                share = std::clamp(share, leaves_for(first), lanes - leaves_for(second));
+            } else {
+                share = std::clamp(share, 1U, lanes - 1);
+                const std::uint32_t least = range.size() - (lanes - share) * LeafSize;
+                std::tie(first, second) = splitter_.cut(range, std::clamp(first.size(), least, share * LeafSize));
             }
-            replace(children, index, halves);
+            if (share == 1) {
+                children.ranges[children.count++] = first;
+            } else {
+                add_leaves(first, share, children);
+            }
+            range = second;
+            lanes -= share;
         }
-        return children;
+        children.ranges[children.count++] = range;
     }
 
-    Children children_of(Range range, std::size_t depth) {
-        if (range.size() <= shape_.bottom_size) return bottom_children(range);
+    void add_branches(Range range, std::size_t depth, Children& children) {
         const bool even = depth >= max_depth - even_levels;
-        Children children{{range}, 1};
+        children.ranges[children.count++] = range;
         while (children.count < width) {
-            std::uint32_t index = choose(children, std::max(shape_.leaf_size, shape_.bottom_size), even);
-            if (index == width && shape_.bottom_size == 0) index = choose(children, shape_.small_leaf, even);
+            const std::uint32_t index = choose(children, shape_.bottom_size, even);
             if (index == width) break;
             const Range whole = children.ranges[index];
             replace(children, index, even ? splitter_.cut(whole, whole.size() / 2) : splitter_.split(whole));
         }
-        return children;
     }
 
     FloatBox add_node(Range range, std::size_t depth) {
         const std::size_t index = nodes_.size();
         nodes_.push_back(Node::unused());
-        const Children children = children_of(range, depth);
+        Children children;
+        if (range.size() <= shape_.bottom_size) {
+            add_leaves(range, width, children);
+        } else {
+            add_branches(range, depth, children);
+        }
         FloatBox bounds;
         for (std::uint32_t lane = 0; lane < children.count; ++lane) {
             const Range child = children.ranges[lane];
-            const bool is_leaf = child.size() <= shape_.leaf_size;
+            const bool is_leaf = child.size() <= LeafSize;
             const Ref ref = is_leaf ? leaf_ref(child.begin, child.size()) : static_cast<Ref>(nodes_.size());
             const FloatBox box = is_leaf ? splitter_.box(child) : add_node(child, depth + 1);
             nodes_[index].children[lane] = ref;

@@ -62,6 +62,24 @@ struct Affine {
     }
 };
 
+/// The inverse of an `Affine` without its offset.
+struct Inverse {
+    std::array<Vec3, 3> rows;
+    double stretch = 1;
+    double condition = 1; ///< By how much it can magnify relative errors. Infinite or NaN if there is no inverse.
+
+    static Inverse of(const Affine& transform) {
+        const auto [a, b, c] = transform.cofactors().rows;
+        const double scale = 1 / dot(transform.rows[0], a);
+        const double most = largest(abs(a) + abs(b) + abs(c)) * std::abs(scale);
+        return {{Vec3{a.x, b.x, c.x} * scale, Vec3{a.y, b.y, c.y} * scale, Vec3{a.z, b.z, c.z} * scale},
+                most,
+                most * transform.stretch()};
+    }
+
+    [[nodiscard]] Vec3 direction(Vec3 v) const { return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)}; }
+};
+
 /// `b` first, then `a`.
 inline Affine operator*(const Affine& a, const Affine& b) {
     return {{b.pull_back(a.rows[0]), b.pull_back(a.rows[1]), b.pull_back(a.rows[2])}, a.point(b.offset)};

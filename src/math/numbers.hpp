@@ -40,15 +40,22 @@ inline double evaluate(const Plane& plane, Vec3 point) { return dot(plane.normal
 /// `v` at unit length, however long or short it is. Nothing if it is zero or not finite.
 inline std::optional<Vec3> unit(Vec3 v) {
     const double squared = dot(v, v);
+    if (std::abs(squared - 1) <= 4 * double_roundoff) return Vec3{v.x, v.y, v.z};
     if (squared > 1e-200 && squared < 1e200) return v / std::sqrt(squared);
     if (!is_finite(v) || magnitude(v) == 0) return std::nullopt;
     return normalize(v / magnitude(v));
 }
 
+/// Nothing if the ray can hit nothing.
+inline std::optional<Vec3> unit_direction(const Ray& ray) {
+    if (!is_finite(ray.origin) || !(ray.max_distance >= 0)) return std::nullopt;
+    return unit(ray.direction);
+}
+
 /// `ray` with a direction of unit length. Nothing if it can hit nothing.
 inline std::optional<Ray> unit_ray(const Ray& ray) {
-    const std::optional<Vec3> direction = unit(ray.direction);
-    if (!direction || !is_finite(ray.origin) || !(ray.max_distance >= 0)) return std::nullopt;
+    const std::optional<Vec3> direction = unit_direction(ray);
+    if (!direction) return std::nullopt;
     return Ray{ray.origin, *direction, ray.max_distance};
 }
 

@@ -63,8 +63,11 @@ std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
     const Corners seen{from_object_.point(corners[0]), from_object_.point(corners[1]), from_object_.point(corners[2])};
     const auto& [a, b, c] = seen;
     const Vec3 areas{edge_function(b, c), edge_function(c, a), edge_function(a, b)};
-    // An edge function is the edge's length times its distance from the ray.
-    const Vec3 doubt = Vec3{sideways(b - c), sideways(c - a), sideways(a - b)} * blur_;
+    // Moving one end of an edge changes its function by that much times the other end's distance from the ray.
+    const Vec3 moved{blur(magnitude(corners[0])), blur(magnitude(corners[1])), blur(magnitude(corners[2]))};
+    const Vec3 away{sideways(a), sideways(b), sideways(c)};
+    const Vec3 doubt{moved.y * away.z + moved.z * away.y, moved.z * away.x + moved.x * away.z,
+                     moved.x * away.y + moved.y * away.x};
 
     const int positive = int{areas.x > doubt.x} + int{areas.y > doubt.y} + int{areas.z > doubt.z};
     const int negative = int{areas.x < -doubt.x} + int{areas.y < -doubt.y} + int{areas.z < -doubt.z};
@@ -82,7 +85,7 @@ std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
 std::optional<Crossing> RaySpace::cross_outline(const Corners& corners, const Corners& seen,
                                                 const std::array<bool, 3>& on_line) const {
     for (std::size_t i = 0; i < 3; ++i) {
-        if (sideways(seen[i]) > corner_blurs * blur_) continue;
+        if (sideways(seen[i]) > corner_blurs * blur(magnitude(corners[i]))) continue;
         Crossing crossing{seen[i].z, corners[i], {}};
         crossing.weights[i] = 1;
         return crossing;
@@ -108,7 +111,7 @@ std::optional<FlatHit> intersect(const Ray& ray, const Triangle& triangle) {
     const std::array<Vec3, 3> corners{triangle.a - ray.origin, triangle.b - ray.origin, triangle.c - ray.origin};
     const double reach = std::max({magnitude(corners[0]), magnitude(corners[1]), magnitude(corners[2])});
     const std::optional<Crossing> crossing =
-        RaySpace(ShearedRay({{}, line->direction}), Affine{}, reach).cross(corners);
+        RaySpace(ShearedRay(Ray{{}, line->direction}), Affine{}, reach).cross(corners);
     if (!crossing || !(crossing->distance >= 0 && crossing->distance <= ray.max_distance)) return std::nullopt;
     const Vec3 weights = crossing->weights;
     const Vec3 position = triangle.a + (triangle.b - triangle.a) * weights.y + (triangle.c - triangle.a) * weights.z;

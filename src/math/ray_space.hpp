@@ -17,9 +17,13 @@ struct Crossing {
 /// A ray of unit direction, with the shear that makes it the z axis (Woop, Benthin and Wald, "Watertight
 /// Ray/Triangle Intersection", 2013).
 struct ShearedRay {
-    explicit ShearedRay(const Ray& unit_ray)
-        : ray(unit_ray), z(largest_axis(abs(ray.direction))), x(z == 2 ? 0 : z + 1), y(z == 0 ? 2 : z - 1),
-          scale(1 / ray.direction[z]), shear_x(ray.direction[x] * scale), shear_y(ray.direction[y] * scale) {}
+    explicit ShearedRay(const Ray& unit_ray) : ShearedRay(unit_ray, unit_ray.direction) {}
+
+    /// `along` is the direction of `any_ray` at unit length.
+    ShearedRay(const Ray& any_ray, const Vec3& along)
+        : ray{any_ray.origin, {along.x, along.y, along.z}, any_ray.max_distance}, z(largest_axis(abs(along))),
+          x(z == 2 ? 0 : z + 1), y(z == 0 ? 2 : z - 1), scale(1 / along[z]), shear_x(along[x] * scale),
+          shear_y(along[y] * scale) {}
 
     Ray ray;
     std::size_t z; ///< The axis that the ray runs most nearly along.
@@ -45,13 +49,15 @@ public:
             {offset[ray.x] - offset[ray.z] * ray.shear_x, offset[ray.y] - offset[ray.z] * ray.shear_y,
              offset[ray.z] * ray.scale}};
         // Each of x and y is a difference of two sums of four rounded products, with rounded coefficients.
-        blur_ = 16 * double_roundoff * (to_world.stretch() * reach + magnitude(offset));
+        least_blur_ = 16 * double_roundoff * magnitude(offset);
+        blur_slope_ = 16 * double_roundoff * to_world.stretch();
+        reach_ = reach;
     }
 
     [[nodiscard]] const Affine& from_object() const { return from_object_; }
 
     /// How far from the ray, in world units, something that counts as crossed can lie.
-    [[nodiscard]] double margin() const { return 2 * corner_blurs * blur_; }
+    [[nodiscard]] double margin() const { return 2 * corner_blurs * blur(reach_); }
 
     /// More than `margin` is of the largest term that goes into a world coordinate of the object or the ray.
     static constexpr double relative_margin = 0x1p15 * double_roundoff;
@@ -69,8 +75,14 @@ private:
     [[nodiscard]] std::optional<Crossing> cross_outline(const Corners& corners, const Corners& seen,
                                                         const std::array<bool, 3>& on_line) const;
 
+    /// The most that rounding moves a point of this magnitude sideways. It is a corner's own, so that one far vertex
+    /// does not blur the rest of its mesh.
+    [[nodiscard]] double blur(double size) const { return least_blur_ + blur_slope_ * size; }
+
     Affine from_object_;
-    double blur_; ///< The most that rounding moves a point sideways.
+    double least_blur_;
+    double blur_slope_;
+    double reach_;
 };
 
 } // namespace pickray::detail

@@ -39,7 +39,9 @@ Tree RestForest::build(std::span<const std::uint32_t> ids) const {
     std::vector<FloatBox> boxes(ids.size());
     geometry().boxes(ids, boxes.data());
     if (tuning_ == Tuning::balanced) return build_compact(boxes, ids);
-    return packed_copy(build_careful(boxes, ids), geometry());
+    Tree tree = packed_copy(build_careful(boxes, ids), geometry());
+    tree.vertices = geometry().corners(tree.ids);
+    return tree;
 }
 
 void RestForest::make_top() const {

@@ -35,25 +35,20 @@ private:
 
     /// Takes the ray to mesh space in double, brings it up to the mesh's bounds, and only then rounds it to float.
     Narrowed narrow_ray() {
-        const Affine& to_world = object_.to_world;
+        const Inverse& to_local = object_.to_local;
         const double reach = forest_.reach();
-        // The inverse is the transposed cofactors over the determinant, so `pull_back` applies it.
-        const Affine cofactors = to_world.cofactors();
-        const double scale = 1 / dot(to_world.rows[0], cofactors.rows[0]);
-        const Vec3 column_sums = abs(cofactors.rows[0]) + abs(cofactors.rows[1]) + abs(cofactors.rows[2]);
-        const double inverse_stretch = largest(column_sums) * std::abs(scale);
-        const double condition = inverse_stretch * to_world.stretch();
+        const double condition = to_local.condition;
         // Flattened objects have no inverse, and at these sizes the kernels' products leave the range of a float.
         if (!(condition < 1e6 && reach > 1e-10 && reach < 1e15)) return Narrowed::cannot;
 
-        const Vec3 origin = cofactors.pull_back(ray_.origin - to_world.offset) * scale;
-        const Vec3 direction = cofactors.pull_back(ray_.direction) * scale;
+        const Vec3 origin = to_local.direction(ray_.origin - object_.to_world.offset);
+        const Vec3 direction = to_local.direction(ray_.direction);
         const std::size_t axis = largest_axis(abs(direction));
         steps_per_unit_ = std::abs(direction[axis]);
         const Vec3 step = direction / steps_per_unit_;
 
         // The cofactors lose up to the condition number of their digits, and using them as much again.
-        const double pad = inverse_stretch * space_.margin() +
+        const double pad = to_local.stretch * space_.margin() +
                            16 * double_roundoff * condition * condition * (magnitude(origin) + reach);
         if (!(pad < reach)) return Narrowed::cannot;
 

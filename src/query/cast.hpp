@@ -33,10 +33,11 @@ bool cast_at(const Object& object, const ShearedRay& ray, Collector& collector);
 /// Casts a ray along `sight` at one triangle of the object that `space` is for. False if the collector ended it.
 inline bool cast_at(const Object& object, const Primitive& triangle, const RaySpace& space, Vec3 sight,
                     Collector& collector) {
-    const std::optional<Crossing> crossing = space.cross(triangle.widened());
+    const std::array<Vec3, 3> corners = triangle.widened();
+    const std::optional<Crossing> crossing = space.cross(corners);
     if (!crossing || !(crossing->distance >= 0 && crossing->distance <= collector.reach())) return true;
-    const std::optional<Hit> hit = hit_on(object, triangle, *crossing, sight);
-    return !hit || collector.take(object, *hit);
+    const std::optional<Vec3> normal = front_normal(object, corners);
+    return !normal || collector.take(object, hit_with(*normal, object, triangle, *crossing, sight));
 }
 
 } // namespace pickray::detail

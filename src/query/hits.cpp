@@ -2,32 +2,34 @@
 
 namespace pickray::detail {
 
-std::optional<Hit> hit_on(const Object& object, const Primitive& primitive, const Crossing& place, Vec3 sight) {
+Hit hit_with(const Vec3& normal, const Object& object, const Primitive& primitive, const Crossing& place,
+             const Vec3& sight) {
     const Buffers& buffers = object.mesh->buffers();
-    const Corners vertices = buffers.geometry.corners(primitive.id);
-    HitKind kind = buffers.topology == Topology::lines ? HitKind::line : HitKind::point;
-    Vec3 normal;
-    if (buffers.topology == Topology::triangles) {
-        const std::optional<Vec3> front = front_normal(object, primitive.widened());
-        if (!front) return std::nullopt;
-        kind = HitKind::surface;
-        normal = *front;
-    }
-    const Attribute& texcoords = buffers.texcoords;
-    return Hit{.object = object.id,
-               .user_data = object.user_data,
-               .primitive = primitive.id,
-               .kind = kind,
-               .distance = place.distance,
-               .position = object.to_world.point(place.point),
-               .normal = normal,
-               .front_face = dot(normal, sight) <= 0,
-               .vertices = vertices,
-               .vertex_count = corner_count(buffers.topology),
-               .barycentric = place.weights,
-               .texcoord = texcoords ? Vec2{texcoords.mix(vertices, place.weights, 0),
-                                            texcoords.mix(vertices, place.weights, 1)}
-                                     : Vec2{}};
+    const Corners vertices = primitive.vertices ? *primitive.vertices : buffers.geometry.corners(primitive.id);
+    const auto texcoord = [&](std::size_t component) {
+        return buffers.texcoords ? buffers.texcoords.mix(vertices, place.weights, component) : 0.0;
+    };
+    return {.object = object.id,
+            .user_data = object.user_data,
+            .primitive = primitive.id,
+            .kind = buffers.topology == Topology::triangles ? HitKind::surface
+                    : buffers.topology == Topology::lines   ? HitKind::line
+                                                            : HitKind::point,
+            .distance = place.distance,
+            .position = object.to_world.point(place.point),
+            .normal = {normal.x, normal.y, normal.z},
+            .front_face = dot(normal, sight) <= 0,
+            .vertices = vertices,
+            .vertex_count = corner_count(buffers.topology),
+            .barycentric = {place.weights.x, place.weights.y, place.weights.z},
+            .texcoord = {texcoord(0), texcoord(1)}};
+}
+
+std::optional<Hit> hit_on(const Object& object, const Primitive& primitive, const Crossing& place, Vec3 sight) {
+    const std::optional<Vec3> normal =
+        object.topology() == Topology::triangles ? front_normal(object, primitive.widened()) : Vec3{};
+    if (!normal) return std::nullopt;
+    return hit_with(*normal, object, primitive, place, sight);
 }
 
 } // namespace pickray::detail

@@ -11,7 +11,7 @@
 namespace pickray::detail {
 
 /// The unit normal in world space of the front of a triangle in the object's own space. Nothing if it has no area.
-inline std::optional<Vec3> front_normal(const Object& object, const std::array<Vec3, 3>& corners) {
+PICKRAY_INLINE std::optional<Vec3> front_normal(const Object& object, const std::array<Vec3, 3>& corners) {
     const auto& [a, b, c] = corners;
     const std::optional<Vec3> normal = unit(object.to_world.cofactors().direction(cross(b - a, c - a)));
     if (!normal) return std::nullopt;
@@ -22,6 +22,10 @@ inline std::optional<Vec3> front_normal(const Object& object, const std::array<V
 /// The hit at a place on a mesh's primitive, looking along `sight`. Nothing for a triangle without area, which is
 /// not drawn.
 std::optional<Hit> hit_on(const Object& object, const Primitive& primitive, const Crossing& place, Vec3 sight);
+
+/// The same where the normal is known, which spares a ray a copy of the hit.
+Hit hit_with(const Vec3& normal, const Object& object, const Primitive& primitive, const Crossing& place,
+             const Vec3& sight);
 
 /// The order of hits along a ray.
 inline bool comes_before(const Hit& a, const Hit& b) {

@@ -9,13 +9,18 @@
 namespace pickray::detail {
 namespace {
 
+bool cast_if_seen(const Object& object, const ShearedRay& ray, const Filter& filter, Collector& collector) {
+    return !passes(filter, object) || cast_at(object, ray, collector);
+}
+
 /// Walks the top level with a ray, and casts it at each object that it may meet.
 class SceneCast {
 public:
     using Key = double;
 
-    SceneCast(const SceneData& scene, const Ray& unit_ray, const Filter& filter, Collector& collector)
-        : scene_(scene), ray_(unit_ray), filter_(filter), collector_(collector) {
+    SceneCast(const SceneData& scene, const ShearedRay& ray, const Filter& filter, Collector& collector)
+        : scene_(scene), ray_(ray), filter_(filter), collector_(collector) {
+        const Ray& unit_ray = ray.ray;
         // Covers the share of `RaySpace::margin` that comes from the ray, and the rounding of the slab test.
         const double pad = RaySpace::relative_margin * (magnitude(unit_ray.origin) + scene.tree().reach());
         const auto slab = [pad](std::size_t axis, double origin, double along) {
@@ -48,9 +53,10 @@ public:
         return {lanes, node.children.data()};
     }
 
-    [[nodiscard]] bool visit(Ref leaf) const {
-        const Object& object = scene_.object_at(leaf);
-        return !passes(filter_, object) || cast_at(object, ray_, collector_);
+    [[nodiscard]] bool visit(Ref leaf) const { return cast_if_seen(scene_.object_at(leaf), ray_, filter_, collector_); }
+
+    void expect(Ref child) const {
+        child& leaf_bit ? prefetch_all(scene_.object_at(child)) : prefetch_all(scene_.tree().node(child));
     }
 
     [[nodiscard]] double limit() const { return collector_.reach(); }
@@ -65,7 +71,7 @@ private:
     };
 
     const SceneData& scene_;
-    ShearedRay ray_;
+    const ShearedRay& ray_;
     const Filter& filter_;
     Collector& collector_;
     std::array<Slab, 3> slabs_;
@@ -73,10 +79,15 @@ private:
 
 /// False if the collector ended it.
 bool cast(const SceneData& scene, const Ray& ray, const Filter& filter, Collector& collector) {
-    const std::optional<Ray> line = unit_ray(ray);
-    if (!line) return true;
-    SceneCast visitor(scene, *line, filter, collector);
-    return walk(visitor, scene.tree().root());
+    const std::optional<Vec3> along = unit_direction(ray);
+    if (!along) return true;
+    const ShearedRay sheared(ray, *along);
+    const Ref root = scene.tree().root();
+    // A lone object's own bounds reject as well as the tree's would.
+    if (scene.size() == 1)
+        return cast_if_seen(scene.object_at(scene.tree().node(root).children[0]), sheared, filter, collector);
+    SceneCast visitor(scene, sheared, filter, collector);
+    return walk(visitor, root);
 }
 
 /// Gives `keep` the hits that pass the filter. It returns the reach from there on, or a negative one to stop.
@@ -118,6 +129,7 @@ void drop_repeats(std::vector<Hit>& sorted) {
 } // namespace
 
 std::optional<Hit> nearest_hit(const SceneData& scene, const Ray& ray, const Filter& filter) {
+
     std::optional<Hit> best;
     Filtered collector(ray, filter, [&best](const Hit& hit) {
         if (!best || comes_before(hit, *best)) best = hit;
@@ -149,7 +161,8 @@ bool any_hit(const SceneData& scene, const Ray& ray, const Filter& filter) {
 namespace pickray {
 
 std::optional<Hit> Scene::raycast(const Ray& ray, const Filter& filter) const {
-    return data_ ? detail::nearest_hit(*data_, ray, filter) : std::nullopt;
+    if (!data_) return std::nullopt;
+    return detail::nearest_hit(*data_, ray, filter);
 }
 
 std::vector<Hit> Scene::raycast_all(const Ray& ray, const Filter& filter) const {

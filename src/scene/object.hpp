@@ -30,6 +30,7 @@ struct Object {
     /// From the space of the forest or solid. That is the caller's transform after a pose's origin or a shape's
     /// placement.
     Affine to_world;
+    Inverse to_local;
     Affine transform; ///< As the caller gave it.
 
     [[nodiscard]] bool exists() const { return mesh || shape; }

@@ -33,6 +33,7 @@ Error unusable(const Mat4& transform, std::string_view name) {
 void place(Object& object, const Mat4& transform) {
     object.transform = Affine::from(transform);
     object.to_world = object.to_world_under(object.transform);
+    object.to_local = Inverse::of(object.to_world);
     object.mirrored = object.to_world.determinant() < 0;
 }
 
@@ -102,7 +103,11 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
         boxes.push_back(*box);
     }
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (i + ahead < ids.size()) tree_.prefetch_item(slot_of(ids[i + ahead]));
+        if (i + ahead < ids.size()) {
+            tree_.prefetch_node(slot_of(ids[i + ahead]));
+            tree_.prefetch_parent(slot_of(ids[i + ahead / 2]));
+            prefetch_all(objects_[slot_of(ids[i + ahead])]);
+        }
         place(objects_[slot_of(ids[i])], transforms[i]);
         tree_.move(slot_of(ids[i]), boxes[i]);
     }
