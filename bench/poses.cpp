@@ -87,14 +87,14 @@ void animate(Report& report, const Character& character, std::size_t count, cons
     }
     rtcCommitScene(embree.scene());
 
-    struct Frame {
+    struct Still {
         std::vector<std::vector<pr::Mat4>> palettes;
         pr::Ray ray;
     };
-    std::vector<Frame> frames(count == 1 ? 40 : 2);
+    std::vector<Still> frames(count == 1 ? 40 : 2);
     double time = 0;
     const auto plan = [&] {
-        for (Frame& frame : frames) {
+        for (Still& frame : frames) {
             time += 0.13;
             frame.palettes.clear();
             for (std::size_t i = 0; i < count; ++i)
@@ -110,11 +110,11 @@ void animate(Report& report, const Character& character, std::size_t count, cons
     };
     std::vector<Answer> ours;
     std::vector<Answer> peer;
-    const auto our_frame = [&](const Frame& frame) {
+    const auto our_frame = [&](const Still& frame) {
         for (std::size_t i = 0; i < count; ++i) *scene.set_pose(ids[i], frame.palettes[i]);
         ours.push_back(answer_of(scene.raycast(frame.ray)));
     };
-    const auto peer_frame = [&](const Frame& frame) {
+    const auto peer_frame = [&](const Still& frame) {
         for (std::size_t i = 0; i < count; ++i) {
             skin(character, frame.palettes[i], posed[i]);
             rtcUpdateGeometryBuffer(geometries[i], RTC_BUFFER_TYPE_VERTEX, 0);

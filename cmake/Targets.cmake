@@ -1,7 +1,17 @@
 # The settings that every target of this project shares. None of them reaches a user's targets.
 function(pickray_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD_MODE GROUP)
+
+  # With CMAKE_UNITY_BUILD, as in the presets, each folder is compiled as one file. That halves a full build, and it
+  # asks that the files of a folder give their private things different names.
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
   if(MSVC)
     target_compile_options(${target} PRIVATE /utf-8 /fp:precise $<$<BOOL:${PICKRAY_STRICT}>:/W4>)
   else()

@@ -14,3 +14,4 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(math/ray_space.cpp query/cast.cpp query/hits.cpp query/rays.cpp bvh/partition.cpp
     bvh/curve_splitter.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
+set_source_files_properties(bvh/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It switches instruction sets.

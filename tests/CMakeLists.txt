@@ -4,9 +4,14 @@ endif()
 
 find_package(GTest REQUIRED)
 
-# Test code takes far longer to optimise fully than to run.
+# Most test code takes far longer to optimise than to run. The rest, which does the arithmetic, calls this.
+function(pickray_optimise_tests)
+  if(NOT MSVC)
+    add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
+  endif()
+endfunction()
 if(NOT MSVC)
-  add_compile_options($<$<CONFIG:Release>:-O1>)
+  add_compile_options(-O0)
 endif()
 
 # The tests labelled `core`, which need nothing but the core and so run on other platforms too.
@@ -17,6 +22,8 @@ function(pickray_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
   add_executable(${name} ${arg_SOURCES})
   pickray_configure(${name})
+  # Compiled as one file, each test file's constants would seem to be shadowed in the others.
+  target_compile_options(${name} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-shadow>)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE pickray::pickray GTest::gtest_main ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)

@@ -14,7 +14,7 @@
 namespace pickray::cli {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 constexpr std::array<std::string_view, 7> known_keys{"view",        "projection",  "viewport", "depth",
                                                      "pixel_scale", "clip_y_down", "version"};

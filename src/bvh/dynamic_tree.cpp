@@ -5,8 +5,6 @@
 namespace pickray::detail {
 namespace {
 
-using Node = DynamicTree::Node;
-
 constexpr std::uint32_t least_children = 3;
 
 /// Stands for the chance that a ray meets a box. Unlike the area, it also ranks flat and thin boxes.
@@ -20,7 +18,7 @@ double cost(const Box& box) {
 bool holds(const Box& outer, const Box& inner) { return merge(outer, inner) == outer; }
 
 /// The child that grows least by taking `box`, and of those that do not grow, the smallest.
-std::uint32_t best_lane(const Node& node, const Box& box) {
+std::uint32_t best_lane(const DynamicTree::Node& node, const Box& box) {
     std::array<double, width> before{};
     std::array<double, width> after{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -46,14 +44,14 @@ std::uint32_t best_lane(const Node& node, const Box& box) {
 
 } // namespace
 
-void Node::set_box(std::uint32_t lane, const Box& box) {
+void DynamicTree::Node::set_box(std::uint32_t lane, const Box& box) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         sides[axis][lane] = box.lower[axis];
         sides[axis + 3][lane] = box.upper[axis];
     }
 }
 
-Box Node::bounds() const {
+Box DynamicTree::Node::bounds() const {
     Box all;
     for (std::uint32_t lane = 0; lane < width; ++lane) all = merge(all, box(lane));
     return all;

@@ -1,3 +1,5 @@
+pickray_optimise_tests()
+
 pickray_sources(sources .)
 add_library(pickray_oracle STATIC ${sources})
 pickray_configure(pickray_oracle)

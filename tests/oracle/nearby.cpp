@@ -1,5 +1,7 @@
 #include "oracle/nearby.hpp"
 
+#include "oracle/regions.hpp"
+
 #include "oracle/meshes.hpp"
 #include "oracle/probe.hpp"
 #include "oracle/verdict.hpp"
@@ -11,10 +13,8 @@ namespace {
 
 using pr::HitKind;
 
-enum class Truth { no, maybe, yes };
-
 Truth above_zero(double margin, double slack) {
-    return margin > slack ? Truth::yes : margin >= -slack ? Truth::maybe : Truth::no;
+    return margin > slack ? Truth::yes : margin >= -slack ? Truth::perhaps : Truth::no;
 }
 double apart(pr::Vec2 a, pr::Vec2 b) { return std::hypot(a.x - b.x, a.y - b.y); }
 double weight(Point weights, std::uint32_t i) { return i == 0 ? weights.x : i == 1 ? weights.y : weights.z; }
@@ -82,7 +82,7 @@ Truth is_sharp(const Piece& piece, std::uint32_t side, double angle) {
             const double turn =
                 std::acos(std::clamp(inner(piece.normal, other.normal) * (wound_alike ? 1 : -1), -1.0, 1.0));
             alone = false;
-            sharp = std::max(sharp, std::isnan(turn) || has(2, 2) ? Truth::maybe : above_zero(turn - angle, 0.02));
+            sharp = std::max(sharp, std::isnan(turn) || has(2, 2) ? Truth::perhaps : above_zero(turn - angle, 0.02));
         }
     }
     return alone ? Truth::yes : sharp;
@@ -161,7 +161,7 @@ private:
         const double facing =
             -inner(piece.normal, ray_at(q_.camera, *cursor_at(q_.camera, piece.at(weights))).direction);
         if (!(std::abs(facing) > tilt)) {
-            truth = Truth::maybe;
+            truth = Truth::perhaps;
         } else if (object.desc.cull == (facing > 0 ? pr::Cull::front : pr::Cull::back)) {
             return Truth::no;
         }
@@ -174,7 +174,7 @@ private:
             const Point near_by = weights + (corner_weights(i) - corner_weights(i + 1)) * 1e-9;
             around[i] = above_zero(piece.object->geometry()->alpha_margin(piece.primitive, near_by), 1e-5);
         }
-        return around[0] == around[1] && around[1] == around[2] ? around[0] : Truth::maybe;
+        return around[0] == around[1] && around[1] == around[2] ? around[0] : Truth::perhaps;
     }
 
     // The length of which a few float steps are forgiven.
@@ -195,7 +195,7 @@ private:
             const double gap = inner(point - ray.origin, ray.direction) - crossing.hit.distance - q_.options.bias;
             const double depth = gap * std::abs(inner(crossing.hit.normal, ray.direction));
             const double step = float_step * (size_of(owner) + size_of(other));
-            if (depth > 0.1 * step) truth = Truth::maybe;
+            if (depth > 0.1 * step) truth = Truth::perhaps;
             if (crossing.sure && depth > 32 * step + crossing.distance_slack + 4 * blur_at(owner, point))
                 return Truth::no;
         }

@@ -1,3 +1,5 @@
+pickray_optimise_tests()
+
 find_package(Threads REQUIRED)
 
 pickray_sources(sources .)

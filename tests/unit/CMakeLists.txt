@@ -13,3 +13,5 @@ else()
 endif()
 
 pickray_add_test(unit_tests SOURCES ${sources} LIBRARIES ${libraries} LABELS core)
+# For the tree that validates itself.
+target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
