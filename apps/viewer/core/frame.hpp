@@ -1,0 +1,88 @@
+#pragma once
+
+#include <pickray/io/part.hpp>
+#include <pickray/object.hpp>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+// What the viewer's core hands to a front end: plain data that says what to draw, and nothing about how.
+namespace pickray::viewer {
+
+using Float4 = std::array<float, 4>;
+
+struct Vertex {
+    std::array<float, 3> position{};
+    std::array<float, 3> normal{};   ///< For a sprite, the direction of its segment; zero for a point.
+    std::array<float, 2> texcoord{}; ///< For a sprite, its corner: across, then along, each from -1 to 1.
+    Float4 color{1, 1, 1, 1};
+};
+
+/// Never changed once shared, so its address can key a copy on the GPU.
+struct Geometry {
+    std::vector<Vertex> vertices;
+    std::vector<std::uint32_t> indices;
+    Topology drawn_as = Topology::triangles;
+    /// Each segment or point is two triangles that the vertex shader spreads to a width in pixels.
+    bool sprites = false;
+};
+
+struct Instance {
+    /// The top three rows of the matrix to view space. It was multiplied in double, so far-off models do not jitter.
+    std::array<Float4, 3> to_view{};
+    Float4 tint{};        ///< An sRGB colour, and how much of it to mix in. In the marks, the value to write.
+    std::uint32_t id = 0; ///< For the id buffer: one more than the object's `user_data`.
+};
+
+inline constexpr std::size_t max_clip_planes = 12;
+
+/// The shaders' constant buffer, laid out for HLSL and for GLSL's std140 alike.
+struct Constants {
+    std::array<Float4, 4> projection{};          ///< Rows; depth runs from 0 to 1.
+    std::array<Float4, max_clip_planes> clips{}; ///< In view space; all zero keeps everything.
+    Float4 color{1, 1, 1, 1};                    ///< Linear.
+
+    float cutoff = -1; ///< Absent where alpha is under this.
+    float blended = 0;
+    float clipped = 0;
+    float lit = 1;
+
+    std::array<float, 2> sprite_radius{}; ///< In normalised device coordinates; zero unless sprites are drawn.
+    float round = 0;                      ///< Sprites are discs.
+    float textured = 0;
+
+    float orthographic = 0;
+    float pull = 0; ///< Towards the eye, in view units for each unit of clip w, so that a wire on a surface shows.
+    std::array<float, 2> outline_step{}; ///< The outline's width as a fraction of the frame's.
+};
+
+/// Instances that one call draws.
+struct Batch {
+    std::shared_ptr<const Geometry> geometry;
+    std::shared_ptr<const io::Image> texture; ///< May be null.
+    Sampler sampler;                          ///< Its transform is already in the texture coordinates.
+    Cull cull = Cull::none;                   ///< With the front anticlockwise on screen; mirroring is allowed for.
+    Constants constants;
+    std::uint32_t first = 0; ///< In `Frame::instances`.
+    std::uint32_t count = 0;
+
+    /// Whether any fragment may be absent. If none can, the shader need not hold back the depth test.
+    [[nodiscard]] bool drops() const { return constants.cutoff > 0 || constants.clipped > 0 || constants.round > 0; }
+    [[nodiscard]] bool blended() const { return constants.blended > 0; }
+};
+
+struct Frame {
+    int width = 0; ///< In framebuffer pixels; zero while the window is minimised.
+    int height = 0;
+    Float4 background{}; ///< sRGB.
+    std::vector<Instance> instances;
+    /// Drawn in order under a strict depth test. Blended batches come last and write no depth.
+    std::vector<Batch> batches;
+    /// Drawn with no depth test into a mask that keeps the greatest value, which is then outlined over the picture.
+    std::vector<Batch> marks;
+};
+
+} // namespace pickray::viewer

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/navigator.hpp"
+#include "core/settings.hpp"
+#include "core/world.hpp"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace pickray::viewer {
+
+struct Loaded {
+    World world;
+    Navigator navigator;
+    std::vector<Plane> clip_planes;
+};
+
+/// Loads what `settings` name, on this thread. `on_progress` is as in `io::LoadOptions`.
+Result<Loaded> load(const Settings& settings, std::function<bool(double)> on_progress = {});
+
+/// Loads on a thread of its own, hands the models over, and then prepares their meshes while they are in use.
+class Loader {
+public:
+    enum class Phase { idle, loading, preparing };
+
+    Loader();
+    /// Stops the work and waits for it.
+    ~Loader();
+
+    /// Gives up a load that is under way, without waiting for it.
+    void start(const Settings& settings);
+    void cancel();
+
+    /// The outcome of the last `start`, once.
+    std::optional<Result<Loaded>> take();
+
+    /// It is `loading` until the outcome is taken.
+    [[nodiscard]] Phase phase() const;
+    [[nodiscard]] double progress() const; ///< Of the phase, from 0 to 1.
+
+private:
+    struct Job;
+
+    std::unique_ptr<Job> loading_;
+    std::unique_ptr<Job> preparing_;
+    std::vector<std::unique_ptr<Job>> stopping_;
+};
+
+} // namespace pickray::viewer

@@ -1,0 +1,114 @@
+#include "core/navigator.hpp"
+
+#include <pickray/projection.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace pickray::viewer {
+
+Result<Navigator> Navigator::create(const app::CameraFlags& flags, const Box& bounds) {
+    const Result<app::View> view = app::resolve_view(flags, bounds);
+    if (!view) return view.error();
+    if (const Result<Camera> camera = app::make_camera(*view); !camera) return camera.error();
+    Navigator navigator;
+    navigator.view_ = *view;
+    navigator.fixed_near_ = flags.near_distance;
+    navigator.fixed_far_ = flags.far_distance;
+    return navigator;
+}
+
+Result<Camera> Navigator::camera(const Surface& surface, const Box& bounds) const {
+    const Box box = bounds.empty() ? Box{view_.target, view_.target} : bounds;
+    const Vec3 ahead = forward();
+    const double focus = length(view_.target - view_.eye);
+    const double middle = dot(box.center() - view_.eye, ahead);
+    const double reach = 0.55 * length(box.size()) + 0.001 * focus;
+
+    // As close around the scene as they can be, since a depth buffer has only so many steps.
+    app::View view = view_;
+    view.size = {surface.width, surface.height};
+    if (view.ortho_height) {
+        view.far_distance = fixed_far_.value_or(std::max(middle, fixed_near_.value_or(middle)) + reach);
+        view.near_distance = fixed_near_.value_or(std::min(middle, view.far_distance) - reach);
+    } else {
+        const double given_near = std::max(fixed_near_.value_or(0), 0.0);
+        view.far_distance =
+            fixed_far_.value_or(0) > 0 ? *fixed_far_ : std::max({middle + reach, focus, 2 * given_near});
+        const double far_distance = view.far_distance;
+        const double inside = std::clamp(focus / 100, far_distance * 1e-7, far_distance * 1e-3);
+        view.near_distance = given_near > 0 ? given_near : std::clamp((middle - reach) / 2, inside, far_distance / 2);
+    }
+    const Result<Camera> plain = app::make_camera(view);
+    if (!plain) return plain.error();
+    return Camera::create(plain->view(), plain->projection(), plain->viewport(), plain->depth_range(),
+                          {.pixel_scale = surface.pixel_scale});
+}
+
+double Navigator::height_at(Vec3 point) const {
+    return view_.ortho_height.value_or(2 * std::tan(view_.fov_y / 2) * std::abs(dot(point - view_.eye, forward())));
+}
+
+// The target stands for the depth of interest wherever the cursor is over nothing.
+void Navigator::focus_on(Vec3 point) {
+    const double depth = dot(point - view_.eye, forward());
+    if (!view_.ortho_height && depth > 1e-9 * length(view_.eye) && depth > 0) {
+        view_.target = view_.eye + forward() * depth;
+    }
+}
+
+void Navigator::orbit(Vec3 pivot, Vec2 motion) {
+    constexpr double radians_per_unit = 0.007;
+    constexpr double pole_margin = 0.002;
+    focus_on(pivot);
+    const double from_up = std::acos(std::clamp(dot(forward(), up()), -1.0, 1.0));
+    const double wanted =
+        std::clamp(from_up + motion.y * radians_per_unit, pole_margin, std::numbers::pi - pole_margin);
+    const Mat4 turn = rotation(up(), -motion.x * radians_per_unit) * rotation(right(), from_up - wanted);
+    view_.eye = pivot + transform_direction(turn, view_.eye - pivot);
+    view_.target = pivot + transform_direction(turn, view_.target - pivot);
+}
+
+void Navigator::pan(Vec3 grabbed, Vec2 motion) {
+    focus_on(grabbed);
+    const Vec3 shift = (cross(right(), forward()) * motion.y - right() * motion.x) * height_at(grabbed);
+    view_.eye = view_.eye + shift;
+    view_.target = view_.target + shift;
+}
+
+void Navigator::zoom(Vec3 point, double factor) {
+    focus_on(point);
+    // Stop short of where doubles can no longer tell the eye from the target, and of where floats overflow.
+    const double height = height_at(view_.target) * factor;
+    if (factor < 1 ? height < 1e-9 * length(point) + 1e-15 : height > 1e15) return;
+    Vec3 shift = (point - view_.eye) * (1 - factor);
+    if (view_.ortho_height) {
+        *view_.ortho_height *= factor;
+        shift = shift - forward() * dot(shift, forward());
+        view_.target = view_.target + shift;
+    } else {
+        view_.target = view_.target + (point - view_.target) * (1 - factor);
+    }
+    view_.eye = view_.eye + shift;
+}
+
+void Navigator::frame(const Box& box, double aspect) {
+    const Result<Framing> framing = pickray::frame(box, {forward(), view_.up, view_.fov_y, aspect, 1.2});
+    if (!framing) return;
+    view_.eye = framing->eye;
+    view_.target = framing->target;
+    if (view_.ortho_height) view_.ortho_height = framing->orthographic.height;
+}
+
+void Navigator::set_orthographic(bool orthographic) {
+    const double height = height_at(view_.target);
+    if (orthographic) {
+        view_.ortho_height = height;
+    } else {
+        view_.eye = view_.target - forward() * (height / (2 * std::tan(view_.fov_y / 2)));
+        view_.ortho_height.reset();
+    }
+}
+
+} // namespace pickray::viewer

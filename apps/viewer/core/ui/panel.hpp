@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/session.hpp"
+#include "core/ui/file_browser.hpp"
+#include "core/ui/fonts.hpp"
+#include "core/ui/object_list.hpp"
+
+namespace pickray::viewer {
+
+/// A rectangle of the window, in whole cursor units.
+struct Area {
+    Vec2 corner;
+    Vec2 size;
+
+    [[nodiscard]] std::vector<double> numbers() const { return {corner.x, corner.y, size.x, size.y}; }
+};
+
+/// Where the panel is. It depends on the window alone, and the panel takes the mouse nowhere else.
+[[nodiscard]] Area panel_area(const Surface& surface);
+
+/// What to call the open models, such as "fox.glb and 2 more".
+[[nodiscard]] std::string models_label(const World& world);
+
+/// The controls that float over the scene's left edge.
+class Panel {
+public:
+    void draw(Session& session, Fonts& fonts);
+    /// Other models have been opened.
+    void forget_models() { objects_ = {}; }
+
+private:
+    void draw_pages(Session& session, Fonts& fonts);
+
+    ObjectList objects_;
+    FileBrowser files_;
+};
+
+} // namespace pickray::viewer

@@ -1,0 +1,79 @@
+// The Win32 and Direct3D 11 front end: a window, its input, and drawing.
+#include "common/console.hpp"
+#include "core/viewer.hpp"
+#include "d3d11/renderer.hpp"
+#include "d3d11/system_fonts.hpp"
+#include "d3d11/window.hpp"
+
+#include <imgui.h>
+#include <imgui_impl_dx11.h>
+
+#include <chrono>
+
+namespace pickray::viewer::d3d11 {
+namespace {
+
+struct PanelRenderer {
+    explicit PanelRenderer(const Device& gpu) { ImGui_ImplDX11_Init(gpu.device.Get(), gpu.context.Get()); }
+    PanelRenderer(const PanelRenderer&) = delete;
+    ~PanelRenderer() { ImGui_ImplDX11_Shutdown(); }
+};
+
+double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
+Host make_host(SystemFonts& fonts) {
+    Host host;
+    host.find_font = [&fonts](char32_t character) { return fonts.find(character); };
+    host.upload_fonts = [] {
+#if IMGUI_VERSION_NUM < 19200
+        ImGui_ImplDX11_InvalidateDeviceObjects();
+#endif
+        ImGui_ImplDX11_NewFrame();
+    };
+    return host;
+}
+
+void show(const Settings& settings) {
+    Window window(settings.camera.size);
+    SystemFonts fonts;
+    Viewer viewer(settings, make_host(fonts));
+    const Device gpu;
+    SwapChain chain(gpu, window.handle());
+    const PanelRenderer panel_renderer(gpu);
+    Renderer renderer(gpu);
+
+    const auto step = [&] {
+        if (viewer.update(now())) {
+            chain.resize(viewer.frame().width, viewer.frame().height);
+            renderer.draw(viewer.frame(), chain.target(), chain.depth());
+            ImGui_ImplDX11_RenderDrawData(ImGui::GetDrawData());
+            chain.present();
+        }
+        window.set_title(viewer.title());
+        viewer.shown();
+    };
+    window.open([&](Input input) { viewer.handle(std::move(input)); }, step);
+    do step();
+    while (window.wait(viewer.patience(now())));
+}
+
+// Started from Explorer, the program has a console to itself. It closes that, and so must show a failure in a box.
+void run(const Settings& settings) {
+    DWORD process = 0;
+    const bool from_explorer =
+        !settings.log_events && app::is_terminal(app::Stream::error) && GetConsoleProcessList(&process, 1) == 1;
+    if (from_explorer) FreeConsole();
+    try {
+        show(settings);
+    } catch (const std::exception& failure) {
+        if (from_explorer) MessageBoxA(nullptr, failure.what(), "pickray", MB_ICONERROR);
+        throw;
+    }
+}
+
+} // namespace
+} // namespace pickray::viewer::d3d11
+
+int main(int argc, char** argv) {
+    return pickray::viewer::run_program(pickray::app::utf8_arguments(argc, argv), pickray::viewer::d3d11::run);
+}

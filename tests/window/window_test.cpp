@@ -1,0 +1,186 @@
+// Real input from xdotool to the real programs, on a display of the test's own. The Windows programs are in the folder
+// PICKRAY_WINDOWS_BIN and run under Wine. Every step waits for what the program logs, never for a length of time.
+#include "viewer/targets.hpp"
+#include "window/process.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <memory>
+#include <sstream>
+
+namespace window {
+namespace {
+
+using pickray::Vec2;
+using pickray::Vec3;
+using targets::cursor_over;
+using Words = std::vector<std::string>;
+
+class Display : public testing::Environment {
+    void SetUp() override {
+        server_ = std::make_unique<Process>(
+            Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-noreset"});
+        setenv("DISPLAY", (":" + server_->read_line().value()).c_str(), 1);
+        setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+        unsetenv("WAYLAND_DISPLAY");
+    }
+    void TearDown() override { server_.reset(); }
+
+    std::unique_ptr<Process> server_;
+};
+
+[[maybe_unused]] const testing::Environment* const display = testing::AddGlobalTestEnvironment(new Display);
+
+Words under_wine(const std::string& program) {
+    const char* folder = std::getenv("PICKRAY_WINDOWS_BIN");
+    if (!folder || !std::getenv("WINEPREFIX")) {
+        throw std::runtime_error("PICKRAY_WINDOWS_BIN or WINEPREFIX is not set; scripts/test --all sets both");
+    }
+    return {"wine", folder + ("/" + program)};
+}
+
+// One call, so that its steps arrive as close together as they can.
+std::string xdotool(const std::string& steps) {
+    Words command{"xdotool"};
+    std::istringstream words(steps);
+    for (std::string word; words >> word;) command.push_back(word);
+    return Process(command).finish();
+}
+
+class Program {
+public:
+    Program(const Words& command, const std::string& ready) : process_(command) {
+        ready_ = next({ready});
+        id_ = std::to_string(std::stoul(xdotool("search --sync --onlyvisible --name ^pickray")));
+        xdotool("windowfocus " + id_); // There is no window manager to do it.
+    }
+
+    /// The next line that holds one of `texts`.
+    std::string next(const Words& texts) {
+        for (;;) {
+            const std::optional<std::string> line = process_.read_line();
+            if (!line) throw std::runtime_error("the program ended before it logged " + texts[0]);
+            for (const std::string& text : texts) {
+                if (line->find(text) != std::string::npos) return *line;
+            }
+        }
+    }
+
+    [[nodiscard]] std::string move(Vec2 to) const {
+        return " mousemove --window " + id_ + " " + std::to_string(std::lround(to.x)) + " " +
+               std::to_string(std::lround(to.y)) + " ";
+    }
+    [[nodiscard]] std::string click(Vec2 at) const { return move(at) + "click --delay 0 1 "; }
+    [[nodiscard]] const std::string& id() const { return id_; }
+    [[nodiscard]] const std::string& ready() const { return ready_; }
+
+private:
+    Process process_;
+    std::string ready_;
+    std::string id_;
+};
+
+std::string event(const std::string& name) { return R"("event":")" + name + '"'; }
+
+std::string selection(const Words& names) {
+    std::string list;
+    for (const std::string& name : names) list += (list.empty() ? "\"" : ",\"") + name + '"';
+    return R"({"event":"select","objects":[)" + list + "]}";
+}
+
+class FrontEnd : public testing::TestWithParam<std::string> {
+protected:
+    static Words command() {
+        Words words = GetParam() == "OpenGL" ? Words{PICKRAY_VIEW} : under_wine("pickray-view.exe");
+        words.insert(words.end(), {PICKRAY_VIEWER_SCENE, "--eye=0,0,10", "--target=0,0,0", "--fov=90", "--size=800x600",
+                                   "--log-events"});
+        return words;
+    }
+
+    /// Sends `steps`, and gives the first event that says who took them.
+    std::string outcome(const std::string& steps) {
+        if (!steps.empty()) xdotool(steps);
+        return viewer.next({event("select"), event("panel"), event("view")});
+    }
+
+    Program viewer{command(), event("ready")};
+};
+
+TEST_P(FrontEnd, ClicksSelectWhatIsDrawn) {
+    EXPECT_EQ(viewer.ready(), R"({"event":"ready","panel":[10,10,270,580],"size":[800,600]})");
+    EXPECT_EQ(outcome(viewer.click(cursor_over(targets::ring))), selection({"ring"}));
+    EXPECT_EQ(outcome(viewer.click(cursor_over(targets::hole))), selection({"behind"}));
+    EXPECT_EQ(outcome("keydown ctrl" + viewer.click(cursor_over(targets::chair))),
+              selection({"behind", targets::chair_name}));
+    xdotool("keyup ctrl");
+    // The ring's right edge is at x = 550.
+    EXPECT_EQ(outcome(viewer.click({549, 250})), selection({"ring"}));
+    EXPECT_EQ(outcome(viewer.click({550, 230})), selection({}));
+}
+
+TEST_P(FrontEnd, ThePanelAndAnOrbitSelectNothing) {
+    const std::string panel = R"({"event":"panel"})";
+    xdotool(viewer.move(cursor_over(targets::ring)));
+    viewer.next({R"({"event":"hover","objects":["ring"]})"});
+    EXPECT_EQ(outcome(viewer.click(cursor_over(targets::under_panel))), panel);
+    EXPECT_EQ(outcome(viewer.click(cursor_over(targets::hole))), selection({"behind"}));
+
+    const Vec2 pivot = cursor_over(targets::chair);
+    const std::string orbit = viewer.move(pivot) + "mousedown 1" + viewer.move(pivot + Vec2{-30, 5}) +
+                              viewer.move(pivot + Vec2{-60, 20}) + "mouseup 1";
+    EXPECT_NE(outcome(orbit).find(event("view")), std::string::npos);
+    // Any selection that the orbit had logged would come first.
+    EXPECT_EQ(outcome(viewer.click(pivot)), selection({targets::chair_name}));
+}
+
+TEST_P(FrontEnd, PicksAreRightAfterAResize) {
+    const Vec2 size{1100, 900};
+    xdotool("windowsize " + viewer.id() + " 1100 900");
+    viewer.next({R"({"event":"resize","size":[1100,900])"});
+    EXPECT_EQ(outcome(viewer.click(cursor_over(targets::chair, size))), selection({targets::chair_name}));
+    EXPECT_EQ(outcome(viewer.click(cursor_over(targets::hole, size))), selection({"behind"}));
+    // The ring's right edge is now at x = 775.
+    EXPECT_EQ(outcome(viewer.click({774, 380})), selection({"ring"}));
+    EXPECT_EQ(outcome(viewer.click({775, 350})), selection({}));
+}
+
+TEST_P(FrontEnd, ALassoTakesWhatItHoldsAndNotWhatItGoesAround) {
+    xdotool(viewer.move(cursor_over(targets::ring)));
+    viewer.next({event("hover")});
+    xdotool("key l");
+    viewer.next({R"("tool":"lasso")"});
+    xdotool(viewer.move(cursor_over({6, 9, 0})) + "mousedown 1");
+    for (const Vec3 corner : {Vec3{11, 9, 0}, {11, -8, 0}, {-1, -8, 0}, {-1, -5, 0}, {6, -5, 0}}) {
+        xdotool(viewer.move(cursor_over(corner)));
+        viewer.next({event("lasso")}); // Windows merges the moves that a busy program has not yet taken.
+    }
+    EXPECT_EQ(outcome("mouseup 1"), selection({targets::chair_name, "wire"}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Both, FrontEnd, testing::Values("OpenGL", "Direct3D11"),
+                         [](const auto& front_end) { return front_end.param; });
+
+TEST(MinimalExample, SelectsTheNearestCubeUnlessThePanelTakesTheClick) {
+    Program example(under_wine("d3d11_minimal.exe"), "Click a cube");
+    const auto outcome = [&](Vec2 cursor) {
+        xdotool(example.click(cursor));
+        return example.next({"Selected", "panel"});
+    };
+    // The camera looks at the middle of the green cube. The blue one, which is listed first, stands behind its top.
+    EXPECT_EQ(outcome({450, 235}), "Selected: green");
+    EXPECT_EQ(outcome({100, 45}), "The panel took the click");
+    EXPECT_EQ(outcome({450, 170}), "Selected: blue");
+    EXPECT_EQ(outcome({900, 550}), "Selected: nothing");
+}
+
+TEST(Direct3D11, DrawsTheIdsThatArePicked) {
+    Process test(under_wine("d3d11_ids_test.exe"));
+    const std::string report = test.finish();
+    std::cout << report;
+    EXPECT_NE(report.find("[  PASSED  ] 5 tests"), std::string::npos);
+}
+
+} // namespace
+} // namespace window
