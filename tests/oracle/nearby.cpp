@@ -1,9 +1,8 @@
 #include "oracle/nearby.hpp"
 
-#include "oracle/regions.hpp"
-
 #include "oracle/meshes.hpp"
 #include "oracle/probe.hpp"
+#include "oracle/regions.hpp"
 #include "oracle/verdict.hpp"
 #include "oracle/view.hpp"
 
