@@ -81,6 +81,8 @@ private:
             if (!source) continue;
             const std::uint32_t index = add_node(parent, matrix_of(source->mTransformation));
             document_.nodes[index].name = own_name(source->mName);
+            // A PMX file's one object is the model, to whose name assimp adds a suffix.
+            if (is_pmx_ && source->mNumMeshes > 0) document_.nodes[index].name = scene_.mRootNode->mName.C_Str();
             nodes_by_name_.try_emplace(source->mName.C_Str(), index);
             sources.push_back(source);
             for (unsigned i = source->mNumChildren; i > 0; --i) pending.emplace_back(source->mChildren[i - 1], index);

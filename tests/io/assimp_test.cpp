@@ -32,7 +32,7 @@ TEST(Pmx, ASkinRestsInTheFilesOwnCoordinates) {
     const Model model = loaded_from("a.pmx", pmx_triangle());
     ASSERT_EQ(model.objects().size(), 1U);
     const Object& object = model.objects()[0];
-    EXPECT_TRUE(mentions(object.name, {"미쿠"}));
+    EXPECT_EQ(object.name, "미쿠");
     EXPECT_EQ(corners_of(model), (std::vector<Vec3>{{0, 0, 2}, {1, 0, 2}, {0, 1, 2}}));
     ASSERT_EQ(model.warnings().size(), 1U);
     EXPECT_TRUE(mentions(model.warnings()[0], {"leaf.png"}));
