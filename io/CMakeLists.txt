@@ -4,6 +4,8 @@ pickray_sources(sources .)
 add_library(pickray_io ${sources})
 add_library(pickray::io ALIAS pickray_io)
 pickray_configure(pickray_io)
+# It must be the first to include the library's header.
+set_source_files_properties(gltf/tinygltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(pickray_io PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(pickray_io PRIVATE PICKRAY_BUILDING_IO)
 target_link_libraries(pickray_io
