@@ -21,6 +21,10 @@ function(pickray_configure target)
       # Option structs are meant to be filled in part, so a left-out member is no fault.
       target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wconversion -Wshadow -Werror -Wno-missing-field-initializers)
+      if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+        # It warns of overlap inside std::string where there is none.
+        target_compile_options(${target} PRIVATE -Wno-restrict)
+      endif()
     endif()
   endif()
 endfunction()
