@@ -20,8 +20,9 @@ constexpr double readers_share = 0.9;
 LoadOptions stage(const LoadOptions& options, double from, double to) {
     LoadOptions result{options.limits, options.tuning, options.all_textures};
     if (options.on_progress) {
-        result.on_progress = [&options, from, to](double fraction) {
-            return options.on_progress(from + (to - from) * std::clamp(fraction, 0.0, 1.0));
+        result.on_progress = [&options, from, to, reached = 0.0](double fraction) mutable {
+            reached = std::clamp(fraction, reached, 1.0); // A reader may start again.
+            return options.on_progress(from + (to - from) * reached);
         };
     }
     return result;
@@ -32,6 +33,7 @@ void report(const LoadOptions& options, double fraction) {
 }
 
 Result<Document> read_document(const std::filesystem::path& file, const LoadOptions& options) {
+    if (std::optional<Result<Document>> streamed = stream_stl(file, options)) return std::move(*streamed);
     const std::string bytes = value_of(read_file(file));
     const Source source{bytes, file, options};
     switch (value_of(format_of(bytes, file))) {

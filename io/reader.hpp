@@ -6,6 +6,7 @@
 #include <pickray/result.hpp>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,10 @@ Result<Document> read_off(const Source& source);
 Result<Document> read_with_assimp(const Source& source);
 
 Error too_many_objects(const Limits& limits);
+
+/// Reads a large, plain and sound STL file without holding it in memory, which would take most of the time. Gives
+/// nothing for any other file.
+std::optional<Result<Document>> stream_stl(const std::filesystem::path& file, const LoadOptions& options);
 
 /// Checks the hierarchy and the limits, makes names valid UTF-8, and creates the meshes.
 Result<Model> make_model(Document document, const LoadOptions& options);

@@ -132,7 +132,7 @@ private:
             find_columns<2>(element, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
         const auto color = find_colors(element);
         VertexPool& pool = geometry_.pool;
-        reserve_to_fill(pool.positions, element.count);
+        pool.positions.reserve(element.count);
         // What faces that came earlier gave their corners stays.
         pool.normals.per_position = normal.has_value();
         pool.texcoords.per_position = texcoord && pool.texcoords.values.empty();

@@ -69,7 +69,7 @@ Result<Document> read_ply(const Source& source) {
     if (!header) return header.error();
     Result<ply::Geometry> geometry = read_any_layout(*file, *header, source.options);
     if (!geometry) return geometry.error();
-    const Result<std::vector<Outlines>> pieces = take_pieces(*geometry);
+    Result<std::vector<Outlines>> pieces = take_pieces(*geometry);
     if (!pieces) return pieces.error();
 
     Document document;

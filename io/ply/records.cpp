@@ -4,6 +4,8 @@
 #include "support/encoding.hpp"
 #include "support/messages.hpp"
 
+#include <utility>
+
 namespace pickray::io::detail::ply {
 namespace {
 
@@ -30,8 +32,12 @@ RecordReader::RecordReader(std::string_view file, const Header& header, Layout l
     scanner_.seek(header.size);
 }
 
+bool RecordReader::read_text_value(double& value) {
+    return (layout_ == Layout::lines || scanner_.next_content()) && scanner_.number(value);
+}
+
 inline bool RecordReader::read_value(Type type, double& value) {
-    if (!byte_order_) return (layout_ == Layout::lines || scanner_.next_content()) && scanner_.number(value);
+    if (!byte_order_) return read_text_value(value);
     if (size_of(type) > file_.size() - at_) return false;
     value = binary_value(file_.data() + at_, type, *byte_order_);
     at_ += size_of(type);
@@ -56,9 +62,11 @@ Result<> RecordReader::read(const Element& element, std::size_t number) {
             if (!read_value(property.type, scalars_[i])) return missing(property);
             continue;
         }
-        lists_[i].clear();
         // Blender has declared the faces' list as part of the vertices, where it then writes nothing.
-        if (by_lines && i > 0 && element.name == "vertex" && !scanner_.more_on_line()) continue;
+        if (by_lines && i > 0 && element.name == "vertex" && !scanner_.more_on_line()) {
+            lists_[i].clear();
+            continue;
+        }
         if (Result<> list = read_list(property, lists_[i]); !list) return list;
     }
     if (by_lines && scanner_.more_on_line())
@@ -71,11 +79,23 @@ Result<> RecordReader::read_list(const Property& property, std::vector<double>& 
     if (!read_value(*property.length_type, length)) return missing(property);
     if (length > static_cast<double>(remaining()))
         return error("the file is truncated: it ends within list " + in_quotes(property.name));
-    if (!(length >= 0) || static_cast<double>(static_cast<std::size_t>(length)) != length) {
+    if (!(length >= 0) || static_cast<double>(static_cast<std::int64_t>(length)) != length) {
         return error("the length of list " + in_quotes(property.name) + " is negative or not a whole number");
     }
-    for (auto left = static_cast<std::size_t>(length); left > 0; --left) {
-        if (!read_value(property.type, values.emplace_back())) return missing(property);
+    const auto count = static_cast<std::size_t>(static_cast<std::int64_t>(length));
+    values.resize(count);
+    if (byte_order_ && (property.type == Type::int32 || property.type == Type::uint32) && 4 * count <= remaining()) {
+        // Nearly every list is of such indices, and is worth a loop without tests.
+        const char* bytes = file_.data() + std::exchange(at_, at_ + 4 * count);
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto bits = read_scalar<std::uint32_t>(bytes + 4 * i, *byte_order_);
+            values[i] = static_cast<double>(property.type == Type::int32 ? std::int64_t{static_cast<std::int32_t>(bits)}
+                                                                         : std::int64_t{bits});
+        }
+        return {};
+    }
+    for (double& value : values) {
+        if (!read_value(property.type, value)) return missing(property);
     }
     return {};
 }

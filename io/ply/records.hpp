@@ -38,6 +38,7 @@ public:
 
 private:
     bool read_value(Type type, double& value);
+    bool read_text_value(double& value);
     Result<> read_list(const Property& property, std::vector<double>& values);
     Error missing(const Property& property);
 

@@ -1,6 +1,5 @@
 #include "stl/stl.hpp"
 #include "support/bytes.hpp"
-#include "support/memory.hpp"
 #include "support/messages.hpp"
 #include "support/narrow.hpp"
 #include "support/progress.hpp"
@@ -28,10 +27,7 @@ Error truncated(std::string_view bytes) {
 }
 
 // The coordinates are floats already, so there are no digits for an origin to save.
-Result<> add_solid(Document& document, std::string_view facets, std::size_t offset, ProgressMeter& meter) {
-    if (facets.empty()) return {};
-    Part part;
-    reserve_to_fill(part.positions, facets.size() / facet_size * 3);
+Result<> add_facets(Part& part, std::string_view facets, std::size_t offset, ProgressMeter& meter) {
     for (std::size_t at = 0; at < facets.size(); at += facet_size) {
         if (!meter.reach(offset + at)) return cancelled();
         for (std::size_t corner = 1; corner <= 3; ++corner) {
@@ -45,9 +41,13 @@ Result<> add_solid(Document& document, std::string_view facets, std::size_t offs
             part.positions.push_back(p);
         }
     }
-    document.nodes.emplace_back().parts = {static_cast<std::uint32_t>(document.parts.size())};
-    document.parts.push_back(std::move(part));
     return {};
+}
+
+Part& add_solid(Document& document, std::size_t facets) {
+    document.nodes.emplace_back().parts = {static_cast<std::uint32_t>(document.parts.size())};
+    document.parts.emplace_back().positions.reserve(3 * facets);
+    return document.parts.back();
 }
 
 bool starts_with_solid(std::string_view bytes) { return binary_stl_size(bytes) <= bytes.size() && !is_padding(bytes); }
@@ -82,8 +82,11 @@ Result<Document> read_binary_stl(std::string_view bytes, const LoadOptions& opti
                                         counted((size - header_size) / facet_size, "facet") + " after it");
         }
         const std::string_view facets = rest.substr(header_size, size - header_size);
-        if (const Result<> added = add_solid(document, facets, bytes.size() - rest.size(), meter); !added)
-            return added.error();
+        if (!facets.empty()) {
+            Part& part = add_solid(document, facets.size() / facet_size);
+            const Result<> added = add_facets(part, facets, bytes.size() - rest.size(), meter);
+            if (!added) return added.error();
+        }
         rest.remove_prefix(size);
     } while (joined && starts_with_solid(rest));
 
@@ -91,6 +94,20 @@ Result<Document> read_binary_stl(std::string_view bytes, const LoadOptions& opti
     if (!is_padding(rest)) {
         document.warnings.push_back("left out " + counted(rest.size(), "byte") +
                                     " after the facets that the header declares");
+    }
+    return document;
+}
+
+Result<Document> read_binary_stl(FileWindow& window, const LoadOptions& options) {
+    const auto size = static_cast<std::size_t>(window.file_size());
+    Document document;
+    Part& part = add_solid(document, (size - header_size) / facet_size);
+    ProgressMeter meter(options, size);
+    constexpr std::size_t step = FileWindow::capacity / facet_size * facet_size;
+    for (std::size_t at = header_size; at < size; at += step) {
+        if (!window.move_to(at)) return Error{ErrorCode::unreadable_file};
+        if (const Result<> added = add_facets(part, window.bytes().substr(0, step), at, meter); !added)
+            return added.error();
     }
     return document;
 }

@@ -1,6 +1,7 @@
 #include "reader.hpp"
 #include "stl/stl.hpp"
 #include "support/encoding.hpp"
+#include "support/files.hpp"
 #include "support/scanner.hpp"
 
 namespace pickray::io::detail {
@@ -27,6 +28,17 @@ Result<Document> read_stl(const Source& source) {
     if (text && is_text(*text, source.bytes)) return read_text_stl(*text, source.options);
     if (!text && source.bytes.size() < binary_stl_size(source.bytes)) return text.error();
     return read_binary_stl(source.bytes, source.options);
+}
+
+std::optional<Result<Document>> stream_stl(const std::filesystem::path& file, const LoadOptions& options) {
+    if (lower_case(path_text(file.extension())) != ".stl") return std::nullopt;
+    FileWindow window(file);
+    if (window.file_size() <= FileWindow::capacity) return std::nullopt;
+    const bool is_binary = window.file_size() == binary_stl_size(window.bytes());
+    if (!is_binary && window.bytes().find('\0') != std::string_view::npos) return std::nullopt;
+    Result<Document> document = is_binary ? read_binary_stl(window, options) : read_text_stl(window, options);
+    if (!document && document.error().code != ErrorCode::cancelled) return std::nullopt;
+    return document;
 }
 
 } // namespace pickray::io::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document.hpp"
+#include "support/window.hpp"
 
 #include <pickray/io/load.hpp>
 #include <pickray/result.hpp>
@@ -15,5 +16,9 @@ std::uint64_t binary_stl_size(std::string_view bytes);
 
 Result<Document> read_binary_stl(std::string_view bytes, const LoadOptions& options);
 Result<Document> read_text_stl(std::string_view text, const LoadOptions& options);
+
+/// The same for a binary file of just the declared size, and for plain text. Their errors are not fit to show.
+Result<Document> read_binary_stl(FileWindow& window, const LoadOptions& options);
+Result<Document> read_text_stl(FileWindow& window, const LoadOptions& options);
 
 } // namespace pickray::io::detail

@@ -1,5 +1,4 @@
 #include "stl/stl.hpp"
-#include "support/memory.hpp"
 #include "support/messages.hpp"
 #include "support/narrow.hpp"
 #include "support/progress.hpp"
@@ -19,22 +18,48 @@ namespace {
 /// Line ends matter only to names. The words that merely nest (`outer loop`, `endloop`) may be spelled any way.
 class TextReader {
 public:
-    TextReader(std::string_view text, const LoadOptions& options)
-        : text_(text), scanner_(text), meter_(options, text.size()) {
+    /// With a `window`, `text` is its bytes, and `size` its file's.
+    TextReader(std::string_view text, std::size_t size, FileWindow* window, const LoadOptions& options)
+        : text_(text), window_(window), scanner_(text), meter_(options, size) {
         constexpr std::size_t usual_bytes_per_vertex = 56;
-        reserve_to_fill(positions_, text.size() / usual_bytes_per_vertex);
+        positions_.reserve(size / usual_bytes_per_vertex);
     }
 
     Result<Document> read() {
         while (scanner_.next_content()) {
+            if (!keep_ahead()) return Error{};
             if (const Result<> solid = read_solid(); !solid) return solid.error();
         }
+        if (window_ != nullptr && (!window_->reaches_end() || scanner_.saw_doubtful_comma())) return Error{};
         if (document_.nodes.empty()) return no_geometry("no solid has a facet");
         if (const Result<> commas = scanner_.check_commas(document_.warnings); !commas) return commas.error();
         return std::move(document_);
     }
 
 private:
+    [[nodiscard]] std::size_t position() const {
+        return scanner_.offset() + (window_ != nullptr ? static_cast<std::size_t>(window_->offset()) : 0);
+    }
+
+    // What a comma means depends on the whole file, so a window gives up on a doubtful one.
+    bool move_to(std::size_t target) {
+        if (window_ == nullptr) {
+            scanner_.seek(target);
+            return true;
+        }
+        if (scanner_.saw_doubtful_comma() || !window_->move_to(target)) return false;
+        text_ = window_->bytes();
+        scanner_ = Scanner(text_);
+        return true;
+    }
+
+    /// Keeps the window's end well ahead. False if it was reached all the same, and so may have cut something short.
+    bool keep_ahead() {
+        constexpr std::size_t margin = FileWindow::capacity / 16;
+        const std::size_t left = text_.size() - scanner_.offset();
+        return window_ == nullptr || left > margin || window_->reaches_end() || (left > 0 && move_to(position()));
+    }
+
     bool accept(std::string_view keyword) { return scanner_.next_content() && scanner_.accept(keyword); }
 
     /// Takes `keyword`, which starts with "end", as one word or as two.
@@ -80,11 +105,11 @@ private:
     Result<> read_solid() {
         if (!accept("solid")) return expected("'solid'");
         std::string name = read_name();
-        const std::size_t start = scanner_.offset();
+        const std::size_t start = position();
         if (Result<> facets = read_facets({}); !facets) return facets;
         // Reading the rare far-off solid twice saves keeping every solid in double.
         if (const Vec3 origin = finder_.origin(); origin != Vec3{}) {
-            scanner_.seek(start);
+            if (!move_to(start)) return Error{};
             if (Result<> facets = read_facets(origin); !facets) return facets;
         }
         skip_closing_name();
@@ -98,7 +123,8 @@ private:
         positions_.clear();
         faces_.clear();
         for (std::uint32_t facets = 0; !accept_end("endsolid");) {
-            if (!meter_.reach(scanner_.offset())) return cancelled();
+            if (!meter_.reach(position())) return cancelled();
+            if (!keep_ahead()) return Error{};
             if (accept("facet")) {
                 if (Result<> facet = read_facet(facets++); !facet) return facet;
             } else if (accept("color")) {
@@ -175,6 +201,7 @@ private:
     }
 
     std::string_view text_;
+    FileWindow* window_;
     Scanner scanner_;
     ProgressMeter meter_;
     Document document_;
@@ -193,7 +220,11 @@ private:
 } // namespace
 
 Result<Document> read_text_stl(std::string_view text, const LoadOptions& options) {
-    return TextReader(text, options).read();
+    return TextReader(text, text.size(), nullptr, options).read();
+}
+
+Result<Document> read_text_stl(FileWindow& window, const LoadOptions& options) {
+    return TextReader(window.bytes(), static_cast<std::size_t>(window.file_size()), &window, options).read();
 }
 
 } // namespace pickray::io::detail

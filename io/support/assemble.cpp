@@ -27,7 +27,7 @@ std::vector<Value> gather(const Attribute<Value>& attribute, const std::vector<V
     const auto has_value = [&](const Vertex& vertex) { return vertex.*index < attribute.values.size(); };
     std::vector<Value> values;
     if (attribute.values.empty() || std::none_of(vertices.begin(), vertices.end(), has_value)) return values;
-    reserve_to_fill(values, vertices.size());
+    values.reserve(vertices.size());
     for (const Vertex& vertex : vertices)
         values.push_back(has_value(vertex) ? attribute.values[vertex.*index] : missing);
     return values;
@@ -73,28 +73,23 @@ std::array<float, 4> to_color(Vec3 channels, double full) {
 Assembler::Assembler(const VertexPool& pool, const LoadOptions& options, std::size_t corners, double progress_from)
     : pool_(pool), meter_(options, corners, progress_from), latest_(pool.positions.size(), no_index) {}
 
-Result<> Assembler::add_node(Document& document, std::string name, std::span<const Outlines> pieces,
+Result<> Assembler::add_node(Document& document, std::string name, std::span<Outlines> pieces,
                              std::span<const Material> materials) {
-    OriginFinder finder;
-    for (const Outlines& outlines : pieces) {
+    Node node{std::move(name)};
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        Outlines& outlines = pieces[i];
         if (outlines.positions.size() >= no_index / 3) {
             return Error{ErrorCode::limit_exceeded, "an object has more corners than 32-bit indices can count"};
         }
-        for (const std::uint32_t position : outlines.positions) finder.add(pool_.positions[position]);
-    }
-    Node node{std::move(name)};
-    node.trs.translation = finder.origin();
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-        const Outlines& outlines = pieces[i];
-        reserve_to_fill(vertex_of_corner_, outlines.positions.size());
-        vertex_of_corner_.resize(outlines.positions.size());
+        vertex_of_corner_ = std::move(outlines.positions);
         if (outlines.texcoords.empty() && outlines.normals.empty() && outlines.colors.empty()) {
-            find_shared_vertices(outlines);
+            find_shared_vertices();
         } else {
             find_split_vertices(outlines);
         }
         for (const Vertex& vertex : vertices_) latest_[vertex.position] = no_index;
 
+        if (i == 0) node.trs.translation = origin_of(pieces.subspan(1));
         Part part{outlines.topology};
         copy_vertices(part, node.trs.translation);
         if (Result<> connected = connect(part, outlines); !connected) return connected;
@@ -107,11 +102,21 @@ Result<> Assembler::add_node(Document& document, std::string name, std::span<con
     return {};
 }
 
+// Of the current part and those that follow it.
+Vec3 Assembler::origin_of(std::span<const Outlines> later_pieces) const {
+    OriginFinder finder;
+    for (const Vertex& vertex : vertices_) finder.add(pool_.positions[vertex.position]);
+    for (const Outlines& outlines : later_pieces) {
+        for (const std::uint32_t position : outlines.positions) finder.add(pool_.positions[position]);
+    }
+    return finder.origin();
+}
+
 // One vertex for each position that is used, in the file's order, so that a whole mesh keeps its vertex numbers.
-void Assembler::find_shared_vertices(const Outlines& outlines) {
+void Assembler::find_shared_vertices() {
     std::vector<std::uint32_t> used;
-    reserve_to_fill(used, std::min(outlines.positions.size(), latest_.size()));
-    for (const std::uint32_t position : outlines.positions) {
+    used.reserve(std::min(vertex_of_corner_.size(), latest_.size()));
+    for (const std::uint32_t position : vertex_of_corner_) {
         if (std::exchange(latest_[position], 0) == no_index) used.push_back(position);
     }
     if (const auto [low, high] = std::minmax_element(used.begin(), used.end()); *high - *low + 1 == used.size()) {
@@ -120,13 +125,12 @@ void Assembler::find_shared_vertices(const Outlines& outlines) {
         std::sort(used.begin(), used.end());
     }
     vertices_.clear();
-    reserve_to_fill(vertices_, used.size());
+    vertices_.reserve(used.size());
     for (const std::uint32_t position : used) {
         latest_[position] = static_cast<std::uint32_t>(vertices_.size());
         vertices_.push_back({position});
     }
-    std::transform(outlines.positions.begin(), outlines.positions.end(), vertex_of_corner_.begin(),
-                   [this](std::uint32_t position) { return latest_[position]; });
+    for (std::uint32_t& corner : vertex_of_corner_) corner = latest_[corner];
 }
 
 // One vertex for each combination of position and attributes.
@@ -135,8 +139,8 @@ void Assembler::find_split_vertices(const Outlines& outlines) {
     constexpr int longest_search = 8;
     std::vector<std::uint32_t> earlier; // For each vertex, the one before it at the same position.
     vertices_.clear();
-    for (std::size_t corner = 0; corner < outlines.positions.size(); ++corner) {
-        const Vertex vertex{outlines.positions[corner], index_at(outlines.texcoords, corner),
+    for (std::size_t corner = 0; corner < vertex_of_corner_.size(); ++corner) {
+        const Vertex vertex{vertex_of_corner_[corner], index_at(outlines.texcoords, corner),
                             index_at(outlines.normals, corner), index_at(outlines.colors, corner)};
         std::uint32_t found = latest_[vertex.position];
         for (int tried = 1; found != no_index && vertices_[found] != vertex; ++tried) {
@@ -152,7 +156,7 @@ void Assembler::find_split_vertices(const Outlines& outlines) {
 }
 
 void Assembler::copy_vertices(Part& part, Vec3 origin) const {
-    reserve_to_fill(part.positions, vertices_.size());
+    part.positions.reserve(vertices_.size());
     for (const Vertex& vertex : vertices_) part.positions.push_back(narrow(pool_.positions[vertex.position], origin));
     part.texcoords = gather(pool_.texcoords, vertices_, &Vertex::texcoord, {});
     part.colors = gather(pool_.colors, vertices_, &Vertex::color, {1, 1, 1, 1});
@@ -164,9 +168,9 @@ void Assembler::copy_vertices(Part& part, Vec3 origin) const {
 }
 
 Result<> Assembler::split_outlines(Part& part, const Outlines& outlines, std::size_t width) {
-    const std::size_t primitives = outlines.positions.size() - (width - 1) * outlines.sizes.size();
-    reserve_to_fill(part.indices, width * primitives);
-    reserve_to_fill(part.faces, primitives);
+    const std::size_t primitives = vertex_of_corner_.size() - (width - 1) * outlines.sizes.size();
+    part.indices.reserve(width * primitives);
+    part.faces.reserve(primitives);
     std::vector<Vec3> polygon;
     std::vector<std::uint32_t> triangles;
     for (std::size_t i = 0, first = 0; i < outlines.sizes.size(); first += outlines.sizes[i++]) {
@@ -174,7 +178,8 @@ Result<> Assembler::split_outlines(Part& part, const Outlines& outlines, std::si
         if (!meter_.reach(corners_done_ += size)) return cancelled();
         if (width == 3 && size > 3) {
             polygon.clear();
-            for (std::size_t k = 0; k < size; ++k) polygon.push_back(pool_.positions[outlines.positions[first + k]]);
+            for (std::size_t k = 0; k < size; ++k)
+                polygon.push_back(pool_.positions[vertices_[vertex_of_corner_[first + k]].position]);
             triangulate(polygon, triangles);
             for (const std::uint32_t k : triangles) part.indices.push_back(vertex_of_corner_[first + k]);
         } else {
@@ -191,8 +196,8 @@ Result<> Assembler::connect(Part& part, const Outlines& outlines) {
     const std::size_t width = outlines.topology == Topology::triangles ? 3
                               : outlines.topology == Topology::lines   ? 2
                                                                        : 1;
-    if (outlines.positions.size() == width * outlines.sizes.size()) { // Each outline is one primitive already.
-        if (!meter_.reach(corners_done_ += outlines.positions.size())) return cancelled();
+    if (vertex_of_corner_.size() == width * outlines.sizes.size()) { // Each outline is one primitive already.
+        if (!meter_.reach(corners_done_ += vertex_of_corner_.size())) return cancelled();
         part.indices = std::exchange(vertex_of_corner_, {});
         if (!counts_up(outlines.numbers, outlines.numbers[0])) part.faces = outlines.numbers;
     } else if (Result<> split = split_outlines(part, outlines, width); !split) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "document.hpp"
-#include "support/memory.hpp"
 #include "support/narrow.hpp"
 #include "support/progress.hpp"
 
@@ -45,9 +44,9 @@ struct Outlines {
     std::vector<std::uint32_t> colors;
 
     void reserve(std::size_t outlines, std::size_t corners) {
-        reserve_to_fill(sizes, outlines);
-        reserve_to_fill(numbers, outlines);
-        reserve_to_fill(positions, corners);
+        sizes.reserve(outlines);
+        numbers.reserve(outlines);
+        positions.reserve(corners);
     }
 
     /// Makes an outline of the last `size` corners.
@@ -79,8 +78,9 @@ public:
     /// The assembly of `corners` corners in all is reported as the progress from `progress_from` to 1.
     Assembler(const VertexPool& pool, const LoadOptions& options, std::size_t corners, double progress_from);
 
-    /// Adds a node with a part for each of `pieces`, none of them empty. `materials` has one for each, or is empty.
-    Result<> add_node(Document& document, std::string name, std::span<const Outlines> pieces,
+    /// Adds a node with a part for each of `pieces`, which it uses up. None may be empty. `materials` has one for each,
+    /// or is empty.
+    Result<> add_node(Document& document, std::string name, std::span<Outlines> pieces,
                       std::span<const Material> materials = {});
 
 private:
@@ -93,7 +93,8 @@ private:
         friend bool operator==(const Vertex&, const Vertex&) = default;
     };
 
-    void find_shared_vertices(const Outlines& outlines);
+    [[nodiscard]] Vec3 origin_of(std::span<const Outlines> later_pieces) const;
+    void find_shared_vertices();
     void find_split_vertices(const Outlines& outlines);
     void copy_vertices(Part& part, Vec3 origin) const;
     Result<> split_outlines(Part& part, const Outlines& outlines, std::size_t width);
@@ -105,7 +106,7 @@ private:
     std::vector<std::uint32_t>
         latest_; ///< For each position, its newest vertex in this part; `no_index` between parts.
     std::vector<Vertex> vertices_;
-    std::vector<std::uint32_t> vertex_of_corner_;
+    std::vector<std::uint32_t> vertex_of_corner_; ///< It starts as the position of each corner.
 };
 
 } // namespace pickray::io::detail

@@ -1,7 +1,6 @@
 #include "support/files.hpp"
 
 #include "support/encoding.hpp"
-#include "support/memory.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -89,7 +88,7 @@ Result<std::string> read_file(const fs::path& file) {
     if (failure || !stream) return unreadable("it cannot be opened: no permission, or another program holds it");
     std::string bytes;
     if (size > bytes.max_size()) return Error{ErrorCode::out_of_memory, "it is too large for memory"};
-    reserve_to_fill(bytes, static_cast<std::size_t>(size));
+    bytes.reserve(static_cast<std::size_t>(size));
     // Piece by piece, what `resize` fills with zeros is still in the cache when it is overwritten.
     constexpr std::uintmax_t piece = 1 << 18;
     for (std::size_t at = 0; at < size; at = bytes.size()) {

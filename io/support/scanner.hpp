@@ -57,6 +57,7 @@ public:
     /// Takes the next word, and says that it, or the end of the line or file, stands in place of `wanted`.
     std::string unexpected(std::string_view wanted);
 
+    [[nodiscard]] bool saw_doubtful_comma() const { return !doubtful_.empty(); }
     /// Once all is read: refuses a number like 1,234 among decimal points, and warns if nothing showed what it means.
     Result<> check_commas(std::vector<std::string>& warnings) const;
 

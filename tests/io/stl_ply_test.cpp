@@ -92,6 +92,39 @@ TEST(Stl, FaultsInTextNameTheirLine) {
     EXPECT_TRUE(refuses(read_stl, replaced_all(hollow, " normal 0 0 1", ""), "line 3"));
 }
 
+std::string many_facets(const std::string& x) {
+    std::string text;
+    for (int i = 0; i < 9000; ++i) text += replaced_all(facet, "vertex 1 ", "vertex " + x + std::to_string(i) + " ");
+    return text;
+}
+
+TEST(Stl, ALargeFileIsStreamedToTheSameResult) {
+    Points corners;
+    for (int i = 0; i < 60'000; ++i) corners.push_back({static_cast<double>(i), 1, 2});
+    const std::string far_off = replaced_all(many_facets("5400000."), "vertex 0 ", "vertex 5400001 ");
+    const Folder folder;
+    for (const std::string& bytes :
+         {binary_stl("solid", corners, 20'000),
+          "solid a\n" + many_facets("0.") + "endsolid a\nsolid b\n" + far_off + "endsolid"}) {
+        const std::filesystem::path file = folder.write("large.STL", bytes);
+        const Document streamed = *detail::stream_stl(file, {}).value();
+        const Document whole = accepted(read_stl, {bytes});
+        EXPECT_TRUE(corners_of(streamed) == corners_of(whole));
+        EXPECT_EQ(names_of(streamed), names_of(whole));
+        const LoadOptions impatient{.on_progress = [](double fraction) { return fraction < 0.5; }};
+        EXPECT_EQ(detail::stream_stl(file, impatient).value().error().code, ErrorCode::cancelled);
+    }
+}
+
+TEST(Stl, ALargeFileThatCannotBeStreamedIsReadWhole) {
+    const std::string solid = "solid\n" + many_facets("0.");
+    const std::string gap(600'000, ' ');
+    EXPECT_EQ(count_of(loaded_from("a.stl", solid + "endsolid\n" + gap + solid + "#" + gap + "\nendsolid")), 18'000U);
+    EXPECT_TRUE(mentions(refusal_of("a.stl", solid).message, {"line 63002", "truncated"}));
+    const std::string doubtful = "solid\n" + replaced_all(facet, "1 1 0", "1 1,000 0") + "endsolid\n";
+    EXPECT_TRUE(mentions(refusal_of("a.stl", doubtful + solid + "endsolid").message, {"line 6", "ambiguous"}));
+}
+
 const std::string xyz = "property float x\nproperty float y\nproperty float z\n";
 const std::string square_rows = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n";
 const std::string one_face = "element face 1\nproperty list uchar int vertex_indices\n";
