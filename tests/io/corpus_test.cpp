@@ -78,19 +78,19 @@ const std::map<std::string, std::string> differing{
     {"glTF2/wrongTypes/badUint.gltf", "assimp refuses a texture index of -1, which we take for none"},
 };
 
-const fs::path root = PICKRAY_ASSIMP_MODELS;
+const fs::path corpus_folder = PICKRAY_ASSIMP_MODELS;
 
 std::string extension_of(const fs::path& file) { return detail::lower_case(file.extension().string()); }
 
-// Relative to `root`.
+// Relative to `corpus_folder`.
 std::vector<std::string> ordinary_models() {
     const std::set<std::string> not_models{".png", ".jpg",  ".bmp",  ".tga",  ".txt", ".md",       ".bin",
                                            ".mtl", ".glsl", ".vert", ".frag", ".max", ".material", ".license"};
     const std::set<std::string> left_out{"invalid",     "fuzzer_data", "ParsingFiles", "ReferenceImages",
                                          "SourceFiles", "LICENSE",     "README"};
     std::vector<std::string> names;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
-        const fs::path name = entry.path().lexically_relative(root);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(corpus_folder)) {
+        const fs::path name = entry.path().lexically_relative(corpus_folder);
         const bool skipped = std::any_of(name.begin(), name.end(),
                                          [&](const fs::path& step) { return left_out.contains(step.string()); });
         // Half-Life keeps a model's further animations in files such as man01.mdl.
@@ -115,7 +115,7 @@ TEST(Corpus, EveryModelLoadsOrIsRefusedForItsListedReason) {
     const std::vector<std::string> names = ordinary_models();
     ASSERT_GT(names.size(), 300U);
     for (const std::string& name : names) {
-        const Result<Model> model = load(root / name);
+        const Result<Model> model = load(corpus_folder / name);
         if (const auto reason = entry_for(refused, name); reason != refused.end()) {
             EXPECT_TRUE(mentions(model ? "it loads" : model.error().message, {reason->second})) << name;
             continue;
@@ -171,9 +171,9 @@ TEST(Corpus, TriangleCountsAndBoundsAreAssimpsExceptWhereExplained) {
     std::size_t agreeing = 0;
     for (const std::string& name : ordinary_models()) {
         if (!compared.contains(extension_of(name)) || entry_for(refused, name) != refused.end()) continue;
-        const Result<Model> model = load(root / name);
+        const Result<Model> model = load(corpus_folder / name);
         if (!model) continue;
-        const testing::AssertionResult same = agrees_with_assimp(*model, root / name);
+        const testing::AssertionResult same = agrees_with_assimp(*model, corpus_folder / name);
         if (const auto explained = entry_for(differing, name); explained != differing.end()) {
             EXPECT_FALSE(same) << name << " no longer differs: " << explained->second;
         } else {
