@@ -23,6 +23,14 @@ Device::Device() {
     if (FAILED(create(D3D_DRIVER_TYPE_HARDWARE))) check(create(D3D_DRIVER_TYPE_WARP), "create a device");
 }
 
+void Device::finish() const {
+    const D3D11_QUERY_DESC desc{D3D11_QUERY_EVENT, 0};
+    ComPtr<ID3D11Query> fence;
+    check(device->CreateQuery(&desc, &fence), "create a query");
+    context->End(fence.Get());
+    while (context->GetData(fence.Get(), nullptr, 0, 0) == S_FALSE) Sleep(1);
+}
+
 Texture::Texture(const Device& gpu, const TextureDesc& description) : desc(description) {
     D3D11_TEXTURE2D_DESC layout{};
     layout.Width = static_cast<UINT>(desc.width);

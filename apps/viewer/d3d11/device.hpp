@@ -14,6 +14,9 @@ void check(HRESULT result, const char* what);
 struct Device {
     Device();
 
+    /// Waits until all that has been asked for is drawn.
+    void finish() const;
+
     ComPtr<ID3D11Device> device;
     ComPtr<ID3D11DeviceContext> context;
 };

@@ -48,6 +48,7 @@ void show(const Settings& settings) {
             renderer.draw(viewer.frame(), chain.target(), chain.depth());
             ImGui_ImplDX11_RenderDrawData(ImGui::GetDrawData());
             chain.present();
+            if (settings.log_events) gpu.finish(); // An event promises that its frame is on screen.
         }
         window.set_title(viewer.title());
         viewer.shown();
