@@ -24,8 +24,8 @@ std::vector<pr::Vec2> lasso_over(const Model& model, const pr::Camera& camera) {
     std::vector<pr::Vec2> points;
     for (int i = 0; i < 200; ++i) {
         const double angle = 2 * std::numbers::pi * i / 200;
-        const double reach = 0.53 * (1 + 0.2 * std::sin(3 * angle) + 0.06 * std::sin(11 * angle));
-        points.push_back(middle + pr::Vec2{0.25 + reach * std::cos(angle), 0.1 + reach * std::sin(angle)} * radius);
+        const double reach = 0.62 * (1 + 0.2 * std::sin(3 * angle) + 0.06 * std::sin(11 * angle));
+        points.push_back(middle + pr::Vec2{0.17 + reach * std::cos(angle), 0.1 + reach * std::sin(angle)} * radius);
     }
     return points;
 }

@@ -35,12 +35,17 @@ PICKRAY_INLINE Spread between(F8 lowest, F8 highest, F8 error) {
 
 Sorted sort_footprints(const Outline& outline, const Footprints& footprints, unsigned lanes) {
     if (lanes == 0) return {};
-    float top = float_infinity;
-    float bottom = -float_infinity;
-    for (unsigned lane = 0; lane < width; ++lane) {
-        const unsigned used = lane_or_first(lanes, lane);
-        top = std::min(top, footprints.center[1][used] - footprints.half[1][used]);
-        bottom = std::max(bottom, footprints.center[1][used] + footprints.half[1][used]);
+    alignas(32) std::array<Lanes, 4> sides;
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const F8 half = load(footprints.half[axis]) + F8::all(outline.pad);
+        (load(footprints.center[axis]) - half).store(sides[axis].data());
+        (F8::all(0) - load(footprints.center[axis]) - half).store(sides[axis + 2].data());
+    }
+    // The left, top, right and bottom of them all; the last two negated.
+    std::array<float, 4> all{float_infinity, float_infinity, float_infinity, float_infinity};
+    for (unsigned rest = lanes; rest != 0;) {
+        const unsigned used = take_lane(rest);
+        for (std::size_t side = 0; side < 4; ++side) all[side] = std::min(all[side], sides[side][used]);
     }
     const F8 zero = F8::all(0);
     const F8 x = load(footprints.center[0]);
@@ -50,13 +55,19 @@ Sorted sort_footprints(const Outline& outline, const Footprints& footprints, uns
 
     unsigned odd = 0;
     F8 gap = F8::all(float_infinity);
-    for (const Area::Run run : outline.area.edges_between(double{top - outline.pad}, double{bottom + outline.pad})) {
+    for (const Area::Run run : outline.area.edges_between(double{all[1]}, double{-all[3]})) {
         for (std::uint32_t index = run.begin; index < run.end; ++index) {
             const Outline::Edge& edge = outline.edges[index];
+            if (edge.center_x + edge.half_x < all[0]) continue;
+            const unsigned spanned = at_most(F8::all(edge.from_y), y) ^ at_most(F8::all(edge.to_y), y);
+            if (edge.center_x - edge.half_x > -all[2]) {
+                odd ^= spanned;
+                continue;
+            }
             const F8 normal_x = F8::all(edge.normal_x);
             const F8 normal_y = F8::all(edge.normal_y);
             const F8 side = (x - F8::all(edge.from_x)) * normal_x + (y - F8::all(edge.from_y)) * normal_y;
-            odd ^= (at_most(F8::all(edge.from_y), y) ^ at_most(F8::all(edge.to_y), y)) & at_most(side, zero);
+            odd ^= spanned & at_most(side, zero);
             gap = min(gap, most(abs(side) - (half_x * normal_x + half_y * abs(normal_y)),
                                 abs(x - F8::all(edge.center_x)) - (half_x + F8::all(edge.half_x)),
                                 abs(y - F8::all(edge.center_y)) - (half_y + F8::all(edge.half_y))));
@@ -324,21 +335,31 @@ struct Coverage {
     }
 };
 
-void find_front(const Sheet* sheets, std::span<const Layer> layers, Sample sample, std::vector<Contender>& list) {
+/// Member by member: copying a whole one that was just written in pieces stalls the processor.
+PICKRAY_INLINE void append(std::vector<Contender>& list, std::uint32_t slot, float nearest, bool sure) {
+    Contender& contender = list.emplace_back();
+    contender.slot = slot;
+    contender.nearest = nearest;
+    contender.sure = sure;
+}
+
+void find_front(const Sheet* sheets, std::span<const Layer> layers, const Sample& sample,
+                std::vector<Contender>& list) {
+    float limit = sample.limit;
     for (const Layer& layer : layers) {
-        if (layer.nearest > sample.limit) break;
+        if (layer.nearest > limit) break;
         const Coverage coverage(sheets[layer.sheet], sample);
         for (unsigned lanes = coverage.possible; lanes != 0;) {
             const unsigned lane = take_lane(lanes);
             const std::array<float, 3> depths = coverage.depths(sheets[layer.sheet], lane);
-            if (depths[0] > sample.limit) continue;
+            if (depths[0] > limit) continue;
             const bool sure = (coverage.sure >> lane & 1) != 0;
-            if (sure) sample.limit = std::min(sample.limit, depths[1]);
-            list.push_back({layer.sheet * width + lane, depths[0], sure});
+            if (sure) limit = std::min(limit, depths[1]);
+            append(list, layer.sheet * width + lane, depths[0], sure);
         }
     }
     for (std::size_t index = list.size(); index-- > 0;) {
-        if (list[index].nearest <= sample.limit) continue;
+        if (list[index].nearest <= limit) continue;
         list[index] = list.back();
         list.pop_back();
     }
@@ -355,7 +376,7 @@ bool find_screen(const Sheet* sheets, std::span<const Layer> layers, const Sampl
             const std::array<float, 3> depths = coverage.depths(sheets[layer.sheet], lane);
             const bool sure = (coverage.sure >> lane & 1) != 0;
             if (sure && depths[1] + depths[2] * sample.sway < sample.screened) return true;
-            if (depths[0] <= sample.limit) list.push_back({layer.sheet * width + lane, depths[0], sure});
+            if (depths[0] <= sample.limit) append(list, layer.sheet * width + lane, depths[0], sure);
         }
     }
     return false;

@@ -158,7 +158,8 @@ struct RegionKernels {
     FloatBox (*bound)(const Flats& flats, unsigned lanes);
 
     /// Lists what may be front-most at the sample, from layers in order of depth. The list holds nothing else at first.
-    void (*find_front)(const Sheet* sheets, std::span<const Layer> layers, Sample sample, std::vector<Contender>& list);
+    void (*find_front)(const Sheet* sheets, std::span<const Layer> layers, const Sample& sample,
+                       std::vector<Contender>& list);
     /// Whether the sample is surely hidden. If not, lists what may hide it.
     bool (*find_screen)(const Sheet* sheets, std::span<const Layer> layers, const Sample& sample,
                         std::vector<Contender>& list);

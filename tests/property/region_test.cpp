@@ -156,10 +156,16 @@ TEST(Regions, LargeMeshesAgreeColdOrPrepared) {
 
 /// The oracle is too slow for this many, so picks stand in for it.
 TEST(Regions, VisibleOnlyOfADenseMeshIsWhatPicksFind) {
-    for_seeds(2, [](Random& random) {
+    for_seeds(6, [](Random& random) {
+        // Its far side shows through a few holes of one triangle, in a near side that hides it elsewhere.
+        oracle::Geometry geometry = oracle::ball(random, 80, random.one_of({0.0, 0.001, 0.1}));
+        for (int hole = 0; hole < 12; ++hole) {
+            const auto first = geometry.indices.begin() + 3 * random.below(geometry.primitive_count());
+            geometry.indices.erase(first, first + 3);
+        }
         World world;
-        const pr::ObjectId id = world.add(oracle::share(oracle::ball(random, 80, 0.1)),
-                                          {.cull = random.one_of({pr::Cull::none, pr::Cull::back})});
+        const pr::ObjectId id = world.add(oracle::share(std::move(geometry)),
+                                          {.cull = random.one_of({pr::Cull::none, pr::Cull::none, pr::Cull::back})});
         const pr::Camera camera = *pr::Camera::create(*pr::look_at((random.direction() * 3).vec3(), {}, {0, 1, 0}),
                                                       *pr::perspective({}, pr::DepthRange::zero_to_one),
                                                       {0, 0, 150, 150}, pr::DepthRange::zero_to_one);

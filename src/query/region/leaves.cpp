@@ -1,6 +1,7 @@
 #include "query/region/leaves.hpp"
 
 #include "bvh/build.hpp"
+#include "query/region/depth_scale.hpp"
 
 namespace pickray::detail {
 namespace {
@@ -42,7 +43,8 @@ std::vector<std::uint32_t> scan_around(const Framed& framed, const Geometry& buf
 class LeafProbe {
 public:
     LeafProbe(const Framed& framed, const Outline& outline, std::uint32_t subject, std::vector<Leaf>& leaves)
-        : framed_(framed), outline_(outline), subject_(subject), leaves_(leaves) {}
+        : framed_(framed), outline_(outline), subject_(subject), leaves_(leaves), depth_scale_(framed.marquee().screen),
+          forward_(Gauge::of(depth_scale_.forward(), framed.object().to_world, framed.object().reach())) {}
 
     void search(const Forest& forest) {
         top_ = forest.part_count() > 1 ? &forest.top() : nullptr;
@@ -57,8 +59,11 @@ public:
         unsigned deeper = standing.present & ~standing.missing;
         for (unsigned lanes = &tree == top_ ? 0 : deeper; lanes != 0;) {
             const unsigned lane = take_lane(lanes);
-            if ((node.children[lane] & leaf_bit) == 0) continue;
-            add(&tree, node.children[lane], standing, footprints, lane);
+            if ((node.children[lane] & leaf_bit) == 0) {
+                prefetch_all(tree.nodes[node.children[lane]]);
+                continue;
+            }
+            add(&tree, node.children[lane], nearest_in(node, lane), standing, footprints, lane);
             deeper ^= 1U << lane;
         }
         return deeper;
@@ -67,8 +72,14 @@ public:
     static bool visit(const Tree& /*tree*/, Ref /*leaf*/) { return true; }
     static float limit() { return 0; }
 
-    void add(const Tree* tree, Ref ref, const Standing& standing, const Footprints& footprints, unsigned lane) {
-        Leaf leaf{{-float_infinity, -float_infinity}, {float_infinity, float_infinity}, tree, ref, subject_ & ~leaf_bit,
+    void add(const Tree* tree, Ref ref, float nearest, const Standing& standing, const Footprints& footprints,
+             unsigned lane) {
+        Leaf leaf{{-float_infinity, -float_infinity},
+                  {float_infinity, float_infinity},
+                  tree,
+                  nearest,
+                  ref,
+                  subject_ & ~leaf_bit,
                   standing.uncut >> lane & 1};
         if (standing.placed >> lane & 1) {
             for (std::size_t axis = 0; axis < 2; ++axis) {
@@ -81,10 +92,19 @@ public:
     }
 
 private:
+    [[nodiscard]] float nearest_in(const Node& node, unsigned lane) const {
+        const Vec3 way = forward_.plane.normal;
+        const Vec3 corner{node.sides[way.x < 0 ? 3 : 0][lane], node.sides[way.y < 0 ? 4 : 1][lane],
+                          node.sides[way.z < 0 ? 5 : 2][lane]};
+        return depth_scale_.depth_below(evaluate(forward_.plane, corner) - 4 * forward_.doubt);
+    }
+
     const Framed& framed_;
     const Outline& outline_;
     std::uint32_t subject_;
     std::vector<Leaf>& leaves_;
+    DepthScale depth_scale_;
+    Gauge forward_;
     const Tree* top_ = nullptr;
 };
 
@@ -96,7 +116,7 @@ void collect_leaves(const Framed& framed, const Outline& outline, Subject& subje
     const Standing standing = framed.standing(outline, footprints);
     if (standing.missing != 0) return;
     LeafProbe probe(framed, outline, number, leaves);
-    if (subject.object->shape) return probe.add(nullptr, 0, standing, footprints, 0);
+    if (subject.object->shape) return probe.add(nullptr, 0, -float_infinity, standing, footprints, 0);
 
     const Forest& forest = subject.object->forest();
     const Geometry* const buffers = forest.scan_instead();

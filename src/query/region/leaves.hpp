@@ -29,6 +29,7 @@ struct Leaf {
     std::array<float, 2> lower;
     std::array<float, 2> upper;
     const Tree* tree; ///< Null for a shape.
+    float nearest;    ///< On the `DepthScale`.
     Ref ref;
     std::uint32_t subject : 31;
     std::uint32_t uncut : 1; ///< As in `Standing`.

@@ -100,6 +100,11 @@ inline const Packet& packet_of(const RegionKernels& kernels, const Geometry& geo
     return spare;
 }
 
+// Hints that `packet_of` is called soon. Each reads what the one before it asks for.
+void prefetch_ids(const Geometry& geometry, const Tree& tree, Ref leaf);
+void prefetch_indices(const Geometry& geometry, const Tree& tree, Ref leaf);
+void prefetch_positions(const Geometry& geometry, const Tree& tree, Ref leaf);
+
 /// The weights of a primitive's centroid.
 Vec3 centroid_weights(Topology topology);
 

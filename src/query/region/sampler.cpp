@@ -38,17 +38,12 @@ template <class Action> bool any_between(double first, double last, Action actio
 } // namespace
 
 TileSampler::TileSampler(const Marquee& marquee, std::span<Subject> subjects, double bias)
-    : marquee_(marquee), subjects_(subjects), bias_(bias), gain_(gain_of(marquee.screen)), tile_(marquee, subjects),
-      framed_(marquee) {}
+    : marquee_(marquee), subjects_(subjects), bias_(bias), tile_(marquee, subjects, bias), framed_(marquee) {}
 
 void TileSampler::sample(const Rect& rect, bool inside, std::span<const Leaf> leaves,
                          std::span<const std::uint32_t> chosen) {
     rect_ = rect;
     inside_ = inside;
-    most_slack_ = 0;
-    for (const std::uint32_t index : chosen) {
-        most_slack_ = std::max(most_slack_, 2 * subjects_[leaves[index].subject].slack);
-    }
     tile_.fill(rect, leaves, chosen);
     won_.assign(tile_.sheets().size(), 0);
 
@@ -97,12 +92,16 @@ void TileSampler::sample_pixels() {
     const Vec2 upper = rect_.upper / marquee_.pixel;
     const double left = std::ceil(lower.x - 0.5);
     const double columns = std::floor(upper.x - 0.5) - left + 1;
+    column_centers_.clear();
+    for (unsigned column = 0; column < columns + width; ++column)
+        column_centers_.push_back(pixel_center(left + column, 0).x);
+    Footprints footprints{};
     any_between(std::ceil(lower.y - 0.5), std::floor(upper.y - 0.5), [&](double row) {
+        const double y = pixel_center(0, row).y;
         for (unsigned first = 0; first < columns; first += width) {
             std::array<Vec2, width> cursors;
-            Footprints footprints{};
             for (unsigned lane = 0; lane < width; ++lane) {
-                cursors[lane] = pixel_center(left + (first + lane), row);
+                cursors[lane] = {column_centers_[first + lane], y};
                 footprints.center[0][lane] = static_cast<float>(cursors[lane].x);
                 footprints.center[1][lane] = static_cast<float>(cursors[lane].y);
             }
@@ -156,13 +155,6 @@ void TileSampler::sample_pixel(Vec2 cursor) {
     if (best) mark(member_in(winner));
 }
 
-Sample TileSampler::behind(float x, float y, std::array<float, 2> depths) const {
-    const float screened = tile_.depth_scale().before(depths[0], most_slack_ + bias_);
-    // A surface hides the sample if it is in front of all that lies within the slack of it.
-    const double sideways = most_slack_ * gain_ * tile_.depth_scale().over_w(screened);
-    return {x, y, depths[1], screened, static_cast<float>(std::min(1e30, sideways / tile_.grain()))};
-}
-
 void TileSampler::sample_centroids(const Tile::Centroids& centroids) {
     if (subjects_[tile_.source(centroids.sheet).leaf->subject].is_settled()) return;
     const auto& [xs, ys, depths] = centroids.points;
@@ -175,13 +167,17 @@ void TileSampler::sample_centroids(const Tile::Centroids& centroids) {
         footprints.half[0][lane] = footprints.half[1][lane] = tile_.grain();
     }
     wanted &= centroids.lanes & ~unsigned{won_[centroids.sheet]};
+    if (wanted == 0) return;
     const Sorted sorted = sort(footprints, wanted);
+    const Lanes& blurs = tile_.sheets()[centroids.sheet].blur;
 
     for (unsigned lanes = wanted & ~sorted.outside; lanes != 0;) {
         const unsigned lane = take_lane(lanes);
         const std::uint32_t slot = centroids.sheet * width + lane;
-        const float blur = tile_.sheets()[centroids.sheet].blur[lane];
-        Sample sample = behind(xs[lane], ys[lane], {depths[lane] - blur, depths[lane] + blur});
+        Sample sample = tile_.sample_behind(depths[lane] - blurs[lane]);
+        sample.x = xs[lane];
+        sample.y = ys[lane];
+        sample.limit = depths[lane] + blurs[lane];
         sample.own_slot = slot;
         contenders_.clear();
         if (tile_.kernels().find_screen(tile_.sheets().data(), tile_.layers_at(sample.x, sample.y), sample,
@@ -280,7 +276,10 @@ bool TileSampler::shows(const Member& member, const Primitive& primitive, Vec3 w
 bool TileSampler::is_hidden(const Member& member, const ShearedRay& ray, Vec2 cursor, std::array<float, 2> depths,
                             double distance) {
     const Vec2 local = cursor - tile_.center();
-    const Sample sample = behind(static_cast<float>(local.x), static_cast<float>(local.y), depths);
+    Sample sample = tile_.sample_behind(depths[0]);
+    sample.x = static_cast<float>(local.x);
+    sample.y = static_cast<float>(local.y);
+    sample.limit = depths[1];
     contenders_.clear();
     if (tile_.kernels().find_screen(tile_.sheets().data(), tile_.layers_at(sample.x, sample.y), sample, contenders_)) {
         return true;

@@ -47,21 +47,21 @@ private:
     bool is_hidden(const Member& member, const ShearedRay& ray, Vec2 cursor, std::array<float, 2> depths,
                    double distance);
 
-    [[nodiscard]] Sample behind(float x, float y, std::array<float, 2> depths) const;
     template <class Take> void cross(const Member& member, const ShearedRay& ray, Take take) const;
 
     const Marquee& marquee_;
     std::span<Subject> subjects_;
     double bias_;
-    double gain_;
+
     Tile tile_;
     Framed framed_;
 
     Rect rect_;
     bool inside_ = false;
-    double most_slack_ = 0;         ///< Of any two subjects in the tile together.
+
     std::vector<std::uint8_t> won_; ///< For each sheet, the lanes that are known to show.
     std::vector<Contender> contenders_;
+    std::vector<double> column_centers_;
 };
 
 } // namespace pickray::detail

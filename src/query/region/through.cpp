@@ -55,9 +55,18 @@ public:
         const unsigned taken = asks_ || (over_parts && marks_.listed()) ? 0 : sorted.inside;
         for (unsigned lanes = taken; lanes != 0 && !marks_.complete();) {
             const Ref child = node.children[take_lane(lanes)];
-            marks_.listed() ? marks_.mark(tree.ids_under(child)) : marks_.mark_all();
+            if (!marks_.listed()) {
+                marks_.mark_all();
+            } else {
+                marks_.mark(child & leaf_bit ? tree.ids_of(child) : tree.ids_under(child));
+            }
         }
-        return finished() ? 0 : standing.present & ~taken & ~sorted.outside;
+        const unsigned deeper = finished() ? 0 : standing.present & ~taken & ~sorted.outside;
+        for (unsigned lanes = over_parts ? 0 : deeper; lanes != 0;) {
+            const Ref child = node.children[take_lane(lanes)];
+            child& leaf_bit ? prefetch_indices(forest_.geometry(), tree, child) : prefetch_all(tree.nodes[child]);
+        }
+        return deeper;
     }
 
     bool visit(const Tree& tree, Ref leaf) {

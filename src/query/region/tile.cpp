@@ -18,15 +18,28 @@ bool fronts_turn_to_y(const Marquee& marquee) {
     return dot(axis, screen.w.normal == Vec3{} ? screen.near_plane.normal : screen.w.normal) < 0;
 }
 
+/// A depth in the first wide gap between the leaves, which is likely to lie behind a whole surface. Infinite if none.
+float first_gap(std::span<const Leaf> leaves, std::span<const std::uint32_t> chosen) {
+    float nearest = float_infinity;
+    float farthest = -float_infinity;
+    for (const std::uint32_t index : chosen) {
+        if (leaves[index].nearest > -float_infinity) nearest = std::min(nearest, leaves[index].nearest);
+        farthest = std::max(farthest, leaves[index].nearest);
+    }
+    const float step = (farthest - nearest) / 63;
+    if (!(step > 1e-30F)) return float_infinity;
+    std::uint64_t taken = 0;
+    for (const std::uint32_t index : chosen) {
+        taken |= std::uint64_t{1} << static_cast<int>(std::max(leaves[index].nearest - nearest, 0.0F) / step);
+    }
+    const int free = std::countr_one(taken | taken >> 1 | taken >> 2 | taken >> 3);
+    return free < 62 ? nearest + step * static_cast<float>(free + 1) : float_infinity;
+}
+
 } // namespace
 
-DepthScale::DepthScale(const Screen& screen)
-    : perspective_(screen.w.normal != Vec3{}), plane_(perspective_ ? Plane{{}, -1} : screen.near_plane),
-      flat_over_w_(perspective_ ? 0 : 1 / screen.w.offset),
-      slope_(perspective_ ? length(screen.w.normal) : length(plane_.normal) * flat_over_w_) {}
-
-Tile::Tile(const Marquee& marquee, std::span<const Subject> subjects)
-    : marquee_(marquee), subjects_(subjects), depth_scale_(marquee.screen),
+Tile::Tile(const Marquee& marquee, std::span<const Subject> subjects, double bias)
+    : marquee_(marquee), subjects_(subjects), bias_(bias), depth_scale_(marquee.screen),
       fronts_turn_to_y_(fronts_turn_to_y(marquee)), kernels_(&quickest_kernels().region) {
     const auto mesh = std::find_if(subjects.begin(), subjects.end(), [](const Subject& s) { return s.object->mesh; });
     if (mesh != subjects.end()) kernels_ = &mesh->object->mesh->kernels().region;
@@ -35,6 +48,7 @@ Tile::Tile(const Marquee& marquee, std::span<const Subject> subjects)
 void Tile::fill(const Rect& rect, std::span<const Leaf> leaves, std::span<const std::uint32_t> chosen) {
     center_ = (rect.lower + rect.upper) / 2;
     grain_ = static_cast<float>(0x1p-17 * size_of(rect, marquee_.pixel));
+    per_grain_ = 1.0 / grain_;
     const Vec2 owned = rect.upper - center_;
     const Vec2 reach = with_margin(rect, marquee_.pixel).upper - center_;
     owned_ = {static_cast<float>(owned.x) + 2 * grain_, static_cast<float>(owned.y) + 2 * grain_};
@@ -49,12 +63,40 @@ void Tile::fill(const Rect& rect, std::span<const Leaf> leaves, std::span<const 
     extents_.clear();
     centroids_.clear();
     rest_.clear();
+    front_.clear();
+    back_.clear();
+    most_slack_ = 0;
+    const float gap = first_gap(leaves, chosen);
     for (const std::uint32_t index : chosen) {
         const Leaf& leaf = leaves[index];
+        (leaf.nearest <= gap ? front_ : back_).push_back(&leaf);
+        most_slack_ = std::max(most_slack_, 2 * subjects_[leaf.subject].slack);
+    }
+
+    if (!back_.empty()) cover_.emplace(std::array{(owned_[0] + reach_[0]) / 2, (owned_[1] + reach_[1]) / 2});
+    add_all(front_);
+    if (cover_ && cover_->is_whole()) {
+        std::erase_if(back_, [this](const Leaf* leaf) { return cover_->hides(sample_behind(leaf->nearest)); });
+    }
+    cover_.reset();
+    add_all(back_);
+    file();
+}
+
+void Tile::add_all(std::span<const Leaf* const> leaves) {
+    // A leaf's ids, indices and positions each miss the cache, so each is asked for some leaves ahead of the next.
+    const auto ahead = [&](std::size_t index, void (*fetch)(const Geometry&, const Tree&, Ref)) {
+        if (index >= leaves.size() || !leaves[index]->tree) return;
+        fetch(subjects_[leaves[index]->subject].geometry(), *leaves[index]->tree, leaves[index]->ref);
+    };
+    for (std::size_t index = 0; index < leaves.size(); ++index) {
+        ahead(index + 6, prefetch_ids);
+        ahead(index + 4, prefetch_indices);
+        ahead(index + 2, prefetch_positions);
+        const Leaf& leaf = *leaves[index];
         aim(leaf.subject);
         leaf.tree ? add_leaf(leaf) : add_shape(leaf);
     }
-    file();
 }
 
 void Tile::aim(std::uint32_t subject) {
@@ -142,6 +184,11 @@ void Tile::add_leaf(const Leaf& leaf) {
         const unsigned drawn = solid & add_sheet({&leaf, {0, 1, 2, 3, 4, 5, 6, 7}}, flats, flat, solid);
         const unsigned unculled = sheets_.size() > sheet ? sheets_.back().lanes : 0;
         if (drawn != 0 && subject_->wanted) centroids_.push_back({flats.centroid, sheet, drawn});
+        if (drawn != 0 && cover_) {
+            const Extent& extent = extents_.back();
+            cover_->add(packet, flats, sheets_.back(), drawn,
+                        {F4::load(extent.lower.data()), F4::load(extent.upper.data())}, leaf.subject);
+        }
         rest = (present & ~flat) | (unculled & ~drawn);
     }
     if (rest != 0) rest_.push_back({&leaf, rest});
@@ -240,7 +287,7 @@ void Tile::add_blind(const Leaf& leaf, unsigned lane, float nearest) {
 }
 
 void Tile::file() {
-    // Cells of half a sheet's size keep the lists short, for about nine entries a sheet.
+    // Smaller cells than this shorten the lists by less than they cost to fill.
     float area = 0;
     for (const Extent& extent : extents_) {
         const auto side = [&](std::size_t axis) {
@@ -251,7 +298,8 @@ void Tile::file() {
     }
     const float longest = 2 * std::max(reach_[0], reach_[1]);
     const float sheet_size = extents_.empty() ? longest : std::sqrt(area / static_cast<float>(extents_.size()));
-    const float cell_size = std::max(std::min(sheet_size / 2, static_cast<float>(8 * marquee_.pixel)), longest / 128);
+    const float cell_size =
+        std::max(std::min(sheet_size * 0.75F, static_cast<float>(8 * marquee_.pixel)), longest / 128);
     cells_per_unit_ = 1 / cell_size;
     for (std::size_t axis = 0; axis < 2; ++axis) {
         last_cell_[axis] = std::floor(2 * reach_[axis] * cells_per_unit_);

@@ -1,37 +1,13 @@
 #pragma once
 
+#include "query/region/cover.hpp"
+#include "query/region/depth_scale.hpp"
 #include "query/region/leaves.hpp"
 
 #include <span>
 #include <vector>
 
 namespace pickray::detail {
-
-/// The depth that tiles order things by: this plane over w. It is -1 / w under perspective, which keeps its digits
-/// however near the near plane is.
-class DepthScale {
-public:
-    explicit DepthScale(const Screen& screen);
-
-    [[nodiscard]] const Plane& plane() const { return plane_; }
-
-    /// A depth that is at least `distance` in front of `depth` on every ray, in world units.
-    [[nodiscard]] float before(float depth, double distance) const {
-        const double step = distance * slope_;
-        const double shrink = 1 + depth * step;
-        const double nearer = !perspective_ ? depth - step : shrink > 0x1p-20 ? depth / shrink : -infinity;
-        return nearer > -1e37 ? static_cast<float>(nearer) : -float_infinity;
-    }
-
-    /// One over the w at a depth.
-    [[nodiscard]] double over_w(float depth) const { return perspective_ ? -depth : flat_over_w_; }
-
-private:
-    bool perspective_;
-    Plane plane_;
-    double flat_over_w_; ///< Without perspective.
-    double slope_;
-};
 
 /// The surfaces in a small part of the window, each projected once and filed in a grid, so that very many samples
 /// can be taken there. Positions are from the tile's centre, which keeps them precise in float.
@@ -56,7 +32,7 @@ public:
         unsigned lanes;
     };
 
-    Tile(const Marquee& marquee, std::span<const Subject> subjects);
+    Tile(const Marquee& marquee, std::span<const Subject> subjects, double bias);
 
     /// `rect`, and as far around it as its tile must know the surfaces.
     static Rect with_margin(const Rect& rect, double pixel) { return padded(rect, size_of(rect, pixel) / 256); }
@@ -65,9 +41,14 @@ public:
     void fill(const Rect& rect, std::span<const Leaf> leaves, std::span<const std::uint32_t> chosen);
 
     [[nodiscard]] const RegionKernels& kernels() const { return *kernels_; }
-    [[nodiscard]] const DepthScale& depth_scale() const { return depth_scale_; }
+
     [[nodiscard]] Vec2 center() const { return center_; }
     [[nodiscard]] float grain() const { return grain_; }
+
+    /// As `DepthScale::sample_behind`, for any two subjects in the tile.
+    [[nodiscard]] Sample sample_behind(float depth) const {
+        return depth_scale_.sample_behind(depth, most_slack_, bias_, per_grain_);
+    }
 
     /// Whether a sample here is this tile's to take. Neighbours overlap a little, so that none is lost between them.
     [[nodiscard]] bool owns(float x, float y) const { return std::abs(x) <= owned_[0] && std::abs(y) <= owned_[1]; }
@@ -113,6 +94,7 @@ private:
         return static_cast<std::uint32_t>(static_cast<int>(std::min(std::max(cell, 0.0F), last_cell_[axis])));
     }
 
+    void add_all(std::span<const Leaf* const> leaves);
     void aim(std::uint32_t subject);
     [[nodiscard]] Projected project(Vec3 point) const;
     void add_shape(const Leaf& leaf);
@@ -127,6 +109,7 @@ private:
 
     const Marquee& marquee_;
     std::span<const Subject> subjects_;
+    double bias_;
     DepthScale depth_scale_;
     bool fronts_turn_to_y_; ///< Whether a front, in world space, turns from x towards y in the window.
     const RegionKernels* kernels_;
@@ -135,7 +118,12 @@ private:
     std::array<float, 2> owned_{};
     std::array<float, 2> reach_{};
     float grain_ = 0; ///< No position that a sheet relies on is off by more.
+    double per_grain_ = 0;
+    double most_slack_ = 0;
     std::array<Plane, 4> world_;
+    std::vector<const Leaf*> front_;
+    std::vector<const Leaf*> back_;
+    std::optional<Cover> cover_; ///< While the front is added, if there is anything behind it.
 
     // Of the subject in hand.
     const Subject* subject_ = nullptr;
