@@ -8,7 +8,7 @@
 #include <numbers>
 #include <set>
 
-namespace property {
+namespace property::regions {
 namespace {
 
 using oracle::Outline;
@@ -246,4 +246,4 @@ TEST(Regions, ARectangularLassoEqualsTheBox) {
 }
 
 } // namespace
-} // namespace property
+} // namespace property::regions

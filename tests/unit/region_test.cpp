@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace pickray::unit {
+namespace pickray::unit::regions {
 namespace {
 
 using Numbers = std::vector<std::uint64_t>;
@@ -246,4 +246,4 @@ TEST_F(Regions, TheHitCallbackIsOfferedCentroids) {
 }
 
 } // namespace
-} // namespace pickray::unit
+} // namespace pickray::unit::regions
