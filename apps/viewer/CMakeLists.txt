@@ -27,6 +27,7 @@ else()
   find_package(OpenGL REQUIRED)
   pickray_sources(sources gl)
   add_executable(pickray_view ${sources})
+  target_compile_definitions(pickray_view PRIVATE GL_GLEXT_PROTOTYPES GLFW_INCLUDE_GLCOREARB)
   target_link_libraries(pickray_view PRIVATE
     pickray_viewer_core pickray_deps::glfw pickray_deps::imgui_opengl3 Fontconfig::Fontconfig OpenGL::GL)
 endif()

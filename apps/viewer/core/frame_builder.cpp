@@ -23,14 +23,6 @@ constexpr Float4 section_color{0.43F, 0.80F, 1, 1};
 constexpr double line_width = 2;
 constexpr double point_width = 5;
 
-struct Highlight {
-    bool selected = false;
-    bool hovered = false;
-
-    [[nodiscard]] Float4 tint() const { return selected ? selected_tint : hovered ? hovered_tint : Float4{}; }
-    [[nodiscard]] Float4 mark() const { return {selected ? 1.0F : 0.0F, hovered && !selected ? 1.0F : 0.0F, 0, 0}; }
-};
-
 Float4 narrow(double x, double y, double z, double w) {
     return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)};
 }
@@ -47,6 +39,14 @@ bool is_blended(const Piece& piece) {
 }
 
 } // namespace
+
+struct Highlight {
+    bool selected = false;
+    bool hovered = false;
+
+    [[nodiscard]] Float4 tint() const { return selected ? selected_tint : hovered ? hovered_tint : Float4{}; }
+    [[nodiscard]] Float4 mark() const { return {selected ? 1.0F : 0.0F, hovered && !selected ? 1.0F : 0.0F, 0, 0}; }
+};
 
 class FrameBuilder::Pass {
 public:

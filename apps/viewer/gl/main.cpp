@@ -4,7 +4,6 @@
 #include "gl/renderer.hpp"
 #include "gl/system_fonts.hpp"
 
-#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <imgui.h>
 #include <imgui_impl_opengl3.h>

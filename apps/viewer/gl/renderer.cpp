@@ -4,8 +4,6 @@
 #include "core/gpu_cache.hpp"
 #include "core/shading.hpp"
 
-#define GL_GLEXT_PROTOTYPES
-#define GLFW_INCLUDE_GLCOREARB
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
@@ -15,7 +13,6 @@
 #include <utility>
 
 namespace pickray::viewer::gl {
-namespace {
 
 // Owns one OpenGL object.
 class Handle {
@@ -33,6 +30,13 @@ private:
     GLuint name_ = 0;
     Delete destroy_;
 };
+
+struct Buffers {
+    Handle vertices{glGenBuffers, glDeleteBuffers};
+    Handle indices{glGenBuffers, glDeleteBuffers};
+};
+
+namespace {
 
 const std::string prologue = std::string(R"(#version 330 core
 #define float2 vec2
@@ -105,11 +109,6 @@ template <class T> void fill(GLenum target, GLuint buffer, const T* items, std::
     glBindBuffer(target, buffer);
     glBufferData(target, static_cast<GLsizeiptr>(count * sizeof(T)), items, usage);
 }
-
-struct Buffers {
-    Handle vertices{glGenBuffers, glDeleteBuffers};
-    Handle indices{glGenBuffers, glDeleteBuffers};
-};
 
 Buffers upload_geometry(const Geometry& geometry) {
     Buffers buffers;
