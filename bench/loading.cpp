@@ -208,7 +208,7 @@ void loading(Report& report) {
     }
 }
 
-const Section section(90, "loading", loading);
+const Section loading_section(90, "loading", loading);
 
 } // namespace
 } // namespace bench

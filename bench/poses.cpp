@@ -142,7 +142,7 @@ void poses(Report& report) {
     animate(report, Character(20'000, false), 200, "Pose 200 characters of 20k and pick", 0);
 }
 
-const Section section(50, "poses", poses);
+const Section poses_section(50, "poses", poses);
 
 } // namespace
 } // namespace bench

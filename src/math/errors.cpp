@@ -50,6 +50,8 @@ bool is_affine(const Mat4& matrix) {
     // Inverting an affine matrix in float, as engines do for a view, leaves a few roundings in the last row. They are
     // measured against each column, so that units do not matter. A transposed matrix has its translation there.
     constexpr double slack = 16 * float_roundoff;
+    // In small enough units a translation passes for such a rounding, but then its own place is empty.
+    if (Vec3{e[12], e[13], e[14]} == Vec3{} && Vec3{e[3], e[7], e[11]} != Vec3{}) return false;
     const auto clean = [&e](std::size_t first) {
         return std::abs(e[first + 3]) <= slack * magnitude(Vec3{e[first], e[first + 1], e[first + 2]});
     };

@@ -28,6 +28,16 @@ double precise_edge_function(Vec3 p, Vec3 q) {
     return edge_function(p, q) + (product_error(p.x, q.y) - product_error(p.y, q.x));
 }
 
+/// It rounds alike in any order of the corners, so that a triangle ties with its copy that is wound the other way.
+double mean_depth(Vec3 depths, Vec3 areas) {
+    const double low = std::min(areas.x, areas.y);
+    const double high = std::max(areas.x, areas.y);
+    const double total = (low + std::min(high, areas.z)) + std::max(high, areas.z);
+    // One of the three products is zero, so their order is of no account.
+    const double nearest = -largest(-depths);
+    return nearest + dot(areas, depths - Vec3{nearest, nearest, nearest}) / total;
+}
+
 Crossing cross_inside(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& seen, Vec3 areas) {
     const auto& [a, b, c] = seen;
     const double width = sideways(a) + sideways(b) + sideways(c);
@@ -37,7 +47,7 @@ Crossing cross_inside(const std::array<Vec3, 3>& corners, const std::array<Vec3,
     }
     const Vec3 weights = areas / (areas.x + areas.y + areas.z);
     // Differences keep a coordinate exact where all three corners share it.
-    return {a.z + (b.z - a.z) * weights.y + (c.z - a.z) * weights.z,
+    return {mean_depth({a.z, b.z, c.z}, abs(areas)),
             corners[0] + (corners[1] - corners[0]) * weights.y + (corners[2] - corners[0]) * weights.z, weights};
 }
 
@@ -79,20 +89,47 @@ std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
         const Vec3 inward = positive > 0 ? areas : -areas;
         if (!(inward.x > 0 && inward.y > 0 && inward.z > 0)) return std::nullopt;
     }
-    return cross_inside(corners, seen, areas);
+    Crossing crossing = cross_inside(corners, seen, areas);
+    crossing.distance = level_distance(corners).value_or(crossing.distance);
+    return crossing;
+}
+
+std::optional<double> RaySpace::level_distance(const Corners& points) const {
+    std::optional<double> distance;
+    // At a shallower slope, a rounding across the plane could be more than the margin along the ray.
+    double steepest = 2 / corner_blurs;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const Vec3& row = to_world_.rows[axis];
+        const double level = dot(row, points[0]);
+        if (dot(row, points[1]) != level || dot(row, points[2]) != level) continue;
+        if (std::abs(ray_.direction[axis]) <= steepest) continue;
+        steepest = std::abs(ray_.direction[axis]);
+        // Objects with different offsets agree on the sum, but far from the origin it may lose digits.
+        const double offset = to_world_.offset[axis];
+        const double sum = level + offset;
+        const bool is_exact = sum - offset == level && sum - level == offset;
+        const double gap = is_exact ? sum - ray_.origin[axis] : level + (offset - ray_.origin[axis]);
+        distance = gap / ray_.direction[axis] + 0.0;
+    }
+    return distance;
 }
 
 std::optional<Crossing> RaySpace::cross_outline(const Corners& corners, const Corners& seen,
                                                 const std::array<bool, 3>& on_line) const {
     for (std::size_t i = 0; i < 3; ++i) {
         if (sideways(seen[i]) > corner_blurs * blur(magnitude(corners[i]))) continue;
-        Crossing crossing{seen[i].z, corners[i], {}};
+        Crossing crossing{level_distance({corners[i], corners[i], corners[i]}).value_or(seen[i].z), corners[i], {}};
         crossing.weights[i] = 1;
         return crossing;
     }
     for (std::size_t i = 0; i < 3; ++i) {
         if (!on_line[i]) continue;
-        if (std::optional<Crossing> crossing = cross_edge(corners, seen, (i + 1) % 3, (i + 2) % 3)) return crossing;
+        const std::size_t from = (i + 1) % 3;
+        const std::size_t to = (i + 2) % 3;
+        std::optional<Crossing> crossing = cross_edge(corners, seen, from, to);
+        if (!crossing) continue;
+        crossing->distance = level_distance({corners[from], corners[to], corners[to]}).value_or(crossing->distance);
+        return crossing;
     }
     return std::nullopt;
 }

@@ -41,7 +41,8 @@ struct ShearedRay {
 class RaySpace {
 public:
     /// No coordinate of the object, before `to_world`, is larger than `reach`.
-    RaySpace(const ShearedRay& ray, const Affine& to_world, double reach) {
+    /// It refers to `ray` and `to_world`, which must outlive it.
+    RaySpace(const ShearedRay& ray, const Affine& to_world, double reach) : ray_(ray.ray), to_world_(to_world) {
         const Vec3 offset = to_world.offset - ray.ray.origin;
         const Vec3 depth = to_world.rows[ray.z];
         from_object_ = {
@@ -66,6 +67,10 @@ public:
     /// gives the very same point and distance. A triangle seen edge-on is not crossed.
     [[nodiscard]] std::optional<Crossing> cross(const std::array<Vec3, 3>& corners) const;
 
+    /// The distance to a plane across a world axis that holds all three points, if there is one. It depends on the
+    /// plane alone, so floors, walls and what lies on them tie exactly, and a ray that starts on one is at zero.
+    [[nodiscard]] std::optional<double> level_distance(const std::array<Vec3, 3>& points) const;
+
 private:
     /// A corner is much wider than an edge, so that a ray outside it is on at most one of the edges that meet there,
     /// unless they part by under a quarter of a degree.
@@ -79,6 +84,8 @@ private:
     /// does not blur the rest of its mesh.
     [[nodiscard]] double blur(double size) const { return least_blur_ + blur_slope_ * size; }
 
+    const Ray& ray_;
+    const Affine& to_world_;
     Affine from_object_;
     double least_blur_;
     double blur_slope_;

@@ -16,8 +16,20 @@ const char* primitive_name(Topology topology) {
 }
 
 /// An element is one index, or all of a primitive's.
-Result<Attribute> interpret_indices(const Strided& indices, std::size_t corners) {
+Result<Attribute> interpret_indices(Strided indices, std::size_t corners) {
+    if (indices.count > 0 && indices.scalar == Scalar::unknown && indices.element_size == 1) {
+        return refuse(invalid, "indices is raw bytes, which do not tell the width of an index. Give a typed range");
+    }
+    // Loaders keep buffers as bytes. Taken for 8-bit indices, the low bytes of wider ones would all be in range.
+    const bool points_at_bytes = indices.scalar == Scalar::uint8 && indices.element_size == 0;
+    if (points_at_bytes && (indices.stride == 2 || indices.stride == 4)) indices.scalar = Scalar::unknown;
+
     const std::size_t size = indices.element_size;
+    if (indices.count > 0 && size == 0 && corners > 1 && size_of(indices.scalar) > 1 &&
+        indices.stride == corners * size_of(indices.scalar)) {
+        return refuse(invalid, "the stride of indices is that of a whole primitive; with a pointer, give the count and "
+                               "stride of single indices");
+    }
     const bool grouped = size > (indices.scalar == Scalar::unknown ? sizeof(std::uint32_t) : size_of(indices.scalar));
     Result<Attribute> result = interpret(indices, "indices", Numbers::whole, grouped ? corners : 1);
     if (result && *result && grouped && size != corners * size_of(result->scalar)) {

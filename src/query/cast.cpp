@@ -112,18 +112,33 @@ std::optional<Preimage> preimage(const Affine& to_ray) {
     return Preimage{origin, normalize(dot(along, to_ray.rows[2]) < 0 ? -along : along)};
 }
 
+/// Puts a point of a solid's surface exactly on the face of a box, where a clip plane or another object may lie too.
+Crossing settle(const Shape& shape, const RaySpace& space, Vec3 point, Vec3 outward) {
+    const double distance = space.from_object().point(point).z;
+    const Box* const box = std::get_if<Box>(&shape.solid);
+    if (!box) return {distance, point, {}};
+    const std::size_t axis = largest_axis(abs(outward));
+    point[axis] = outward[axis] > 0 ? box->upper[axis] : box->lower[axis];
+    std::array<Vec3, 3> face{box->lower, box->upper, box->lower};
+    face[2][(axis + 1) % 3] = box->upper[(axis + 1) % 3];
+    for (Vec3& corner : face) corner[axis] = point[axis];
+    return {space.level_distance(face).value_or(distance), point, {}};
+}
+
 bool cast_at_shape(const Object& object, const ShearedRay& ray, Collector& collector) {
-    const Affine to_ray = RaySpace(ray, object.to_world, 0).from_object();
-    const std::optional<Preimage> line = preimage(to_ray);
+    const RaySpace space(ray, object.to_world, 0);
+    const std::optional<Preimage> line = preimage(space.from_object());
     if (!line) return true;
     const std::optional<Chord> inside =
         std::visit([&](const auto& solid) { return chord(solid, line->origin, line->direction); }, object.shape->solid);
     if (!inside) return true;
 
     const Affine cofactors = object.to_world.cofactors();
-    const auto offer = [&](double along, Vec3 outward, bool entering) {
-        const Vec3 point = line->origin + line->direction * along;
-        const double distance = to_ray.point(point).z;
+    const auto place = [&](double along, Vec3 outward) {
+        return settle(*object.shape, space, line->origin + line->direction * along, outward);
+    };
+    const auto offer = [&](const Crossing& crossing, Vec3 outward, bool entering) {
+        const double distance = crossing.distance;
         if (!(distance >= 0 && distance <= collector.reach())) return true;
         // Which way is out follows from entering or leaving, and that still holds when the solid is flat.
         const Vec3 normal = unit(cofactors.direction(outward)).value_or(ray.ray.direction);
@@ -132,15 +147,17 @@ bool cast_at_shape(const Object& object, const ShearedRay& ray, Collector& colle
         return collector.take(object, {.object = object.id,
                                        .user_data = object.user_data,
                                        .distance = distance,
-                                       .position = object.to_world.point(point),
+                                       .position = object.to_world.point(crossing.point),
                                        .normal = (flip ? -normal : normal) + Vec3{},
                                        .front_face = entering});
     };
     // In a flattened solid, the way in and the way out are one place.
     const bool is_flat = object.to_world.determinant() == 0;
-    return offer(inside->entry, inside->entry_normal, true) &&
-           (is_flat ? offer(inside->entry, inside->entry_normal, false)
-                    : offer(inside->exit, inside->exit_normal, false));
+    const Crossing way_in = place(inside->entry, inside->entry_normal);
+    if (!offer(way_in, inside->entry_normal, true)) return false;
+    if (is_flat) return offer(way_in, inside->entry_normal, false);
+    const bool grazes = inside->exit == inside->entry;
+    return offer(grazes ? way_in : place(inside->exit, inside->exit_normal), inside->exit_normal, false);
 }
 
 } // namespace

@@ -150,6 +150,19 @@ TEST(Strided, IndicesComeInAnyWidthOrNotAtAll) {
 }
 
 // Each buffer ends with its last element, so that AddressSanitizer sees any read past it.
+TEST(Strided, WideIndicesBehindBytesAreNotCutShort) {
+    std::vector<Float3> positions(259);
+    positions[257] = {1, 0, 0};
+    positions[258] = {0, 1, 0};
+    const std::array<std::uint16_t, 3> indices{256, 257, 258};
+    std::array<unsigned char, sizeof indices> bytes{};
+    std::memcpy(bytes.data(), indices.data(), bytes.size());
+    MeshDesc desc{.positions = strided(positions), .indices = strided(bytes.data(), 3, 2)};
+    EXPECT_TRUE(scene_of(desc).raycast(down_at(0.25, 0.25)));
+    desc.indices = strided(std::as_bytes(std::span(indices)));
+    EXPECT_TRUE(is_refused(Mesh::create(desc), ErrorCode::invalid_argument, "raw bytes"));
+}
+
 TEST(Strided, NeedsNoAlignmentAndNoPadding) {
     for (const std::uint32_t triangles : {1U, 2U, 3U, 5U, 11U, 43U, 20'001U}) {
         for (const std::size_t stride : {12U, 13U, 16U, 31U}) {
@@ -383,6 +396,13 @@ TEST(MeshRefusal, NamesAFaultOfAnAttribute) {
     EXPECT_TRUE(refuses(desc, ErrorCode::invalid_argument, "vertex_alpha"));
     desc.vertex_alpha = strided(&values[4], 4, 4);
     EXPECT_TRUE(refuses(desc, ErrorCode::not_finite, "vertex_alpha"));
+}
+
+TEST(Mesh, RefusesAnIndexPointerWithTheStrideOfATriangle) {
+    const std::vector<std::uint32_t> indices{0, 1, 2, 0, 2, 3, 1, 2, 3};
+    MeshDesc desc = square_desc();
+    desc.indices = strided(indices.data(), 3, 12);
+    EXPECT_TRUE(refuses(desc, ErrorCode::invalid_argument, "single indices"));
 }
 
 } // namespace

@@ -167,6 +167,12 @@ TEST_F(Stack, ARefusedTransformChangesNothing) {
     EXPECT_EQ(scene.size(), 3U);
 }
 
+TEST_F(Stack, ATransposedMatrixIsRefusedInAnyUnits) {
+    Mat4 transposed;
+    transposed(3, 0) = 5e-7;
+    EXPECT_TRUE(is_refused(scene.set_transform(low, transposed), ErrorCode::invalid_argument, "transposed"));
+}
+
 TEST_F(Stack, TheLastMoveOfAnObjectInABatchCounts) {
     *scene.set_transforms(std::array{low, low}, std::array{translation({50, 0, 0}), translation({0, 0, 4})});
     *scene.set_transforms({}, {});
@@ -204,6 +210,16 @@ TEST(Scene, EqualDistancesResolveByObjectThenPrimitive) {
     EXPECT_EQ(scene.raycast(ray).value().primitive, 1U);
 }
 
+TEST(Scene, ATriangleTiesWithItsCopyInAnyOrderOfCorners) {
+    const std::array<Float3, 3> corners{{{0, 0, 0.1F}, {1, 0, 0.7F}, {0, 1, 0.3F}}};
+    const std::array<std::uint16_t, 9> indices{0, 1, 2, 2, 1, 0, 1, 2, 0};
+    const Scene scene = scene_of({.positions = strided(corners), .indices = strided(indices)});
+    Dice dice(1);
+    for (int i = 0; i < 200; ++i) {
+        ASSERT_EQ(scene.raycast(down_at(dice.between(0.1, 0.4), dice.between(0.1, 0.4))).value().primitive, 0U);
+    }
+}
+
 TEST(Scene, ASharedEdgeCountsOnceForEachObjectAndOutlinesBelongToTheMesh) {
     Scene scene;
     *scene.add(square());
@@ -213,6 +229,24 @@ TEST(Scene, ASharedEdgeCountsOnceForEachObjectAndOutlinesBelongToTheMesh) {
     }
     EXPECT_FALSE(scene.raycast(down_at(1 + 1e-12, 0.5)));
     EXPECT_FALSE(scene.raycast({{-1, 0.5, 0}, {1, 0, 0}})) << "in the plane";
+}
+
+TEST(Scene, WhatLiesOnAFloorTiesWithItFromAnyAngle) {
+    Scene scene;
+    const ObjectId rug = *scene.add(square());
+    *scene.add(square(), {translation({-3, -4, 0}) * scaling({7, 11, 1})});
+    *scene.add(Box{{-2, -2, -3}, {3, 2, 0}});
+    const Filter cut_at_the_floor{.clip_planes = {{{0, 0, -1}, 0}}};
+    Dice dice(2);
+    for (int i = 0; i < 200; ++i) {
+        const Vec3 target{dice.between(0.1, 0.9), dice.between(0.1, 0.9), 0};
+        const Vec3 eye{dice.between(-9, 9), dice.between(-9, 9), dice.between(0.5, 9)};
+        const std::vector<Hit> hits = scene.raycast_all({eye, target - eye}, cut_at_the_floor);
+        ASSERT_EQ(hits.size(), 4U);
+        ASSERT_EQ(hits[0].object, rug);
+        ASSERT_EQ(hits[0].distance, hits[2].distance);
+        ASSERT_EQ(distances(scene.raycast_all({target, eye - target})), (Distances{0, 0, 0}));
+    }
 }
 
 TEST(Scene, TheFrontStaysTheFrontUnderAMirror) {
