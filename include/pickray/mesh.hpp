@@ -33,7 +33,7 @@ enum class Tuning {
 struct SkinDesc {
     Strided joints;        ///< Four 8-, 16- or 32-bit numbers for each vertex, indexing the palette of `set_pose`.
     Strided weights;       ///< Four floats, or normalised 8- or 16-bit numbers, for each vertex.
-    Strided extra_joints;  ///< The fifth to eighth influences, if any.
+    Strided extra_joints;  ///< The fifth to eighth influences, if any, unless `joints` holds all eight.
     Strided extra_weights; ///< Likewise.
 };
 

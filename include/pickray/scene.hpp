@@ -112,7 +112,7 @@ public:
     [[nodiscard]] std::vector<Hit> pick_all_within(const Camera& camera, Vec2 cursor, const Tolerance& tolerance,
                                                    const Filter& filter = {}) const;
 
-    /// A visible vertex near `cursor`, else a point of a visible edge, else the surface under the cursor.
+    /// A visible vertex near `cursor`, else a midpoint if asked for, else a point of an edge, else the surface there.
     [[nodiscard]] std::optional<Hit> snap(const Camera& camera, Vec2 cursor, const SnapOptions& options = {},
                                           const Filter& filter = {}) const;
 

@@ -80,7 +80,7 @@ private:
     std::shared_ptr<const detail::ModelState> state_;
 };
 
-/// Moves and poses the objects `ids`, as given by `Model::add_to`, to their `placements`.
+/// Moves and poses the `ids` of `Model::add_to`. Another model's `placements` may be refused after some are applied.
 PICKRAY_IO_API Result<> place(Scene& scene, std::span<const ObjectId> ids, std::span<const Placement> placements);
 
 /// The scene that the command line and the viewer show when given no file.
