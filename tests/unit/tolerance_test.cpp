@@ -264,8 +264,9 @@ TEST(Snap, ShowsTheCallbackTheHitThatItWouldGive) {
 TEST(Snap, FindsCreasesByPositionAndInWorldSpace) {
     // Two triangles with vertices of their own, folded by 45 degrees along x = 0. The second is wound the other way.
     Scene scene;
-    const ObjectId roof = *scene.add(soup_of({{0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}, {0, 1, 0}, {1, 0, -1}}),
-                                     {.transform = translation({0, 0, -5})});
+    const ObjectId roof =
+        *scene.add(soup_of({{0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}, {2e-16F, 1, 0}, {1, 0, -1}}),
+                   {.transform = translation({0, 0, -5})});
     const auto kind_at = [&](Vec2 cursor, double angle) {
         return scene.snap(flat_camera(), cursor, {.midpoints = true, .crease_angle = angle}).value().kind;
     };

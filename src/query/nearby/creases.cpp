@@ -15,14 +15,16 @@ public:
 
     bool take(const Primitive& other) override {
         const auto& corners = other.corners;
-        const auto has = [&corners](const Float3& point) {
-            return std::count(corners.begin(), corners.end(), point) == 1;
+        const auto has = [&](const Float3& point) {
+            return std::count_if(corners.begin(), corners.end(),
+                                 [&](const Float3& corner) { return meet(corner, point); }) == 1;
         };
         if (!has(from_) || !has(to_)) return true;
-        const Float3 tip = *std::find_if(corners.begin(), corners.end(),
-                                         [this](const Float3& point) { return point != from_ && point != to_; });
+        const Float3 tip = *std::find_if(corners.begin(), corners.end(), [this](const Float3& point) {
+            return !meet(point, from_) && !meet(point, to_);
+        });
         // The triangle itself, or the copy of it that makes a surface two-sided.
-        if (tip == tip_) return true;
+        if (meet(tip, tip_)) return true;
         const Vec3 across = wing(tip);
         const std::optional<Vec3> out = unit(across);
         const std::optional<Vec3> in = unit(-own_);
@@ -35,6 +37,11 @@ public:
     }
 
 private:
+    /// The two sides of a seam often differ in their last digits, as where one has the sine of zero and one of 2 pi.
+    [[nodiscard]] bool meet(const Float3& a, const Float3& b) const {
+        return magnitude(widen(a) - widen(b)) <= float_roundoff * object_.reach();
+    }
+
     /// The shortest way from the edge's line to `tip`, in world space.
     [[nodiscard]] Vec3 wing(const Float3& tip) const {
         const Vec3 along = unit(object_.to_world.direction(widen(to_) - widen(from_))).value_or(Vec3{});

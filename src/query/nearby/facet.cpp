@@ -93,6 +93,8 @@ std::optional<Vec3> Facet::nearest(Feature feature) const {
     if (feature.kind == HitKind::surface) {
         if (const std::optional<Vec3> under_cursor = place_at({})) return under_cursor;
     }
+    if (whole_ && (feature.kind == HitKind::vertex || feature.kind == HitKind::point))
+        return pure_weights[feature.index];
     const Polygon polygon = outline(feature);
     const std::span<const Vec3> corners = polygon.corners();
     std::optional<Vec3> best;

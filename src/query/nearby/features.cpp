@@ -40,6 +40,7 @@ public:
         : vicinity_(vicinity), kind_(kind), floor_(floor), reach_(reach), enough_(enough), full_(2 * enough) {}
 
     [[nodiscard]] double reach() const override { return reach_; }
+    [[nodiscard]] bool wants_corners() const override { return kind_ == HitKind::vertex; }
 
     void take(const Object& object, const Primitive& primitive) override {
         const Facet facet(vicinity_, object, primitive);
@@ -112,30 +113,61 @@ void judge(Contest& contest, const Candidate& candidate, const Goal& goal) {
     sample(contest, facet, candidate.feature);
 }
 
+/// An object to search, and how.
+struct Source {
+    const Object* object;
+    const Geometry* buffers = nullptr; ///< Of a mesh that is better scanned than walked, as yet.
+
+    void search(const Contest& contest, Round& round) const {
+        if (object->shape) {
+            for (std::uint32_t id = 0; id < box_triangles; ++id) round.take(*object, {id});
+        } else if (buffers) {
+            scan_near(contest.vicinity(), *object, *buffers, round);
+        } else {
+            std::span<const Shadows::Shadow> shadows;
+            if (contest.sight()) shadows = contest.sight()->shadows().all();
+            walk_near(contest.vicinity(), *object, shadows, round);
+        }
+    }
+};
+
+/// On a dense mesh the answer is mostly within a fraction of the radius, and a walk that looks no farther is much the
+/// quicker. A scan costs the same however far it looks.
+bool suits_a_short_round(const std::vector<Source>& sources) {
+    const auto is_dense = [](const Source& source) {
+        return source.object->mesh && source.object->forest().part_count() > 1;
+    };
+    return std::any_of(sources.begin(), sources.end(), is_dense) &&
+           std::none_of(sources.begin(), sources.end(), [](const Source& source) { return source.buffers; });
+}
+
 } // namespace
 
 void enter_features(Contest& contest, std::span<const Object* const> objects, const Goal& goal) {
-    constexpr std::size_t first_round = 8;
+    std::vector<Source> sources;
+    for (const Object* object : objects) {
+        if (has_features(*object, goal.kind)) sources.push_back({object});
+    }
+    if (sources.empty()) return;
+
     constexpr std::size_t largest_round = 1 << 16;
-    const Vicinity& vicinity = contest.vicinity();
-    double done = -1;
-    for (std::size_t enough = first_round; done < contest.reach(); enough = std::min(enough * 8, largest_round)) {
-        std::span<const Shadows::Shadow> shadows;
-        if (contest.sight()) shadows = contest.sight()->shadows().all();
-        Round round(vicinity, goal.kind, done, contest.reach(), enough);
-        for (const Object* object : objects) {
-            if (!has_features(*object, goal.kind)) continue;
-            if (object->mesh) {
-                probe_near(vicinity, *object, shadows, round);
-            } else {
-                for (std::uint32_t id = 0; id < box_triangles; ++id) round.take(*object, {id});
-            }
+    // Where nothing can be hidden, the nearest seldom fails.
+    std::size_t enough = contest.sight() ? 12 : 1;
+    for (double done = -1; done < contest.reach();) {
+        for (Source& source : sources) {
+            if (source.object->mesh) source.buffers = source.object->forest().scan_instead();
         }
-        for (const Candidate& candidate : round.in_order()) {
+        const bool is_short = done < 0 && suits_a_short_round(sources);
+        Round round(contest.vicinity(), goal.kind, done, contest.reach() / (is_short ? 16 : 1), enough);
+        for (const Source& source : sources) source.search(contest, round);
+
+        const std::span<const Candidate> candidates = round.in_order();
+        for (const Candidate& candidate : candidates) {
             if (candidate.level > contest.reach()) return;
             judge(contest, candidate, goal);
         }
         done = round.reach();
+        if (candidates.size() >= enough) enough = std::min(enough * 4, largest_round);
     }
 }
 

@@ -66,13 +66,12 @@ public:
         return (x * x + y * y) / (w * w);
     }
 
-    /// Whether the key of a primitive's first `Count` corners is at most `limit`.
-    template <std::size_t Count>
-    [[nodiscard]] PICKRAY_INLINE bool is_within(const Primitive& primitive, float limit) const {
+    /// Whether the key of `Count` corners together is at most `limit`.
+    template <std::size_t Count> [[nodiscard]] PICKRAY_INLINE bool is_within(const Float3* corners, float limit) const {
         F4 sides = F4::all(-float_infinity);
         F4 w = F4::all(least_w);
         for (std::size_t corner = 0; corner < Count; ++corner) {
-            const Float3& point = primitive.corners[corner];
+            const Float3& point = corners[corner];
             const auto at = [&point](const std::array<F4, 4>& columns) {
                 return columns[0] * F4::all(point[0]) + columns[1] * F4::all(point[1]) +
                        columns[2] * F4::all(point[2]) + columns[3];
@@ -128,13 +127,15 @@ public:
     }
 
     bool take(const Primitive& primitive) override {
-        if (gauge_.is_within<3>(primitive, limit_)) pass_on(primitive);
+        if (!is_wanted(primitive.corners.data())) return true;
+        sink_.take(object_, primitive);
+        limit_ = gauge_.key_of(sink_.reach());
         return true;
     }
 
     [[nodiscard]] float limit() const { return limit_; }
 
-    unsigned test(const Tree& /*tree*/, const Node& node, float* keys) const {
+    unsigned test(const Tree& tree, const Node& node, float* keys) const {
         const F8 squares = gauge_.keys(node);
         squares.store(keys);
         unsigned lanes =
@@ -145,6 +146,14 @@ public:
             unsigned lit = 0;
             for (const Volume::Side& side : exits.sides()) lit |= reaches_into(side, node);
             lanes &= lit;
+        }
+        for (unsigned wanted = lanes; wanted != 0;) {
+            const Ref child = node.children[take_lane(wanted)];
+            if ((child & leaf_bit) == 0) {
+                prefetch_all(tree.nodes[child]);
+            } else if (!tree.ids.empty()) {
+                prefetch(tree.ids.data() + tree.first_slot(child));
+            }
         }
         return lanes;
     }
@@ -157,23 +166,23 @@ public:
             leaf_[i] = tree.packets.empty() ? geometry.primitive(ids[i])
                                             : Primitive{ids[i], tree.packets[leaf_place(leaf)].get(i)};
         }
-        const bool are_points = object_.topology() == Topology::points;
-        for (const Primitive& primitive : std::span(leaf_).first(ids.size())) {
-            if (are_points ? gauge_.is_within<1>(primitive, limit_) : gauge_.is_within<3>(primitive, limit_))
-                pass_on(primitive);
-        }
+        for (const Primitive& primitive : std::span(leaf_).first(ids.size())) take(primitive);
         return true;
     }
 
 private:
-    void pass_on(const Primitive& primitive) {
-        sink_.take(object_, primitive);
-        limit_ = gauge_.key_of(sink_.reach());
+    [[nodiscard]] PICKRAY_INLINE bool is_wanted(const Float3* corners) const {
+        if (are_points_) return gauge_.is_within<1>(corners, limit_);
+        if (!gauge_.is_within<3>(corners, limit_)) return false;
+        return !sink_.wants_corners() || std::any_of(corners, corners + 3, [this](const Float3& corner) {
+            return gauge_.is_within<1>(&corner, limit_);
+        });
     }
 
     const Vicinity& vicinity_;
     const Object& object_;
     NearSink& sink_;
+    bool are_points_ = object_.topology() == Topology::points;
     Gauge gauge_;
     float limit_;
     Volume drawn_;
@@ -183,11 +192,13 @@ private:
 
 } // namespace
 
-void probe_near(const Vicinity& vicinity, const Object& object, std::span<const Shadows::Shadow> shadows,
-                NearSink& sink) {
-    Probe probe(vicinity, object, sink);
-    if (const Geometry* const buffers = object.forest().scan_instead()) return probe.scan(*buffers);
-    probe.walk(shadows);
+void walk_near(const Vicinity& vicinity, const Object& object, std::span<const Shadows::Shadow> shadows,
+               NearSink& sink) {
+    Probe(vicinity, object, sink).walk(shadows);
+}
+
+void scan_near(const Vicinity& vicinity, const Object& object, const Geometry& buffers, NearSink& sink) {
+    Probe(vicinity, object, sink).scan(buffers);
 }
 
 } // namespace pickray::detail
