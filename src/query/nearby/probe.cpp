@@ -17,9 +17,9 @@ PICKRAY_INLINE unsigned reaches_into(const Volume::Side& side, const Node& node)
 
 /// Bounds pixel distances from below, in float and in mesh space. Over any set of points, the distance is at least the
 /// least x and y over the highest w. A key is the square of that, in a unit of its own.
-class Gauge {
+class DistanceBound {
 public:
-    Gauge(const Screen& screen, const Object& object) {
+    DistanceBound(const Screen& screen, const Object& object) {
         const double reach = std::max(object.reach(), 1e-30);
         const Vec3 reaches{reach, reach, reach};
         const Vec3 world_reaches = object.to_world.spread(reaches) + abs(object.to_world.offset);
@@ -98,8 +98,8 @@ private:
 class Probe final : public Sink {
 public:
     Probe(const Vicinity& vicinity, const Object& object, NearSink& sink)
-        : vicinity_(vicinity), object_(object), sink_(sink), gauge_(vicinity.screen, object),
-          limit_(gauge_.key_of(sink.reach())), drawn_(object.reach()) {}
+        : vicinity_(vicinity), object_(object), sink_(sink), bound_(vicinity.screen, object),
+          limit_(bound_.key_of(sink.reach())), drawn_(object.reach()) {}
 
     void scan(const Geometry& buffers) {
         // A few primitives from all over the mesh bring a long reach down before the volume is chosen.
@@ -129,14 +129,14 @@ public:
     bool take(const Primitive& primitive) override {
         if (!is_wanted(primitive.corners.data())) return true;
         sink_.take(object_, primitive);
-        limit_ = gauge_.key_of(sink_.reach());
+        limit_ = bound_.key_of(sink_.reach());
         return true;
     }
 
     [[nodiscard]] float limit() const { return limit_; }
 
     unsigned test(const Tree& tree, const Node& node, float* keys) const {
-        const F8 squares = gauge_.keys(node);
+        const F8 squares = bound_.keys(node);
         squares.store(keys);
         unsigned lanes =
             at_most(squares, F8::all(limit_)) & at_most(F8::load(node.sides[0].data()), F8::load(node.sides[3].data()));
@@ -172,10 +172,10 @@ public:
 
 private:
     [[nodiscard]] PICKRAY_INLINE bool is_wanted(const Float3* corners) const {
-        if (are_points_) return gauge_.is_within<1>(corners, limit_);
-        if (!gauge_.is_within<3>(corners, limit_)) return false;
+        if (are_points_) return bound_.is_within<1>(corners, limit_);
+        if (!bound_.is_within<3>(corners, limit_)) return false;
         return !sink_.wants_corners() || std::any_of(corners, corners + 3, [this](const Float3& corner) {
-            return gauge_.is_within<1>(&corner, limit_);
+            return bound_.is_within<1>(&corner, limit_);
         });
     }
 
@@ -183,7 +183,7 @@ private:
     const Object& object_;
     NearSink& sink_;
     bool are_points_ = object_.topology() == Topology::points;
-    Gauge gauge_;
+    DistanceBound bound_;
     float limit_;
     Volume drawn_;
     std::vector<Volume> exits_; ///< For each shadow, its sides turned round: a box that touches none is inside it.
