@@ -66,7 +66,7 @@ std::optional<Vec2> on_screen(const Camera& camera, Vec3 point) {
 }
 
 void draw_measurement(Canvas& canvas, const Document& document, const Camera& camera) {
-    const std::optional<Hit> snapped = document.hover ? document.hover->hit : std::nullopt;
+    const Hit* const snapped = document.hover && document.hover->hit ? &*document.hover->hit : nullptr;
     std::vector<Vec3> points = document.measured;
     if (snapped && points.size() == 1) points.push_back(snapped->position);
     std::vector<Vec2> ends;
