@@ -91,10 +91,18 @@ private:
         return for_each_record(element, [] { return true; });
     }
 
-    /// `take` returns false for a vertex index that is out of range.
     template <class Take> Result<> for_each_record(const Element& element, Take take) {
+        return for_each_record(
+            element, [] { return false; }, take);
+    }
+
+    /// `shortcut` returns true if it has read and taken the record itself. `take` returns false for a vertex index that
+    /// is out of range.
+    template <class Shortcut, class Take>
+    Result<> for_each_record(const Element& element, Shortcut shortcut, Take take) {
         for (std::size_t i = 0; i < element.count; ++i) {
             if (!meter_.reach(records_.offset())) return cancelled();
+            if (shortcut()) continue;
             if (Result<> record = records_.read(element, i); !record) return record;
             if (!take()) return index_error();
         }
@@ -166,6 +174,14 @@ private:
         return true;
     }
 
+    bool read_plain_face(const Element& element) {
+        const std::span<const std::uint32_t> corners = records_.read_polygon(element, vertex_count_);
+        if (corners.empty()) return false;
+        for (const std::uint32_t& corner : corners) geometry_.faces.positions.push_back(corner);
+        geometry_.faces.close(corners.size(), face_count_++);
+        return true;
+    }
+
     Result<> read_faces(const Element& element) {
         const auto indices = find_indices(element);
         if (!indices) return lacks(element, "the list vertex_indices");
@@ -178,7 +194,7 @@ private:
         const auto color = find_colors(element);
         const bool use_texcoords = texcoords && !pool.texcoords.per_position;
         const bool use_color = color && !pool.colors.per_position;
-        return for_each_record(element, [&] {
+        const auto take = [&] {
             const std::span<const double> corners = records_.list(*indices);
             const std::size_t number = face_count_++;
             if (corners.size() < 3) {
@@ -196,7 +212,9 @@ private:
             }
             faces.close(corners.size(), number);
             return true;
-        });
+        };
+        return for_each_record(
+            element, [&] { return read_plain_face(element); }, take);
     }
 
     // An index of -1 starts a new strip. Triangles that repeat a vertex only join strips, and are not faces.

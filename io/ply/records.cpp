@@ -4,6 +4,7 @@
 #include "support/encoding.hpp"
 #include "support/messages.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace pickray::io::detail::ply {
@@ -44,14 +45,39 @@ inline bool RecordReader::read_value(Type type, double& value) {
     return true;
 }
 
-Result<> RecordReader::read(const Element& element, std::size_t number) {
+void RecordReader::start(const Element& element) {
     element_ = &element;
-    number_ = number;
-    const std::size_t count = element.properties.size();
-    if (count > scalars_.size()) {
-        scalars_.resize(count);
-        lists_.resize(count);
+    scalars_.resize(element.properties.size());
+    lists_.resize(element.properties.size());
+    plain_scalars_ = std::all_of(element.properties.begin(), element.properties.end(), [this](const Property& p) {
+        return !p.length_type && (byte_order_ ? p.type == Type::float32 : layout_ == Layout::lines);
+    });
+}
+
+// Most vertices are a line of short decimals or a row of floats. Anything else is left unread.
+inline bool RecordReader::read_plain_scalars() {
+    if (byte_order_) {
+        if (4 * scalars_.size() > file_.size() - at_) return false;
+        for (double& value : scalars_)
+            value = read_scalar<float>(file_.data() + std::exchange(at_, at_ + 4), *byte_order_);
+        return true;
     }
+    const std::size_t before = scanner_.offset();
+    if (scanner_.line_of_numbers(scalars_) == scalars_.size()) return true;
+    scanner_.seek(before);
+    return false;
+}
+
+Result<> RecordReader::read(const Element& element, std::size_t number) {
+    if (element_ != &element) start(element);
+    number_ = number;
+    if (plain_scalars_ && read_plain_scalars()) return {};
+    return read_properties();
+}
+
+Result<> RecordReader::read_properties() {
+    const Element& element = *element_;
+    const std::size_t count = element.properties.size();
     const bool by_lines = !byte_order_ && layout_ == Layout::lines;
     if (by_lines) {
         while (scanner_.next_content() && scanner_.accept("comment")) scanner_.skip_line();

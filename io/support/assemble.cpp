@@ -130,6 +130,7 @@ void Assembler::find_shared_vertices() {
         latest_[position] = static_cast<std::uint32_t>(vertices_.size());
         vertices_.push_back({position});
     }
+    if (used.back() + 1 == used.size()) return; // Each vertex has the number of its position.
     for (std::uint32_t& corner : vertex_of_corner_) corner = latest_[corner];
 }
 

@@ -51,8 +51,11 @@ struct Outlines {
 
     /// Makes an outline of the last `size` corners.
     void close(std::size_t size, std::size_t number) {
-        sizes.push_back(static_cast<std::uint32_t>(size));
-        numbers.push_back(static_cast<std::uint32_t>(number));
+        // GCC inlines `push_back` for a named value, but not for a temporary.
+        const auto short_size = static_cast<std::uint32_t>(size);
+        const auto short_number = static_cast<std::uint32_t>(number);
+        sizes.push_back(short_size);
+        numbers.push_back(short_number);
     }
 
     /// Gives the last corner a value in one of the lists above.

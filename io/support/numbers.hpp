@@ -31,22 +31,32 @@ inline const char* read_digits(const char* at, const char* end, std::uint64_t& s
     return at;
 }
 
-/// The same with the first eight bytes in one step, which is quicker for more than a few digits.
-inline const char* read_many_digits(const char* at, const char* end, std::uint64_t& sum) {
-    static constexpr std::array<std::uint64_t, 9> scales{1,       10,        100,        1000,       10'000,
-                                                         100'000, 1'000'000, 10'000'000, 100'000'000};
+struct Digits {
+    std::uint32_t value = 0;
+    std::uint32_t count = 0;
+};
+
+/// The digits that the eight bytes from `at` start with, read in one step.
+inline Digits leading_digits(const char* at) {
     constexpr std::uint64_t each_byte = 0x0101010101010101;
-    if (end - at < 8) return read_digits(at, end, sum);
     std::uint64_t digits = read_scalar<std::uint64_t>(at) ^ '0' * each_byte;
     const std::uint64_t over_nine = (digits | (digits + (0x80 - 10) * each_byte)) & 0x80 * each_byte;
-    const auto count = static_cast<std::size_t>(std::countr_zero(over_nine)) / 8;
-    if (count == 0) return at;
+    const auto count = static_cast<std::uint32_t>(std::countr_zero(over_nine)) / 8;
+    if (count == 0) return {};
     // The shift drops what follows and leaves leading zeros. Neighbours then join into twos, fours and the whole.
     digits <<= 64 - 8 * count;
     digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
     digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
-    digits = (digits * 10'000 + (digits >> 32)) & 0xFFFFFFFF;
-    sum = sum * scales[count] + digits;
+    return {static_cast<std::uint32_t>(digits * 10'000 + (digits >> 32)), count};
+}
+
+/// As `read_digits`, but quicker for more than a few digits.
+inline const char* read_many_digits(const char* at, const char* end, std::uint64_t& sum) {
+    static constexpr std::array<std::uint64_t, 9> scales{1,       10,        100,        1000,       10'000,
+                                                         100'000, 1'000'000, 10'000'000, 100'000'000};
+    if (end - at < 8) return read_digits(at, end, sum);
+    const auto [value, count] = leading_digits(at);
+    sum = sum * scales[count] + value;
     return count < 8 ? at + count : read_digits(at + 8, end, sum);
 }
 

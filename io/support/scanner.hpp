@@ -6,7 +6,9 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +48,13 @@ public:
     /// The rest of the line, whole. Only a `#` between blanks starts a comment, and only a backslash after one goes on.
     std::string name();
 
+    /// At a line's end, takes the next line if it has only short decimals between spaces, and no more than `values`
+    /// holds. Gives their count, or zero if it took nothing. It is a quicker way to what `number` gives.
+    std::size_t line_of_numbers(std::span<double> values);
+    /// The same for a line of whole numbers that have up to eight digits and no sign. It may leave the text's last
+    /// line.
+    std::size_t line_of_numbers(std::span<std::uint32_t> values);
+
     [[nodiscard]] std::size_t offset() const { return at_; }
     [[nodiscard]] std::size_t size() const { return text_.size(); }
     void seek(std::size_t offset) { at_ = offset; }
@@ -71,6 +80,9 @@ private:
     bool skip_unusual_blanks();
     [[nodiscard]] std::size_t unusual_word_end(std::size_t start, std::size_t at) const;
     bool unusual_number(double& value);
+
+    /// `read` gives the end of the value that it stored, or null.
+    template <class Value, class Read> std::size_t line_of(std::span<Value> values, Read read);
 
     /// Whether a byte is part of a word whatever surrounds it.
     static bool is_plain(char c) {
@@ -137,6 +149,44 @@ inline bool Scanner::number(double& value) {
     saw_point_ |= has_point;
     at_ = static_cast<std::size_t>(end - text_.data());
     return true;
+}
+
+template <class Value, class Read> inline std::size_t Scanner::line_of(std::span<Value> values, Read read) {
+    const char* at = text_.data() + at_;
+    const char* const end = text_.data() + text_.size();
+    while (at != end && (*at == '\n' || *at == '\r' || *at == ' ')) ++at;
+    for (std::size_t count = 0; count < values.size();) {
+        at = read(at, end, values[count++]);
+        if (at == nullptr || at == end || static_cast<unsigned char>(*at) > ' ') return 0;
+        while (*at == ' ') {
+            if (++at == end) return 0;
+        }
+        if (*at == '\n' || *at == '\r') {
+            at_ = static_cast<std::size_t>(at - text_.data());
+            return count;
+        }
+    }
+    return 0;
+}
+
+inline std::size_t Scanner::line_of_numbers(std::span<double> values) {
+    bool any_point = false;
+    const std::size_t count = line_of(values, [&any_point](const char* at, const char* end, double& value) {
+        bool has_point = false;
+        at = read_short_decimal(at, end, value, has_point);
+        any_point |= has_point;
+        return at;
+    });
+    saw_point_ |= any_point && count > 0;
+    return count;
+}
+
+inline std::size_t Scanner::line_of_numbers(std::span<std::uint32_t> values) {
+    return line_of(values, [](const char* at, const char* end, std::uint32_t& value) {
+        const Digits digits = end - at < 8 ? Digits{} : leading_digits(at);
+        value = digits.value;
+        return digits.count == 0 ? nullptr : at + digits.count;
+    });
 }
 
 } // namespace pickray::io::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <random>
 
 namespace pickray::io::test {
 namespace {
@@ -209,6 +210,69 @@ TEST(Ply, WrappedTextIsReadIfEveryValueIsAccountedFor) {
     EXPECT_TRUE(warns_once(wrapped, "read on across line ends, despite line 14"));
     EXPECT_TRUE(
         refuses(read_ply, text_ply(one_face, "3 0 1 2 3\n"), "line 14: 'face' 0 of 1: expected the line to end"));
+}
+
+/// All that a reader gives or says of a PLY file.
+std::string ply_outcome(const std::string& bytes) {
+    const Result<Document> document = read_ply({bytes});
+    if (!document) return "refused: " + document.error().message;
+    return testing::PrintToString(corners_of(*document)) + testing::PrintToString(document->warnings) +
+           testing::PrintToString(document->parts[0].faces);
+}
+
+// A tab keeps a line from being read in one pass, and otherwise means what a space means.
+TEST(Ply, PlainLinesMeanWhatTheyMeanWithTabs) {
+    const Names odd{"",    "4",    "-1", "+2",         "1.0", "1.5",          "1e0", "00000002", "000000002", "1,000",
+                    "1 1", "1\n1", "1x", "4294967297", "nan", "0.1234567891", "#",   "1 \\\n",   "-.25",      "1\r"};
+    std::mt19937 random(3);
+    int loaded = 0;
+    for (int round = 0; round < 2000; ++round) {
+        std::string rows;
+        const auto add = [&](std::size_t usual) {
+            rows += (random() % 40 == 0 ? odd[random() % odd.size()] : std::to_string(usual)) + " ";
+        };
+        const auto end_row = [&] {
+            if (random() % 2 == 0) rows.pop_back();
+            rows += round % 2 == 0 ? "\n" : "\r\n";
+        };
+        for (int vertex = 0; vertex < 4; ++vertex, end_row()) {
+            for (int axis = 0; axis < 3; ++axis) add(random() % 1000);
+        }
+        for (int face = 0; face < 3; ++face, end_row()) {
+            const std::size_t corners = random() % 8 == 0 ? random() % 18 : 3;
+            add(corners);
+            for (std::size_t i = 0; i < corners; ++i) add(random() % 4);
+        }
+        const std::string header =
+            replaced_all(replaced_all(text_ply(one_face, ""), square_rows, ""), "face 1", "face 3");
+        const std::string outcome = ply_outcome(header + rows);
+        ASSERT_EQ(outcome, ply_outcome(header + replaced_all(rows, " ", "\t"))) << rows;
+        loaded += outcome.starts_with("refused") ? 0 : 1;
+    }
+    EXPECT_GT(loaded, 1000);
+    EXPECT_LT(loaded, 1900);
+}
+
+TEST(Ply, ManyBinaryFacesAreReadAndChecked) {
+    for (const std::endian order : {std::endian::little, std::endian::big}) {
+        const auto file = [&](double first_index) {
+            std::string bytes = "ply\nformat binary_"s + (order == std::endian::big ? "big" : "little") +
+                                "_endian 1.0\nelement vertex 4\n" + xyz + replaced_all(one_face, "1", "10") +
+                                "end_header\n";
+            for (const double value : {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}) bytes += packed<float>(value, order);
+            for (int face = 0; face < 10; ++face) {
+                bytes += '\4';
+                for (const double index : {face == 1 ? first_index : 0.0, 1.0, 2.0, 3.0})
+                    bytes += packed<std::int32_t>(index, order);
+            }
+            return bytes;
+        };
+        Points expected;
+        for (int face = 0; face < 10; ++face) expected.insert(expected.end(), unit_square.begin(), unit_square.end());
+        EXPECT_EQ(corners_of(accepted(read_ply, {file(0)})), expected);
+        EXPECT_TRUE(refuses(read_ply, file(4), "'face' 1 of 10: vertex index 4 is out of range"));
+        EXPECT_TRUE(refuses(read_ply, file(-1), "'face' 1 of 10: vertex index -1 is out of range"));
+    }
 }
 
 TEST(Ply, StripsKeepTheirWindingAndRestart) {

@@ -182,6 +182,19 @@ TEST(Numbers, ShortDecimalsAreRoundedAsTheStandardLibraryRoundsThem) {
     EXPECT_GT(taken, 25'000);
 }
 
+TEST(Numbers, LeadingDigitsAreThoseThatTheStandardLibraryReads) {
+    std::mt19937 random(6);
+    for (int i = 0; i < 50'000; ++i) {
+        std::array<char, 8> bytes{};
+        for (char& byte : bytes) byte = static_cast<char>(random() % 6 == 0 ? random() : '0' + random() % 10);
+        std::uint32_t expected = 0;
+        const char* end = std::from_chars(bytes.data(), bytes.data() + bytes.size(), expected).ptr;
+        const detail::Digits digits = detail::leading_digits(bytes.data());
+        ASSERT_EQ(digits.value, expected);
+        ASSERT_EQ(bytes.data() + digits.count, end);
+    }
+}
+
 TEST(Encoding, Utf16KeepsCharactersBeyondItsFirstPlane) {
     std::string storage;
     EXPECT_EQ(*decode_text("\xFF\xFE\x14\xD3\x3D\xD8\x00\xDE\x3D\xD8"s, storage), "\uD314\U0001F600\uFFFD");
