@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -20,17 +21,20 @@ std::uint32_t index_at(const std::vector<std::uint32_t>& list, std::size_t corne
 }
 
 /// The values of an attribute at `vertices`; none if no vertex has one.
-template <class Value, class Vertex>
-std::vector<Value> gather(const Attribute<Value>& attribute, const std::vector<Vertex>& vertices,
-                          std::uint32_t Vertex::*own_index, const Value& missing) {
-    const auto index = attribute.per_position ? &Vertex::position : own_index;
-    const auto has_value = [&](const Vertex& vertex) { return vertex.*index < attribute.values.size(); };
-    std::vector<Value> values;
-    if (attribute.values.empty() || std::none_of(vertices.begin(), vertices.end(), has_value)) return values;
-    values.reserve(vertices.size());
-    for (const Vertex& vertex : vertices)
-        values.push_back(has_value(vertex) ? attribute.values[vertex.*index] : missing);
-    return values;
+template <class Value, class Variant>
+std::vector<Value> gather(const Attribute<Value>& attribute, const std::vector<std::uint32_t>& vertices,
+                          const std::vector<Variant>& variants, std::uint32_t Variant::*own_index,
+                          const Value& missing) {
+    const auto collect = [&](const auto& sources, auto index_of) {
+        const auto has_value = [&](const auto& source) { return index_of(source) < attribute.values.size(); };
+        std::vector<Value> values;
+        if (attribute.values.empty() || std::none_of(sources.begin(), sources.end(), has_value)) return values;
+        values.reserve(sources.size());
+        for (const auto& source : sources)
+            values.push_back(has_value(source) ? attribute.values[index_of(source)] : missing);
+        return values;
+    };
+    return attribute.per_position ? collect(vertices, std::identity()) : collect(variants, std::mem_fn(own_index));
 }
 
 } // namespace
@@ -82,12 +86,14 @@ Result<> Assembler::add_node(Document& document, std::string name, std::span<Out
             return Error{ErrorCode::limit_exceeded, "an object has more corners than 32-bit indices can count"};
         }
         vertex_of_corner_ = std::move(outlines.positions);
+        vertices_.clear();
+        variants_.clear();
         if (outlines.texcoords.empty() && outlines.normals.empty() && outlines.colors.empty()) {
             find_shared_vertices();
         } else {
             find_split_vertices(outlines);
         }
-        for (const Vertex& vertex : vertices_) latest_[vertex.position] = no_index;
+        for (const std::uint32_t position : vertices_) latest_[position] = no_index;
 
         if (i == 0) node.trs.translation = origin_of(pieces.subspan(1));
         Part part{outlines.topology};
@@ -105,7 +111,7 @@ Result<> Assembler::add_node(Document& document, std::string name, std::span<Out
 // Of the current part and those that follow it.
 Vec3 Assembler::origin_of(std::span<const Outlines> later_pieces) const {
     OriginFinder finder;
-    for (const Vertex& vertex : vertices_) finder.add(pool_.positions[vertex.position]);
+    for (const std::uint32_t position : vertices_) finder.add(pool_.positions[position]);
     for (const Outlines& outlines : later_pieces) {
         for (const std::uint32_t position : outlines.positions) finder.add(pool_.positions[position]);
     }
@@ -114,23 +120,18 @@ Vec3 Assembler::origin_of(std::span<const Outlines> later_pieces) const {
 
 // One vertex for each position that is used, in the file's order, so that a whole mesh keeps its vertex numbers.
 void Assembler::find_shared_vertices() {
-    std::vector<std::uint32_t> used;
-    used.reserve(std::min(vertex_of_corner_.size(), latest_.size()));
+    vertices_.reserve(std::min(vertex_of_corner_.size(), latest_.size()));
     for (const std::uint32_t position : vertex_of_corner_) {
-        if (std::exchange(latest_[position], 0) == no_index) used.push_back(position);
+        if (std::exchange(latest_[position], 0) == no_index) vertices_.push_back(position);
     }
-    if (const auto [low, high] = std::minmax_element(used.begin(), used.end()); *high - *low + 1 == used.size()) {
-        std::iota(used.begin(), used.end(), std::uint32_t{*low});
+    if (const auto [low, high] = std::minmax_element(vertices_.begin(), vertices_.end());
+        *high - *low + 1 == vertices_.size()) {
+        std::iota(vertices_.begin(), vertices_.end(), std::uint32_t{*low});
     } else {
-        std::sort(used.begin(), used.end());
+        std::sort(vertices_.begin(), vertices_.end());
     }
-    vertices_.clear();
-    vertices_.reserve(used.size());
-    for (const std::uint32_t position : used) {
-        latest_[position] = static_cast<std::uint32_t>(vertices_.size());
-        vertices_.push_back({position});
-    }
-    if (used.back() + 1 == used.size()) return; // Each vertex has the number of its position.
+    if (vertices_.back() + 1 == vertices_.size()) return; // Each vertex has the number of its position.
+    for (std::uint32_t vertex = 0; vertex < vertices_.size(); ++vertex) latest_[vertices_[vertex]] = vertex;
     for (std::uint32_t& corner : vertex_of_corner_) corner = latest_[corner];
 }
 
@@ -139,18 +140,19 @@ void Assembler::find_split_vertices(const Outlines& outlines) {
     // The tip of a cone has a normal for each face. Repeating a vertex is harmless; searching them all is quadratic.
     constexpr int longest_search = 8;
     std::vector<std::uint32_t> earlier; // For each vertex, the one before it at the same position.
-    vertices_.clear();
     for (std::size_t corner = 0; corner < vertex_of_corner_.size(); ++corner) {
-        const Vertex vertex{vertex_of_corner_[corner], index_at(outlines.texcoords, corner),
-                            index_at(outlines.normals, corner), index_at(outlines.colors, corner)};
-        std::uint32_t found = latest_[vertex.position];
-        for (int tried = 1; found != no_index && vertices_[found] != vertex; ++tried) {
+        const std::uint32_t position = vertex_of_corner_[corner];
+        const Variant variant{index_at(outlines.texcoords, corner), index_at(outlines.normals, corner),
+                              index_at(outlines.colors, corner)};
+        std::uint32_t found = latest_[position];
+        for (int tried = 1; found != no_index && variants_[found] != variant; ++tried) {
             found = tried < longest_search ? earlier[found] : no_index;
         }
         if (found == no_index) {
             found = static_cast<std::uint32_t>(vertices_.size());
-            vertices_.push_back(vertex);
-            earlier.push_back(std::exchange(latest_[vertex.position], found));
+            vertices_.push_back(position);
+            variants_.push_back(variant);
+            earlier.push_back(std::exchange(latest_[position], found));
         }
         vertex_of_corner_[corner] = found;
     }
@@ -158,10 +160,10 @@ void Assembler::find_split_vertices(const Outlines& outlines) {
 
 void Assembler::copy_vertices(Part& part, Vec3 origin) const {
     part.positions.reserve(vertices_.size());
-    for (const Vertex& vertex : vertices_) part.positions.push_back(narrow(pool_.positions[vertex.position], origin));
-    part.texcoords = gather(pool_.texcoords, vertices_, &Vertex::texcoord, {});
-    part.colors = gather(pool_.colors, vertices_, &Vertex::color, {1, 1, 1, 1});
-    part.normals = gather(pool_.normals, vertices_, &Vertex::normal, {});
+    for (const std::uint32_t position : vertices_) part.positions.push_back(narrow(pool_.positions[position], origin));
+    part.texcoords = gather(pool_.texcoords, vertices_, variants_, &Variant::texcoord, {});
+    part.colors = gather(pool_.colors, vertices_, variants_, &Variant::color, {1, 1, 1, 1});
+    part.normals = gather(pool_.normals, vertices_, variants_, &Variant::normal, {});
     // Flat shading is better than black patches.
     if (std::find(part.normals.begin(), part.normals.end(), std::array<float, 3>{}) != part.normals.end()) {
         part.normals = std::vector<std::array<float, 3>>();
@@ -180,7 +182,7 @@ Result<> Assembler::split_outlines(Part& part, const Outlines& outlines, std::si
         if (width == 3 && size > 3) {
             polygon.clear();
             for (std::size_t k = 0; k < size; ++k)
-                polygon.push_back(pool_.positions[vertices_[vertex_of_corner_[first + k]].position]);
+                polygon.push_back(pool_.positions[vertices_[vertex_of_corner_[first + k]]]);
             triangulate(polygon, triangles);
             for (const std::uint32_t k : triangles) part.indices.push_back(vertex_of_corner_[first + k]);
         } else {

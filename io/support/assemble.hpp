@@ -87,13 +87,13 @@ public:
                       std::span<const Material> materials = {});
 
 private:
-    struct Vertex {
-        std::uint32_t position = 0;
+    /// What tells apart the vertices at one position.
+    struct Variant {
         std::uint32_t texcoord = no_index;
         std::uint32_t normal = no_index;
         std::uint32_t color = no_index;
 
-        friend bool operator==(const Vertex&, const Vertex&) = default;
+        friend bool operator==(const Variant&, const Variant&) = default;
     };
 
     [[nodiscard]] Vec3 origin_of(std::span<const Outlines> later_pieces) const;
@@ -108,7 +108,8 @@ private:
     std::size_t corners_done_ = 0;
     std::vector<std::uint32_t>
         latest_; ///< For each position, its newest vertex in this part; `no_index` between parts.
-    std::vector<Vertex> vertices_;
+    std::vector<std::uint32_t> vertices_;         ///< The position of each.
+    std::vector<Variant> variants_;               ///< For each vertex, or empty if corners have only positions.
     std::vector<std::uint32_t> vertex_of_corner_; ///< It starts as the position of each corner.
 };
 
