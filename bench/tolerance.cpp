@@ -16,16 +16,16 @@ constexpr std::size_t cursor_count = 200;
 double project_all(const std::vector<Float3>& positions, const pr::Camera& camera, pr::Vec2 cursor) {
     const pr::Viewport& port = camera.viewport();
     const pr::Mat4 matrix = camera.projection() * camera.view();
-    std::array<std::array<float, 4>, 3> rows{};
+    std::array<std::array<float, 4>, 3> forms{};
     for (std::size_t i = 0; i < 4; ++i) {
         const double w = matrix(3, i);
-        rows[0][i] = static_cast<float>((w + matrix(0, i)) * port.width / 2 - w * cursor.x);
-        rows[1][i] = static_cast<float>((w - matrix(1, i)) * port.height / 2 - w * cursor.y);
-        rows[2][i] = static_cast<float>(w);
+        forms[0][i] = static_cast<float>((w + matrix(0, i)) * port.width / 2 - w * cursor.x);
+        forms[1][i] = static_cast<float>((w - matrix(1, i)) * port.height / 2 - w * cursor.y);
+        forms[2][i] = static_cast<float>(w);
     }
     const auto squared = [rows](const Float3& p) {
         const auto at = [&](std::size_t row) {
-            return rows[row][0] * p[0] + rows[row][1] * p[1] + rows[row][2] * p[2] + rows[row][3];
+            return forms[row][0] * p[0] + forms[row][1] * p[1] + forms[row][2] * p[2] + forms[row][3];
         };
         return (at(0) * at(0) + at(1) * at(1)) / (at(2) * at(2));
     };

@@ -69,7 +69,7 @@ build() (
     local folder=$root/build/$1
     shift
     lock "$folder.lock"
-    cmake --build "$folder" --target "${@:-all}" </dev/null 2>&1 | while IFS= read -r line; do
+    cmake --build "$folder" --target "${@:-all}" -- -k 0 </dev/null 2>&1 | while IFS= read -r line; do
         [[ $line == *"Re-checking globbed directories"* || $line == "ninja: no work to do." ]] || say "$line"
     done
 )

@@ -19,13 +19,16 @@ GltfFile rigged_triangle(const std::vector<float>& weights = {1, 0, 0, 0, 0, 1, 
 // Node 0 has the mesh, 1 and 2 are the joints, and 3 is the parent of all three.
 std::string rig(const std::string& mesh_node, const std::string& root, const std::string& skin = "") {
     return R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}]}],
-        "skins": [{)" + skin + R"("joints": [1, 2]}], "nodes": [{)" + mesh_node + R"("mesh": 0, "skin": 0},
-        {"translation": [0, 0, 1]}, {"translation": [2, 0, 1]}, {)" + root + R"("children": [0, 1, 2]}])";
+        "skins": [{)" +
+           skin + R"("joints": [1, 2]}], "nodes": [{)" + mesh_node + R"("mesh": 0, "skin": 0},
+        {"translation": [0, 0, 1]}, {"translation": [2, 0, 1]}, {)" +
+           root + R"("children": [0, 1, 2]}])";
 }
 
 TEST(GltfSkins, JointsAlonePlaceTheVertices) {
     GltfFile file = rigged_triangle();
-    file.floats({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -1, 0, 0, 1}, "MAT4");
+    file.floats({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -1, 0, 0, 1},
+                "MAT4");
     const Model model = file.load(rig(R"("translation": [50, 0, 0], "scale": [0, 0, 0],)",
                                       R"("translation": [0, 10, 0],)", R"("inverseBindMatrices": 3,)"));
     EXPECT_EQ(corners_of(model), (std::vector<Vec3>{{0, 10, 1}, {2, 10, 1}, {0.5, 11, 1}}));
@@ -97,8 +100,10 @@ std::string animated(const std::string& path, const std::string& interpolation, 
     file.floats(times, "SCALAR");
     file.floats(values, path == "rotation" ? "VEC4" : "VEC3");
     return file.text(one_primitive("", "", node) + R"(, "animations": [{"name": "go", "samplers": [
-        {"input": 1, "output": 2, "interpolation": ")" + interpolation + R"("}],
-        "channels": [{"sampler": 0, "target": {"node": 0, "path": ")" + path + R"("}}]}])");
+        {"input": 1, "output": 2, "interpolation": ")" +
+                     interpolation + R"("}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": ")" +
+                     path + R"("}}]}])");
 }
 
 // Where the corner (1, 0, 0) is.
@@ -148,8 +153,8 @@ TEST(GltfAnimation, ASplineRotationDoesNotScale) {
 }
 
 TEST(GltfAnimation, AMatrixKeepsWhatIsNotAnimated) {
-    const std::string file = animated("translation", "LINEAR", {0}, {0, 0, 5},
-                                      R"("matrix": [0,2,0,0, 3,0,0,0, 0,0,4,0, 7,7,7,1])");
+    const std::string file =
+        animated("translation", "LINEAR", {0}, {0, 0, 5}, R"("matrix": [0,2,0,0, 3,0,0,0, 0,0,4,0, 7,7,7,1])");
     EXPECT_TRUE(is_near(tip_at(file, 0), {0, 2, 5}));
     EXPECT_TRUE(is_near(corners_of(loaded_from("a.gltf", file), 0, {0, 0})[2], {3, 0, 5}));
 }
@@ -208,8 +213,9 @@ struct Card {
         file.floats({0, 0, 0, 4, 4, 0}, "VEC2");
         file.accessor<std::uint16_t>({0, 0, 0, 65535, 0, 0, 0, 0, 0, 0, 0, 65535}, "VEC4", R"("normalized": true)");
         return file.text(one_primitive(R"("material": 0)", colors + R"("TEXCOORD_0": 1, "TEXCOORD_1": 2)") +
-                         R"(, "materials": [{)" + material + R"(, "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, )" +
-                         factor + R"(], "baseColorTexture": {)" + texture + R"(}}}], "samplers": [{)" + sampler +
+                         R"(, "materials": [{)" + material +
+                         R"(, "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, )" + factor +
+                         R"(], "baseColorTexture": {)" + texture + R"(}}}], "samplers": [{)" + sampler +
                          R"(}], "textures": [{"source": 0, "sampler": 0}], "images": [{"uri": ")" + uri + R"("}])");
     }
 
@@ -268,7 +274,8 @@ TEST(GltfMaterials, TheTextureChoosesItsCoordinatesAndTransformsThem) {
 
 TEST(GltfMaterials, SpecularGlossinessKeepsItsAlphaInTheDiffuseColour) {
     const Card card{.material = R"("alphaMode": "MASK", "extensions": {"KHR_materials_pbrSpecularGlossiness":
-                        {"diffuseTexture": {"index": 0}}})", .factor = "0"};
+                        {"diffuseTexture": {"index": 0}}})",
+                    .factor = "0"};
     EXPECT_EQ(card.pattern(), "#..#");
 }
 
@@ -283,7 +290,8 @@ TEST(GltfMaterials, BackFacesAreCulledUnlessDoubleSided) {
 }
 
 TEST(GltfMaterials, AMissingOrUnreadableTextureIsAWarning) {
-    for (const Card& card : {Card{.uri = "gone.png"}, Card{.uri = data_uri("junk")}, Card{.texture = R"("index": 4)"}}) {
+    for (const Card& card :
+         {Card{.uri = "gone.png"}, Card{.uri = data_uri("junk")}, Card{.texture = R"("index": 4)"}}) {
         const Model model = card.load();
         EXPECT_EQ(Card::pattern(model), "####");
         EXPECT_EQ(model.warnings().size(), 1U);

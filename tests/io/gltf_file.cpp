@@ -63,7 +63,8 @@ std::string data_uri(std::string_view bytes) {
     for (std::size_t at = 0; at < bytes.size(); at += 3) {
         const std::string_view group = bytes.substr(at, 3);
         std::size_t bits = 0;
-        for (std::size_t i = 0; i < group.size(); ++i) bits |= std::size_t{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
+        for (std::size_t i = 0; i < group.size(); ++i)
+            bits |= std::size_t{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
         for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
     }
     return text;

@@ -16,8 +16,14 @@ public:
     int accessor(const std::string& members);
 
     /// An accessor over a view of its own. `type` is SCALAR, VEC2, VEC3, VEC4 or MAT4.
-    template <class T> int accessor(const std::vector<T>& numbers, const std::string& type, const std::string& members = "") {
-        const int code = std::is_same_v<T, float> ? 5126 : 5120 + (sizeof(T) == 4 ? 4 : sizeof(T) == 2 ? 2 : 0) + std::is_unsigned_v<T>;
+    template <class T>
+    int accessor(const std::vector<T>& numbers, const std::string& type, const std::string& members = "") {
+        const int code = std::is_same_v<T, float> ? 5126
+                                                  : 5120 +
+                                                        (sizeof(T) == 4   ? 4
+                                                         : sizeof(T) == 2 ? 2
+                                                                          : 0) +
+                                                        std::is_unsigned_v<T>;
         return packed(bytes_of(numbers), numbers.size(), code, type, members);
     }
     int floats(const std::vector<float>& numbers, const std::string& type) { return accessor(numbers, type); }
@@ -39,7 +45,8 @@ public:
     }
 
 private:
-    int packed(std::string_view bytes, std::size_t numbers, int code, const std::string& type, const std::string& members);
+    int packed(std::string_view bytes, std::size_t numbers, int code, const std::string& type,
+               const std::string& members);
     [[nodiscard]] std::string json(const std::string& members, const std::string& buffer_members) const;
 
     std::string buffer_;
@@ -48,7 +55,8 @@ private:
 };
 
 /// The members for one node with one primitive, whose positions are accessor 0.
-std::string one_primitive(const std::string& primitive = "", const std::string& attributes = "", const std::string& node = "");
+std::string one_primitive(const std::string& primitive = "", const std::string& attributes = "",
+                          const std::string& node = "");
 
 /// The member `meshes`, with one mesh whose positions are accessor 0, and a comma.
 inline const std::string plain_mesh = R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], )";

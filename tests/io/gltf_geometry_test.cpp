@@ -41,7 +41,8 @@ TEST(GltfScene, ShowsTheDefaultSceneElseTheFirstElseEveryRoot) {
     EXPECT_EQ(shown(nodes), (Indices{0, 1, 2}));
     EXPECT_EQ(shown(plain_mesh + R"("extras": 0)"), Indices{0});
     EXPECT_EQ(shown(plain_mesh + R"("nodes": [{"mesh": 0}, {"mesh": 0},
-        {"children": [0], "extensions": {"KHR_node_visibility": {"visible": false}}}])"), Indices{1});
+        {"children": [0], "extensions": {"KHR_node_visibility": {"visible": false}}}])"),
+              Indices{1});
 }
 
 TEST(GltfScene, NamesComeFromTheNodeElseTheMeshElseAreMadeUp) {
@@ -192,8 +193,8 @@ std::string meshopt_square(const std::string& index_mode) {
     return R"({"asset": {"version": "2.0"}, "extensionsRequired": ["EXT_meshopt_compression"], "buffers": [{"uri": ")" +
            data_uri(bytes_of(data)) + R"(", "byteLength": )" + std::to_string(data.size()) +
            R"(}, {"byteLength": 96}], "bufferViews": [)" +
-           meshopt_view(0, first, R"("mode": "ATTRIBUTES", "filter": "EXPONENTIAL", "byteStride": 12, "count": 4)") + "," +
-           meshopt_view(first, second, R"("byteStride": 2, "count": 6, "mode": ")" + index_mode + '"') + R"(],
+           meshopt_view(0, first, R"("mode": "ATTRIBUTES", "filter": "EXPONENTIAL", "byteStride": 12, "count": 4)") +
+           "," + meshopt_view(first, second, R"("byteStride": 2, "count": 6, "mode": ")" + index_mode + '"') + R"(],
            "accessors": [{"bufferView": 0, "count": 4, "componentType": 5126, "type": "VEC3"},
                          {"bufferView": 1, "count": 6, "componentType": 5123, "type": "SCALAR"}], )" +
            one_primitive(R"("indices": 1)") + "}";
@@ -249,9 +250,12 @@ std::string draco_file(std::string_view data, const std::string& ids = R"("POSIT
     file.accessor(R"("count": 4, "componentType": 5126, "type": "VEC3")");
     file.accessor(R"("count": 4, "componentType": 5121, "type": "VEC4", "normalized": true)");
     file.accessor(R"("count": 6, "componentType": 5123, "type": "SCALAR")");
-    return file.binary(one_primitive(R"("indices": 2, "material": 0, "extensions": {"KHR_draco_mesh_compression":
-        {"bufferView": 0, "attributes": {)" + ids + "}}}", R"("COLOR_0": 1)") +
-                       R"(, "materials": [{"alphaMode": "MASK"}], "extensionsRequired": ["KHR_draco_mesh_compression"])");
+    return file.binary(
+        one_primitive(R"("indices": 2, "material": 0, "extensions": {"KHR_draco_mesh_compression":
+        {"bufferView": 0, "attributes": {)" +
+                          ids + "}}}",
+                      R"("COLOR_0": 1)") +
+        R"(, "materials": [{"alphaMode": "MASK"}], "extensionsRequired": ["KHR_draco_mesh_compression"])");
 }
 
 TEST(GltfCompression, DracoIsDecodedWithItsAttributes) {
@@ -264,7 +268,8 @@ TEST(GltfCompression, DracoIsDecodedWithItsAttributes) {
 
 TEST(GltfCompression, DracoThatCannotBeDecodedIsRefused) {
     const std::string data = draco_rectangle();
-    EXPECT_TRUE(mentions(refusal_of("a.glb", draco_file(data.substr(0, data.size() / 2))).message, {"mesh 0", "Draco"}));
+    EXPECT_TRUE(
+        mentions(refusal_of("a.glb", draco_file(data.substr(0, data.size() / 2))).message, {"mesh 0", "Draco"}));
     EXPECT_TRUE(mentions(refusal_of("a.glb", draco_file(data, R"("POSITION": 5)")).message, {"attribute 5"}));
     EXPECT_EQ(refusal_of("a.glb", draco_file(data), {.limits = {.decompressed_bytes = 50}}).code,
               ErrorCode::limit_exceeded);

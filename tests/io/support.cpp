@@ -54,7 +54,8 @@ Folder::~Folder() {
 std::filesystem::path Folder::write(std::string_view name, std::string_view bytes) const {
     std::filesystem::path file = path_ / std::u8string(name.begin(), name.end());
     std::filesystem::create_directories(file.parent_path());
-    if (!(std::ofstream(file, std::ios::binary) << bytes)) throw std::runtime_error("cannot write " + std::string(name));
+    if (!(std::ofstream(file, std::ios::binary) << bytes))
+        throw std::runtime_error("cannot write " + std::string(name));
     return file;
 }
 
@@ -141,7 +142,8 @@ testing::AssertionResult is_near(const Box& actual, const Box& expected, double 
 
 testing::AssertionResult mentions(const std::string& text, std::initializer_list<std::string_view> pieces) {
     for (const std::string_view piece : pieces) {
-        if (text.find(piece) == std::string::npos) return testing::AssertionFailure() << "no '" << piece << "' in: " << text;
+        if (text.find(piece) == std::string::npos)
+            return testing::AssertionFailure() << "no '" << piece << "' in: " << text;
     }
     return testing::AssertionSuccess();
 }
