@@ -23,7 +23,7 @@ double project_all(const std::vector<Float3>& positions, const pr::Camera& camer
         forms[1][i] = static_cast<float>((w - matrix(1, i)) * port.height / 2 - w * cursor.y);
         forms[2][i] = static_cast<float>(w);
     }
-    const auto squared = [rows](const Float3& p) {
+    const auto squared = [forms](const Float3& p) {
         const auto at = [&](std::size_t row) {
             return forms[row][0] * p[0] + forms[row][1] * p[1] + forms[row][2] * p[2] + forms[row][3];
         };
