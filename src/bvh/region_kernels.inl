@@ -33,53 +33,15 @@ PICKRAY_INLINE Spread between(F8 lowest, F8 highest, F8 error) {
     return {(highest + lowest) * F8::all(0.5F), (highest - lowest) * F8::all(0.5F) + error};
 }
 
-Sorted sort_footprints(const Outline& outline, const Footprints& footprints, unsigned lanes) {
-    if (lanes == 0) return {};
-    alignas(32) std::array<Lanes, 4> sides;
-    for (std::size_t axis = 0; axis < 2; ++axis) {
-        const F8 half = load(footprints.half[axis]) + F8::all(outline.pad);
-        (load(footprints.center[axis]) - half).store(sides[axis].data());
-        (F8::all(0) - load(footprints.center[axis]) - half).store(sides[axis + 2].data());
-    }
-    // The left, top, right and bottom of them all; the last two negated.
-    std::array<float, 4> all{float_infinity, float_infinity, float_infinity, float_infinity};
-    for (unsigned rest = lanes; rest != 0;) {
-        const unsigned used = take_lane(rest);
-        for (std::size_t side = 0; side < 4; ++side) all[side] = std::min(all[side], sides[side][used]);
-    }
-    const F8 zero = F8::all(0);
-    const F8 x = load(footprints.center[0]);
-    const F8 y = load(footprints.center[1]);
-    const F8 half_x = load(footprints.half[0]) + F8::all(outline.pad);
-    const F8 half_y = load(footprints.half[1]) + F8::all(outline.pad);
-
-    unsigned odd = 0;
-    F8 gap = F8::all(float_infinity);
-    for (const Area::Run run : outline.area.edges_between(double{all[1]}, double{-all[3]})) {
-        for (std::uint32_t index = run.begin; index < run.end; ++index) {
-            const Outline::Edge& edge = outline.edges[index];
-            if (edge.center_x + edge.half_x < all[0]) continue;
-            const unsigned spanned = at_most(F8::all(edge.from_y), y) ^ at_most(F8::all(edge.to_y), y);
-            if (edge.center_x - edge.half_x > -all[2]) {
-                odd ^= spanned;
-                continue;
-            }
-            const F8 normal_x = F8::all(edge.normal_x);
-            const F8 normal_y = F8::all(edge.normal_y);
-            const F8 side = (x - F8::all(edge.from_x)) * normal_x + (y - F8::all(edge.from_y)) * normal_y;
-            odd ^= spanned & at_most(side, zero);
-            gap = min(gap, most(abs(side) - (half_x * normal_x + half_y * abs(normal_y)),
-                                abs(x - F8::all(edge.center_x)) - (half_x + F8::all(edge.half_x)),
-                                abs(y - F8::all(edge.center_y)) - (half_y + F8::all(edge.half_y))));
-        }
-    }
-    const F8 out_x = abs(x - F8::all(outline.viewport_center[0])) - F8::all(outline.viewport_half[0]);
-    const F8 out_y = abs(y - F8::all(outline.viewport_center[1])) - F8::all(outline.viewport_half[1]);
-    const unsigned in_viewport = at_most(max(out_x + half_x, out_y + half_y), zero);
-    const unsigned off_viewport = at_most(zero, max(out_x - half_x, out_y - half_y));
-    const unsigned clear = at_most(zero, gap) & at_most(half_x, F8::all(1e30F));
-    return {lanes & clear & odd & in_viewport, lanes & ((clear & ~odd) | off_viewport)};
+template <std::size_t Count> PICKRAY_INLINE F8 least(const std::array<F8, Count>& values) {
+    return Count == 1 ? values[0] : least(values[0], values[Count / 2], values.back());
 }
+
+template <std::size_t Count> PICKRAY_INLINE F8 most(const std::array<F8, Count>& values) {
+    return Count == 1 ? values[0] : most(values[0], values[Count / 2], values.back());
+}
+
+#include "bvh/region_outline.inl"
 
 /// Gives the lanes that are of a size to be sorted.
 PICKRAY_INLINE unsigned store(const Spread& x, const Spread& y, Footprints& footprints) {
@@ -126,49 +88,45 @@ struct Boxes {
     }
 };
 
-/// Eight points or eight triangles.
-template <std::size_t Count> struct Hulls {
-    std::array<Points, Count> corners;
+/// The primitives of a packet.
+struct Hulls {
+    std::array<Points, 3> corners;
     F8 size = F8::all(0);
 
-    explicit PICKRAY_INLINE Hulls(const std::array<Lanes, 3>* axes) {
-        for (std::size_t k = 0; k < Count; ++k) {
-            corners[k] = load(axes[k]);
+    explicit PICKRAY_INLINE Hulls(const Packet& packet) {
+        for (std::size_t k = 0; k < 3; ++k) {
+            corners[k] = load(packet.corners[k]);
             size = max(size, magnitude_of(corners[k]) * F8::all(2));
         }
     }
 
-    [[nodiscard]] static PICKRAY_INLINE Spread over(const std::array<F8, Count>& values, F8 error) {
-        return between(least(values[0], values[Count / 2], values.back()),
-                       most(values[0], values[Count / 2], values.back()), error);
+    [[nodiscard]] static PICKRAY_INLINE Spread over(const Points& values, F8 error) {
+        return between(least(values), most(values), error);
     }
 
-    [[nodiscard]] PICKRAY_INLINE std::array<F8, Count> values(const Form& form) const {
-        std::array<F8, Count> result;
-        for (std::size_t k = 0; k < Count; ++k) result[k] = value_of(form, corners[k]);
-        return result;
+    [[nodiscard]] PICKRAY_INLINE Points values(const Form& form) const {
+        return {value_of(form, corners[0]), value_of(form, corners[1]), value_of(form, corners[2])};
     }
 
     [[nodiscard]] PICKRAY_INLINE Spread spread(const Form& form) const {
         return over(values(form), error_of(form, size));
     }
 
-    [[nodiscard]] PICKRAY_INLINE unsigned place(const Lens& lens, Footprints& footprints) const {
-        const std::array<F8, Count> ws = values(lens.w);
-        std::array<F8, Count> xs = values(lens.x);
-        std::array<F8, Count> ys = values(lens.y);
-        for (std::size_t k = 0; k < Count; ++k) {
-            xs[k] = xs[k] / ws[k];
-            ys[k] = ys[k] / ws[k];
+    [[nodiscard]] PICKRAY_INLINE unsigned place(const Lens& lens, Footprints& footprints, Figures<3>& figures) const {
+        const Points ws = values(lens.w);
+        for (std::size_t k = 0; k < 3; ++k) {
+            figures.x[k] = value_of(lens.x, corners[k]) / ws[k];
+            figures.y[k] = value_of(lens.y, corners[k]) / ws[k];
         }
         const F8 w_error = error_of(lens.w, size);
         const Spread w = over(ws, w_error);
         const F8 scale = F8::all(1) / (w.center - w.half);
-        Spread x = over(xs, F8::all(0));
-        Spread y = over(ys, F8::all(0));
-        x.half = x.half + (error_of(lens.x, size) + (abs(x.center) + x.half) * w_error) * scale;
-        y.half = y.half + (error_of(lens.y, size) + (abs(y.center) + y.half) * w_error) * scale;
-        return w.positive() & store(x, y, footprints);
+        const Spread x = over(figures.x, F8::all(0));
+        const Spread y = over(figures.y, F8::all(0));
+        figures.blur_x = (error_of(lens.x, size) + (abs(x.center) + x.half) * w_error) * scale;
+        figures.blur_y = (error_of(lens.y, size) + (abs(y.center) + y.half) * w_error) * scale;
+        return w.positive() &
+               store({x.center, x.half + figures.blur_x}, {y.center, y.half + figures.blur_y}, footprints);
     }
 };
 
@@ -183,41 +141,36 @@ template <class Bodies> PICKRAY_INLINE Sorted sort_by_planes(const Bodies& bodie
 }
 
 template <class Bodies>
-PICKRAY_INLINE Standing judge(const Outline& outline, const Lens& lens, const Bodies& bodies, unsigned lanes,
-                              Footprints& footprints) {
+PICKRAY_INLINE Standing judge(const Lens& lens, const Bodies& bodies, unsigned lanes, unsigned placed,
+                              const Placing& seen) {
     const Sorted clips = sort_by_planes(bodies, lens.clips);
     const Sorted ends = sort_by_planes(bodies, lens.ends);
-    const unsigned placed = lanes & bodies.place(lens, footprints);
-    const Sorted seen = sort_footprints(outline, footprints, placed);
-    const unsigned in = seen.inside & ends.inside;
-    unsigned out = seen.outside | ends.outside;
+    const unsigned in = seen.whole.inside & ends.inside;
+    unsigned out = seen.whole.outside | ends.outside;
     if (placed != lanes) out |= sort_by_planes(bodies, lens.sides).outside;
+    // Most primitives on the outline have a corner on each side of it, which settles both questions.
     return {.present = lanes,
-            .touching = in & clips.inside,
+            .touching = (in | (seen.corner.inside & ends.inside)) & clips.inside,
             .missing = lanes & (out | clips.outside),
             .staying = lanes & (in | clips.outside),
-            .escaping = lanes & out & clips.inside,
+            .escaping = lanes & (out | seen.corner.outside) & clips.inside,
             .uncut = lanes & clips.inside & ends.inside,
             .placed = placed};
 }
 
 Standing judge_boxes(const Outline& outline, const Lens& lens, const Node& node, Footprints& footprints) {
-    return judge(outline, lens, Boxes(node), at_most(load(node.sides[0]), load(node.sides[3])), footprints);
+    const Boxes boxes(node);
+    const unsigned lanes = at_most(load(node.sides[0]), load(node.sides[3]));
+    const unsigned placed = lanes & boxes.place(lens, footprints);
+    return judge(lens, boxes, lanes, placed, {sort_footprints(outline, footprints, placed), {}});
 }
 
 Standing judge_packet(const Outline& outline, const Lens& lens, const Packet& packet, unsigned lanes) {
+    const Hulls hulls(packet);
     Footprints footprints;
-    Standing standing = judge(outline, lens, Hulls<3>(packet.corners.data()), lanes, footprints);
-    // Most primitives on the outline have a corner on each side of it, which settles both questions.
-    for (const std::array<Lanes, 3>& axes : packet.corners) {
-        const unsigned open =
-            lanes & ~((standing.touching | standing.missing) & (standing.staying | standing.escaping));
-        if (open == 0) break;
-        const Standing corner = judge(outline, lens, Hulls<1>(&axes), open, footprints);
-        standing.touching |= corner.touching;
-        standing.escaping |= corner.escaping;
-    }
-    return standing;
+    Figures<3> figures;
+    const unsigned placed = lanes & hulls.place(lens, footprints, figures);
+    return judge(lens, hulls, lanes, placed, sort_figures(outline, footprints, figures, placed));
 }
 
 unsigned flatten(const TileLens& lens, const Packet& packet, float grain, Flats& flats) {
@@ -343,6 +296,28 @@ PICKRAY_INLINE void append(std::vector<Contender>& list, std::uint32_t slot, flo
     contender.sure = sure;
 }
 
+std::uint32_t find_sole(const Sheet* sheets, std::span<const Layer> layers, float x, float y) {
+    float limit = float_infinity;
+    unsigned sheets_met = 0;
+    std::uint32_t sheet = 0;
+    unsigned possible = 0;
+    unsigned sure = 0;
+    // Which layer is met cannot be predicted, so nothing branches on that.
+    for (const Layer& layer : layers) {
+        if (layer.nearest > limit) break;
+        const Coverage coverage(sheets[layer.sheet], {x, y});
+        const unsigned met = (coverage.possible + all_lanes) >> width;
+        sheets_met += met;
+        sheet += met * layer.sheet;
+        possible |= coverage.possible;
+        sure |= coverage.sure;
+        const std::array<float, 2> limits{float_infinity, sheets[layer.sheet].farthest};
+        limit = std::min(limit, limits[met]);
+    }
+    if (sheets_met != 1 || sure != possible || !std::has_single_bit(sure)) return no_slot;
+    return sheet * width + static_cast<unsigned>(std::countr_zero(sure));
+}
+
 void find_front(const Sheet* sheets, std::span<const Layer> layers, const Sample& sample,
                 std::vector<Contender>& list) {
     float limit = sample.limit;
@@ -383,4 +358,4 @@ bool find_screen(const Sheet* sheets, std::span<const Layer> layers, const Sampl
 }
 
 constexpr RegionKernels region_kernels{gather,     sort_footprints, judge_boxes, judge_packet, flatten,
-                                       make_sheet, bound,           find_front,  find_screen};
+                                       make_sheet, bound,           find_sole,   find_front,   find_screen};

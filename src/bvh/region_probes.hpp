@@ -33,7 +33,7 @@ struct Gauge {
     }
 
     /// Times `scale`, and for points measured from `origin`.
-    [[nodiscard]] Form narrowed(double scale, Vec3 origin = {}) const {
+    [[nodiscard]] PICKRAY_INLINE Form narrowed(double scale, Vec3 origin = {}) const {
         const Vec3 normal = plane.normal * scale;
         const double offset = evaluate(plane, origin) * scale;
         // A coordinate, a coefficient, their product and three sums are each rounded once.
@@ -110,10 +110,13 @@ struct alignas(32) Flats {
 
 /// Eight triangles, ready to be sampled.
 struct alignas(32) Sheet {
+    Sheet() {} // Otherwise a vector would clear each, only for it to be written over.
+
     std::array<std::array<Lanes, 3>, 3> edges; ///< Opposite each corner, the a, b and c of a x + b y + c.
     Lanes doubt;                               ///< The most that those are off.
     std::array<Lanes, 3> depths;
     Lanes blur;
+    float farthest; ///< No depth is greater, the blur included.
     unsigned lanes; ///< Those in use.
     unsigned solid; ///< Those that a ray which crosses them is sure to hit.
 };
@@ -151,12 +154,15 @@ struct RegionKernels {
 
     /// Gives the lanes whose x and y are right to within `grain`.
     unsigned (*flatten)(const TileLens& lens, const Packet& packet, float grain, Flats& flats);
-    /// Fills all but the sets of lanes. Gives as inside those that surely turn from x towards y, and as outside those
-    /// that surely turn the other way.
+    /// Fills all but `farthest` and the sets of lanes. Gives as inside those that surely turn from x towards y, and as
+    /// outside those that surely turn the other way.
     Sorted (*make_sheet)(const Flats& flats, float grain, Sheet& sheet);
     /// Of some lanes, in x, y and depth, the blur included.
     FloatBox (*bound)(const Flats& flats, unsigned lanes);
 
+    /// The slot of the one triangle near the front that a sample's ray may cross, if it is sure to. Otherwise
+    /// `no_slot`.
+    std::uint32_t (*find_sole)(const Sheet* sheets, std::span<const Layer> layers, float x, float y);
     /// Lists what may be front-most at the sample, from layers in order of depth. The list holds nothing else at first.
     void (*find_front)(const Sheet* sheets, std::span<const Layer> layers, const Sample& sample,
                        std::vector<Contender>& list);

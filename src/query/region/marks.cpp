@@ -1,5 +1,7 @@
 #include "query/region/marks.hpp"
 
+#include "bvh/counting_sort.hpp"
+
 #include <array>
 #include <cstring>
 
@@ -25,6 +27,18 @@ std::uint64_t bit_counts(std::uint64_t word) {
 }
 
 } // namespace
+
+void Marks::mark(std::span<const std::uint32_t> ids) {
+    begin_marking();
+    if (!listed_) return;
+    // In groups for the same reason as a counting sort: no load waits for the store before it.
+    for (; ids.size() >= sort_group; ids = ids.subspan(sort_group)) {
+        std::array<std::uint32_t, sort_group> loaded;
+        for (std::size_t k = 0; k < sort_group; ++k) loaded[k] = ids[k];
+        for (const std::uint32_t id : loaded) set(id);
+    }
+    for (const std::uint32_t id : ids) set(id);
+}
 
 void Marks::mark_all() {
     any_ = true;

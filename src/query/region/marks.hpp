@@ -23,14 +23,13 @@ public:
     }
 
     /// `ids` is not empty.
-    void mark(std::span<const std::uint32_t> ids) {
-        if (listed_ && !any_) words_.resize(count_ / 64 + 1);
-        any_ = true;
-        if (!listed_) return;
-        for (const std::uint32_t id : ids) words_[id / 64] |= std::uint64_t{1} << id % 64;
+    void mark(std::span<const std::uint32_t> ids);
+
+    void mark(std::uint32_t id) {
+        begin_marking();
+        if (listed_) set(id);
     }
 
-    void mark(std::uint32_t id) { mark({&id, 1}); }
     void mark_all();
 
     /// Drops what `other`, for the same object, lacks.
@@ -40,6 +39,13 @@ public:
     [[nodiscard]] std::vector<std::uint32_t> list() const;
 
 private:
+    void begin_marking() {
+        if (listed_ && !any_) words_.resize(count_ / 64 + 1);
+        any_ = true;
+    }
+
+    void set(std::uint32_t id) { words_[id / 64] |= std::uint64_t{1} << id % 64; }
+
     std::vector<std::uint64_t> words_; ///< A bit for each primitive, from the first mark on.
     std::uint32_t count_;
     bool listed_;

@@ -96,24 +96,6 @@ bool is_within(std::span<const Vec3> points, std::span<const Plane> planes, doub
     });
 }
 
-void prefetch_ids(const Geometry& /*geometry*/, const Tree& tree, Ref leaf) { prefetch(tree.ids_of(leaf).data()); }
-
-void prefetch_indices(const Geometry& geometry, const Tree& tree, Ref leaf) {
-    if (!tree.packets.empty()) return prefetch_all(tree.packets[leaf_place(leaf)]);
-    if (geometry.index_size == 0) return;
-    const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
-    for (std::size_t lane = 0; lane < width; ++lane)
-        prefetch(geometry.indices + ids[std::min(lane, ids.size() - 1)] * geometry.primitive_stride);
-}
-
-void prefetch_positions(const Geometry& geometry, const Tree& tree, Ref leaf) {
-    if (!tree.packets.empty()) return;
-    const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
-    for (const std::uint32_t id : {ids.front(), ids.back()}) {
-        for (const std::uint32_t vertex : geometry.corners(id)) prefetch(geometry.position(vertex));
-    }
-}
-
 Vec3 centroid_weights(Topology topology) {
     if (topology == Topology::triangles) return Vec3{1, 1, 1} / 3;
     return topology == Topology::lines ? Vec3{0.5, 0.5, 0} : Vec3{1, 0, 0};

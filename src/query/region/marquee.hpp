@@ -100,10 +100,29 @@ inline const Packet& packet_of(const RegionKernels& kernels, const Geometry& geo
     return spare;
 }
 
-// Hints that `packet_of` is called soon. Each reads what the one before it asks for.
-void prefetch_ids(const Geometry& geometry, const Tree& tree, Ref leaf);
-void prefetch_indices(const Geometry& geometry, const Tree& tree, Ref leaf);
-void prefetch_positions(const Geometry& geometry, const Tree& tree, Ref leaf);
+// Hints that `packet_of` is called soon. Each reads what the one before it asks for. They are always inlined, because
+// GCC drops a call to a function that does nothing but prefetch.
+PICKRAY_INLINE void prefetch_ids(const Tree& tree, Ref leaf) {
+    prefetch(&tree.ids_of(leaf).front());
+    prefetch(&tree.ids_of(leaf).back());
+}
+
+PICKRAY_INLINE void prefetch_indices(const Geometry& geometry, const Tree& tree, Ref leaf) {
+    if (!tree.packets.empty()) return prefetch_all(tree.packets[leaf_place(leaf)]);
+    if (geometry.index_size == 0) return;
+    const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
+    for (std::size_t lane = 0; lane < width; ++lane) {
+        prefetch(geometry.indices + ids[std::min(lane, ids.size() - 1)] * geometry.primitive_stride);
+    }
+}
+
+PICKRAY_INLINE void prefetch_positions(const Geometry& geometry, const Tree& tree, Ref leaf) {
+    if (!tree.packets.empty()) return;
+    const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
+    for (const std::uint32_t id : {ids.front(), ids.back()}) {
+        for (const std::uint32_t vertex : geometry.corners(id)) prefetch(geometry.position(vertex));
+    }
+}
 
 /// The weights of a primitive's centroid.
 Vec3 centroid_weights(Topology topology);

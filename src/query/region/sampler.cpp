@@ -74,6 +74,8 @@ bool TileSampler::is_settled(const Member& member) const {
 
 void TileSampler::mark(const Member& member) { subjects_[member.leaf->subject].shown.mark(member.id()); }
 
+void TileSampler::win(std::uint32_t slot) { won_[slot / width] |= 1U << slot % width; }
+
 Vec2 TileSampler::pixel_center(double column, double row) const {
     return Vec2{column + 0.5, row + 0.5} / marquee_.camera.options().pixel_scale;
 }
@@ -95,41 +97,55 @@ void TileSampler::sample_pixels() {
     column_centers_.clear();
     for (unsigned column = 0; column < columns + width; ++column)
         column_centers_.push_back(pixel_center(left + column, 0).x);
-    Footprints footprints{};
     any_between(std::ceil(lower.y - 0.5), std::floor(upper.y - 0.5), [&](double row) {
         const double y = pixel_center(0, row).y;
         for (unsigned first = 0; first < columns; first += width) {
-            std::array<Vec2, width> cursors;
-            for (unsigned lane = 0; lane < width; ++lane) {
-                cursors[lane] = {column_centers_[first + lane], y};
-                footprints.center[0][lane] = static_cast<float>(cursors[lane].x);
-                footprints.center[1][lane] = static_cast<float>(cursors[lane].y);
-            }
             const unsigned present = (1U << std::min(width, static_cast<unsigned>(columns) - first)) - 1;
-            const Sorted sorted = sort(footprints, present);
-            for (unsigned lanes = present & ~sorted.outside; lanes != 0;) {
-                const unsigned lane = take_lane(lanes);
-                if (sorted.inside >> lane & 1 || in_region(cursors[lane])) sample_pixel(cursors[lane]);
-            }
+            sample_run(std::span(column_centers_).subspan(first).first<width>(), y, present);
         }
         return false;
     });
 }
 
-void TileSampler::sample_pixel(Vec2 cursor) {
-    const Sample sample{static_cast<float>(cursor.x - tile_.center().x),
-                        static_cast<float>(cursor.y - tile_.center().y)};
-    const std::span<const Layer> layers = tile_.layers_at(sample.x, sample.y);
-    if (layers.empty()) return;
+/// Some lanes of eight pixel centres in a row.
+void TileSampler::sample_run(std::span<const double, width> xs, double y, unsigned present) {
+    Footprints footprints;
+    Lanes local_xs;
+    for (unsigned lane = 0; lane < width; ++lane) {
+        footprints.center[0][lane] = static_cast<float>(xs[lane]);
+        footprints.center[1][lane] = static_cast<float>(y);
+        footprints.half[0][lane] = footprints.half[1][lane] = 0;
+        local_xs[lane] = static_cast<float>(xs[lane] - tile_.center().x);
+    }
+    const auto local_y = static_cast<float>(y - tile_.center().y);
+    const Sorted sorted = sort(footprints, present);
+
+    // All are looked up before any is recorded, since a load may have to wait for the address of every earlier store.
+    std::array<std::span<const Layer>, width> layers;
+    for (unsigned lane = 0; lane < width; ++lane) layers[lane] = tile_.layers_at(local_xs[lane], local_y);
+    std::array<std::uint32_t, width> slots;
+    slots.fill(no_slot);
+    for (unsigned lanes = sorted.inside; lanes != 0;) {
+        const unsigned lane = take_lane(lanes);
+        slots[lane] = tile_.kernels().find_sole(tile_.sheets().data(), layers[lane], local_xs[lane], local_y);
+    }
+    for (unsigned lanes = present & ~sorted.outside; lanes != 0;) {
+        const unsigned lane = take_lane(lanes);
+        if (slots[lane] != no_slot) {
+            win(slots[lane]);
+        } else if (!layers[lane].empty() && (sorted.inside >> lane & 1 || in_region({xs[lane], y}))) {
+            sample_pixel({xs[lane], y}, {local_xs[lane], local_y}, layers[lane]);
+        }
+    }
+}
+
+void TileSampler::sample_pixel(const Vec2& cursor, const Sample& sample, std::span<const Layer> layers) {
     contenders_.clear();
     tile_.kernels().find_front(tile_.sheets().data(), layers, sample, contenders_);
     if (contenders_.empty()) return;
 
     const std::uint32_t slot = contenders_.front().slot;
-    if (contenders_.size() == 1 && contenders_.front().sure) {
-        won_[slot / width] |= static_cast<std::uint8_t>(1U << slot % width);
-        return;
-    }
+    if (contenders_.size() == 1 && contenders_.front().sure) return win(slot);
     bool settled = true;
     bool alone = true;
     bool sure = false;
@@ -166,7 +182,7 @@ void TileSampler::sample_centroids(const Tile::Centroids& centroids) {
         footprints.center[1][lane] = ys[lane] + static_cast<float>(tile_.center().y);
         footprints.half[0][lane] = footprints.half[1][lane] = tile_.grain();
     }
-    wanted &= centroids.lanes & ~unsigned{won_[centroids.sheet]};
+    wanted &= centroids.lanes & ~won_[centroids.sheet];
     if (wanted == 0) return;
     const Sorted sorted = sort(footprints, wanted);
     const Lanes& blurs = tile_.sheets()[centroids.sheet].blur;
@@ -185,7 +201,7 @@ void TileSampler::sample_centroids(const Tile::Centroids& centroids) {
             continue;
         }
         if (contenders_.empty() && sorted.inside >> lane & 1) {
-            won_[centroids.sheet] |= static_cast<std::uint8_t>(1U << lane);
+            win(slot);
         } else {
             sample_member(member_in(slot));
         }

@@ -32,13 +32,15 @@ private:
     [[nodiscard]] Primitive primitive_of(const Member& member) const;
     [[nodiscard]] bool is_settled(const Member& member) const;
     void mark(const Member& member);
+    void win(std::uint32_t slot);
 
     [[nodiscard]] Vec2 pixel_center(double column, double row) const;
     [[nodiscard]] bool in_region(Vec2 cursor) const;
     [[nodiscard]] Sorted sort(const Footprints& footprints, unsigned lanes) const;
 
     void sample_pixels();
-    void sample_pixel(Vec2 cursor);
+    void sample_run(std::span<const double, width> xs, double y, unsigned present);
+    void sample_pixel(const Vec2& cursor, const Sample& sample, std::span<const Layer> layers);
     void sample_centroids(const Tile::Centroids& centroids);
     void sample_member(const Member& member);
     void sample_shape(const Member& member);
@@ -59,7 +61,7 @@ private:
     Rect rect_;
     bool inside_ = false;
 
-    std::vector<std::uint8_t> won_; ///< For each sheet, the lanes that are known to show.
+    std::vector<unsigned> won_; ///< For each sheet, the lanes that are known to show.
     std::vector<Contender> contenders_;
     std::vector<double> column_centers_;
 };

@@ -3,6 +3,8 @@
 #include "query/hits.hpp"
 #include "query/region/solids.hpp"
 
+#include <utility>
+
 namespace pickray::detail {
 namespace {
 
@@ -24,6 +26,30 @@ Hit bare_hit(const Object& object, std::uint32_t primitive, Vec3 point) {
     hit.position = object.to_world.point(point);
     return hit;
 }
+
+/// Nodes or leaves that wait to be handled together, so that their cache misses overlap.
+class Backlog {
+public:
+    static constexpr std::size_t capacity = 16;
+
+    struct Entry {
+        const Tree* tree;
+        Ref ref;
+    };
+
+    /// Gives whether it is full now.
+    bool add(const Tree& tree, Ref ref) {
+        entries_[size_] = {&tree, ref};
+        return ++size_ == capacity;
+    }
+
+    /// They last until the next is added.
+    std::span<const Entry> take_all() { return {entries_.data(), std::exchange(size_, 0)}; }
+
+private:
+    std::array<Entry, capacity> entries_{};
+    std::size_t size_ = 0;
+};
 
 /// Finds the primitives of one mesh. Float kernels settle whole subtrees and most primitives; `Framed` does the rest.
 class Sweep final : public Sink {
@@ -53,25 +79,23 @@ public:
         // The top tree's leaves are parts, which keep their own ids.
         const bool over_parts = forest_.part_count() > 1 && &tree == &forest_.top();
         const unsigned taken = asks_ || (over_parts && marks_.listed()) ? 0 : sorted.inside;
-        for (unsigned lanes = taken; lanes != 0 && !marks_.complete();) {
+        if (taken != 0 && !marks_.listed()) marks_.mark_all();
+        for (unsigned lanes = marks_.listed() ? taken : 0; lanes != 0;) {
             const Ref child = node.children[take_lane(lanes)];
-            if (!marks_.listed()) {
-                marks_.mark_all();
-            } else {
-                marks_.mark(child & leaf_bit ? tree.ids_of(child) : tree.ids_under(child));
-            }
+            if (!(child & leaf_bit)) prefetch(&tree.nodes[child].children);
+            if (inside_.add(tree, child)) mark_inside();
         }
         const unsigned deeper = finished() ? 0 : standing.present & ~taken & ~sorted.outside;
         for (unsigned lanes = over_parts ? 0 : deeper; lanes != 0;) {
             const Ref child = node.children[take_lane(lanes)];
-            child& leaf_bit ? prefetch_indices(forest_.geometry(), tree, child) : prefetch_all(tree.nodes[child]);
+            child& leaf_bit ? prefetch_ids(tree, child) : prefetch_all(tree.nodes[child]);
         }
         return deeper;
     }
 
     bool visit(const Tree& tree, Ref leaf) {
-        Packet spare;
-        sift(packet_of(kernels_, forest_.geometry(), tree, leaf, spare), tree.ids_of(leaf));
+        // Without a list, any one leaf may end the search.
+        if (undecided_.add(tree, leaf) || !marks_.listed()) sift_undecided();
         return !finished();
     }
 
@@ -113,12 +137,39 @@ private:
         const Geometry* const buffers = forest_.scan_instead();
         if (!buffers) {
             ForestWalk<Sweep>(forest_, *this).run();
+            mark_inside();
+            sift_undecided();
             return;
         }
         const std::span<const Plane> around = framed_.marquee().around;
         batches_.resize(batch_count);
         object_.mesh->kernels().scan_volume(*buffers, framed_.volume_within(around.first(as_a_whole_ ? 0 : 6)), *this);
         for (Batch& batch : batches_) flush(batch);
+    }
+
+    void mark_inside() {
+        constexpr std::size_t ids_in_cache_line = 16;
+        constexpr std::size_t most_ahead = 16 * ids_in_cache_line;
+        const std::span<const Backlog::Entry> entries = inside_.take_all();
+        std::array<std::span<const std::uint32_t>, Backlog::capacity> runs;
+        for (std::size_t k = 0; k < entries.size(); ++k) {
+            const auto [tree, ref] = entries[k];
+            const std::span<const std::uint32_t> ids = runs[k] =
+                ref & leaf_bit ? tree->ids_of(ref) : tree->ids_under(ref);
+            for (std::size_t at = 0; at < std::min(ids.size(), most_ahead); at += ids_in_cache_line) prefetch(&ids[at]);
+        }
+        for (std::size_t k = 0; k < entries.size(); ++k) marks_.mark(runs[k]);
+    }
+
+    void sift_undecided() {
+        const Geometry& geometry = forest_.geometry();
+        const std::span<const Backlog::Entry> leaves = undecided_.take_all();
+        for (const auto& [tree, leaf] : leaves) prefetch_indices(geometry, *tree, leaf);
+        for (const auto& [tree, leaf] : leaves) prefetch_positions(geometry, *tree, leaf);
+        for (const auto& [tree, leaf] : leaves) {
+            Packet spare;
+            sift(packet_of(kernels_, geometry, *tree, leaf, spare), tree->ids_of(leaf));
+        }
     }
 
     void flush(Batch& batch) {
@@ -170,6 +221,8 @@ private:
     const RegionKernels& kernels_;
     const Outline& outline_;
     Marks marks_;
+    Backlog inside_;    ///< All under these is to be marked.
+    Backlog undecided_; ///< Leaves to sift.
     std::vector<Batch> batches_;
     bool enclosed_;
     bool as_a_whole_; ///< One primitive that does not stay rules out the object.

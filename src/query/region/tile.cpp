@@ -85,14 +85,15 @@ void Tile::fill(const Rect& rect, std::span<const Leaf> leaves, std::span<const 
 
 void Tile::add_all(std::span<const Leaf* const> leaves) {
     // A leaf's ids, indices and positions each miss the cache, so each is asked for some leaves ahead of the next.
-    const auto ahead = [&](std::size_t index, void (*fetch)(const Geometry&, const Tree&, Ref)) {
-        if (index >= leaves.size() || !leaves[index]->tree) return;
-        fetch(subjects_[leaves[index]->subject].geometry(), *leaves[index]->tree, leaves[index]->ref);
+    const auto mesh_leaf = [leaves](std::size_t index) {
+        return index < leaves.size() && leaves[index]->tree ? leaves[index] : nullptr;
     };
     for (std::size_t index = 0; index < leaves.size(); ++index) {
-        ahead(index + 6, prefetch_ids);
-        ahead(index + 4, prefetch_indices);
-        ahead(index + 2, prefetch_positions);
+        if (const Leaf* next = mesh_leaf(index + 6)) prefetch_ids(*next->tree, next->ref);
+        if (const Leaf* next = mesh_leaf(index + 4))
+            prefetch_indices(subjects_[next->subject].geometry(), *next->tree, next->ref);
+        if (const Leaf* next = mesh_leaf(index + 2))
+            prefetch_positions(subjects_[next->subject].geometry(), *next->tree, next->ref);
         const Leaf& leaf = *leaves[index];
         aim(leaf.subject);
         leaf.tree ? add_leaf(leaf) : add_shape(leaf);
@@ -261,6 +262,7 @@ unsigned Tile::add_sheet(const Source& source, const Flats& flats, unsigned lane
         return 0;
     }
     const FloatBox box = kernels_->bound(flats, sheet.lanes);
+    sheet.farthest = lanes_of(box.upper)[2];
     const F4 pad = F4::of(4 * grain_, 4 * grain_, 0, 0);
     extents_.push_back(
         {lanes_of(box.lower - pad), lanes_of(box.upper + pad), static_cast<std::uint32_t>(sources_.size())});
@@ -275,6 +277,7 @@ void Tile::add_blind(const Leaf& leaf, unsigned lane, float nearest) {
     sheet.doubt.fill(1);
     sheet.depths = {};
     sheet.blur.fill(-nearest); // The kernels take it from a depth of zero.
+    sheet.farthest = float_infinity;
     sheet.lanes = 1;
     sheet.solid = 0;
     const auto local = [this](float coordinate, double center, float outward) {
@@ -298,8 +301,7 @@ void Tile::file() {
     }
     const float longest = 2 * std::max(reach_[0], reach_[1]);
     const float sheet_size = extents_.empty() ? longest : std::sqrt(area / static_cast<float>(extents_.size()));
-    const float cell_size =
-        std::max(std::min(sheet_size * 0.75F, static_cast<float>(8 * marquee_.pixel)), longest / 128);
+    const float cell_size = std::max(std::min(sheet_size, static_cast<float>(8 * marquee_.pixel)), longest / 128);
     cells_per_unit_ = 1 / cell_size;
     for (std::size_t axis = 0; axis < 2; ++axis) {
         last_cell_[axis] = std::floor(2 * reach_[axis] * cells_per_unit_);

@@ -10,13 +10,26 @@ namespace pickray::detail {
 namespace {
 
 constexpr std::size_t tile_leaves = 1024;
+/// A tile on the outline lacks the leaves beyond it, so its `Cover` has gaps and spares nothing. Small ones waste less.
+constexpr std::size_t outline_tile_leaves = 256;
 constexpr double tile_pixels = 128;
+
+/// Growing a long list copies it to fresh pages, which costs more than filling it. Room that stays unused costs little.
+std::size_t leaves_to_expect(std::span<const Subject> subjects) {
+    constexpr std::size_t most = 1U << 16;
+    std::size_t count = 0;
+    for (const Subject& subject : subjects) {
+        count = std::min(most, count + 1 + (subject.object->mesh ? subject.geometry().primitive_count / 4 : 0));
+    }
+    return count;
+}
 
 class Tiler {
 public:
     Tiler(const Marquee& marquee, std::span<Subject> subjects, double bias)
         : marquee_(marquee), subjects_(subjects), wide_(marquee.area, marquee.screen.viewport, marquee.pixel),
           sampler_(marquee, subjects, bias) {
+        leaves_.reserve(leaves_to_expect(subjects));
         Framed framed(marquee);
         for (std::uint32_t number = 0; number < subjects.size(); ++number) {
             framed.aim(*subjects[number].object);
@@ -25,6 +38,7 @@ public:
     }
 
     void run() {
+        lists_.reserve(6 * leaves_.size()); // Each halving stacks twice its list.
         lists_.resize(leaves_.size());
         std::iota(lists_.begin(), lists_.end(), 0U);
         visit(marquee_.surroundings.overlap(marquee_.screen.viewport), {0, lists_.size()});
@@ -60,7 +74,8 @@ private:
         const Vec2 size = (rect.upper - rect.lower) / marquee_.pixel;
         const double longest = std::max(size.x, size.y);
         const bool large = longest > tile_pixels;
-        if ((large || (list.size > tile_leaves && longest > 1.0 / 64)) && split(rect, list, large)) return;
+        const bool crowded = list.size > (sorted.inside != 0 ? tile_leaves : outline_tile_leaves);
+        if ((large || (crowded && longest > 1.0 / 64)) && split(rect, list, large)) return;
         sampler_.sample(rect, sorted.inside != 0, leaves_, members(list));
     }
 
@@ -78,10 +93,22 @@ private:
         List low{lists_.size(), 0};
         List high{low.begin + list.size, 0};
         lists_.resize(high.begin + list.size);
-        for (const std::uint32_t index : members(list)) {
-            lists_[low.begin + low.size] = lists_[high.begin + high.size] = index;
-            low.size += std::size_t{leaves_[index].lower[axis] <= end};
-            high.size += std::size_t{leaves_[index].upper[axis] >= start};
+        // Many are judged before any is stored, or each leaf's load may wait for the address of the store before it.
+        for (std::span<const std::uint32_t> rest = members(list); !rest.empty();) {
+            const std::span<const std::uint32_t> group = rest.first(std::min<std::size_t>(rest.size(), 32));
+            std::uint64_t halves = 0;
+            for (std::size_t k = 0; k < group.size(); ++k) {
+                const Leaf& leaf = leaves_[group[k]];
+                halves |= (std::uint64_t{leaf.lower[axis] <= end} + 2 * std::uint64_t{leaf.upper[axis] >= start})
+                          << 2 * k;
+            }
+            for (const std::uint32_t index : group) {
+                lists_[low.begin + low.size] = lists_[high.begin + high.size] = index;
+                low.size += halves & 1;
+                high.size += halves >> 1 & 1;
+                halves >>= 2;
+            }
+            rest = rest.subspan(group.size());
         }
         const bool worth_it = forced || low.size + high.size <= list.size + list.size / 3;
         if (worth_it) {
