@@ -36,19 +36,19 @@ constexpr const char* name = "scalar";
 #if defined(PICKRAY_X86_64)
 namespace sse2 {
 constexpr const char* name = "sse2";
-#include "bvh/kernels.inl"
+#include "bvh/kernels.inl" // NOLINT(readability-duplicate-include)
 } // namespace sse2
 
 PICKRAY_BEGIN_AVX2
 namespace avx2 {
 constexpr const char* name = "avx2";
-#include "bvh/kernels.inl"
+#include "bvh/kernels.inl" // NOLINT(readability-duplicate-include)
 } // namespace avx2
 PICKRAY_END_AVX2
 #elif defined(PICKRAY_ARM64)
 namespace neon {
 constexpr const char* name = "neon";
-#include "bvh/kernels.inl"
+#include "bvh/kernels.inl" // NOLINT(readability-duplicate-include)
 } // namespace neon
 #endif
 

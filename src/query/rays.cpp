@@ -55,7 +55,7 @@ public:
 
     [[nodiscard]] bool visit(Ref leaf) const { return cast_if_seen(scene_.object_at(leaf), ray_, filter_, collector_); }
 
-    void expect(Ref child) const {
+    PICKRAY_INLINE void expect(Ref child) const {
         child& leaf_bit ? prefetch_all(scene_.object_at(child)) : prefetch_all(scene_.tree().node(child));
     }
 

@@ -35,7 +35,7 @@ std::vector<oracle::MeshMaker> every_way();
 /// A third of those, with each instruction set and tuning once. Any three turns in a row cover them all.
 std::vector<oracle::MeshMaker> some_ways(std::size_t turn);
 
-/// Runs `body` on `usual` seeds, scaled by PICKRAY_TEST_SCALE, up to the first that fails, and names that seed.
+/// Runs `body` on `usual` seeds, scaled by PICKRAY_TEST_SCALE to no fewer than three, and names the first that fails.
 void for_seeds(std::size_t usual, const std::function<void(Random&)>& body);
 
 /// Judges the nearest hit, all hits and any hit by the oracle, and requires them to be identical in every scene.
