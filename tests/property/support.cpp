@@ -79,7 +79,7 @@ std::vector<oracle::MeshMaker> every_way() {
 }
 
 void for_seeds(std::size_t usual, const std::function<void(Random&)>& body) {
-    const std::size_t count = oracle::std::max(case_count(usual), std::min<std::size_t>(usual, 3));
+    const std::size_t count = std::max(oracle::case_count(usual), std::min<std::size_t>(usual, 3));
     for (std::uint64_t seed = 1; seed <= count && !testing::Test::HasFailure(); ++seed) {
         SCOPED_TRACE("seed " + std::to_string(seed));
         Random random(seed);
