@@ -33,7 +33,7 @@ template <class Reader> void load_and_pick(Reader reader, std::string_view bytes
         const io::Animation& animation = model->animations()[i];
         require(animation.start <= animation.end, "an animation does not end before it starts");
         const auto placements = model->placements({i, 0.7 * animation.start + 0.3 * animation.end});
-        if (placements && io::place(scene, *ids, *placements)) static_cast<void>(scene.raycast(ray));
+        if (placements && scene.set_placements(*ids, *placements)) static_cast<void>(scene.raycast(ray));
     }
 }
 

@@ -43,7 +43,7 @@ std::string packaged(const std::string& package, const std::string& file) {
 std::vector<Model> objects_of(const std::filesystem::path& file) {
     const pr::Result<pr::io::Model> loaded = pr::io::load(file);
     if (!loaded) throw std::runtime_error(loaded.error().message);
-    const std::vector<pr::io::Placement> placements = *loaded->placements();
+    const std::vector<pr::Placement> placements = *loaded->placements();
     std::vector<Model> objects;
     for (const pr::io::Object& object : loaded->objects()) {
         Model model{object.name, {}, object.geometry->indices};

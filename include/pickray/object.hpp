@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 namespace pickray {
 
@@ -28,6 +29,13 @@ struct ObjectDesc {
     std::uint64_t layers = 1; ///< A query sees the object if its filter has any of these bits.
     Cull cull = Cull::none;
     bool visible = true;
+};
+
+/// Where an object is and how it is bent: the arguments of `set_transform`, `set_pose` and `set_morph_weights`.
+struct Placement {
+    Mat4 transform;
+    std::vector<Mat4> palette;        ///< Empty leaves the pose as it is.
+    std::vector<float> morph_weights; ///< Empty leaves the weights as they are.
 };
 
 } // namespace pickray

@@ -14,9 +14,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 namespace pickray {
@@ -24,6 +26,20 @@ namespace pickray {
 namespace detail {
 struct Access;
 class SceneData;
+
+template <class R>
+concept OwnMatrices = !std::is_convertible_v<const R&, std::span<const Mat4>> && requires(const R& range) {
+    Mat4::from(*std::begin(range));
+    requires sizeof(*std::begin(range)) >= 16 * sizeof(float); // Not the rows of one matrix.
+    std::size(range);
+};
+
+template <OwnMatrices R> std::vector<Mat4> converted(const R& range) {
+    std::vector<Mat4> matrices;
+    matrices.reserve(static_cast<std::size_t>(std::size(range)));
+    for (const auto& matrix : range) matrices.push_back(Mat4::from(matrix));
+    return matrices;
+}
 } // namespace detail
 
 /// How closely bounds follow an object. Both hold all of it.
@@ -56,6 +72,10 @@ public:
     Result<> set_transform(ObjectId id, const Mat4& transform);
     /// Moves all of `ids`, or on an error none.
     Result<> set_transforms(std::span<const ObjectId> ids, std::span<const Mat4> transforms);
+    /// The same with any range of the matrices that `Mat4::from` takes.
+    template <detail::OwnMatrices R> Result<> set_transforms(std::span<const ObjectId> ids, const R& transforms) {
+        return set_transforms(ids, detail::converted(transforms));
+    }
     Result<> set_visible(ObjectId id, bool visible);
     Result<> set_layers(ObjectId id, std::uint64_t layers);
     Result<> set_cull(ObjectId id, Cull cull);
@@ -65,6 +85,10 @@ public:
 
     /// One affine matrix for each joint, from rest to posed in mesh space. Takes time in joints, not vertices.
     Result<> set_pose(ObjectId id, std::span<const Mat4> palette);
+    /// The same with any range of the matrices that `Mat4::from` takes.
+    template <detail::OwnMatrices R> Result<> set_pose(ObjectId id, const R& palette) {
+        return set_pose(id, detail::converted(palette));
+    }
     /// One weight for each morph target; they may be negative.
     Result<> set_morph_weights(ObjectId id, std::span<const float> weights);
     Result<> set_morph_weights(ObjectId id, std::span<const double> weights);
@@ -73,6 +97,8 @@ public:
     Result<> set_positions(ObjectId id, const Strided& positions);
     /// Back to the mesh as it was created: no pose, morph weights or positions.
     Result<> reset_pose(ObjectId id);
+    /// Moves and poses all of `ids`, or on an error none.
+    Result<> set_placements(std::span<const ObjectId> ids, std::span<const Placement> placements);
 
     // Contents
 

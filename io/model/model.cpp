@@ -62,26 +62,4 @@ Result<std::vector<ObjectId>> Model::add_to(Scene& scene, const AddOptions& opti
     return ids;
 }
 
-Result<> place(Scene& scene, std::span<const ObjectId> ids, std::span<const Placement> placements) {
-    if (ids.size() != placements.size()) {
-        return Error{ErrorCode::invalid_argument,
-                     sentence("there are ", ids.size(), " ids but ", placements.size(), " placements")};
-    }
-    std::vector<Mat4> transforms;
-    transforms.reserve(ids.size());
-    for (const Placement& placement : placements) {
-        if (!detail::is_finite(placement)) {
-            return Error{ErrorCode::not_finite, sentence("placement ", transforms.size(), " is not finite")};
-        }
-        transforms.push_back(placement.transform);
-    }
-    if (Result<> moved = scene.set_transforms(ids, transforms); !moved) return moved;
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (const Result<> bent = bend(scene, ids[i], placements[i]); !bent) {
-            return Error{bent.error().code, sentence("placement ", i, ": ", bent.error().message)};
-        }
-    }
-    return {};
-}
-
 } // namespace pickray::io

@@ -70,13 +70,13 @@ template <class Numbers> bool all_finite(const Numbers& numbers) {
     return std::all_of(numbers.begin(), numbers.end(), [](auto number) { return std::isfinite(number); });
 }
 
-} // namespace
-
 bool is_finite(const Placement& placement) {
     return all_finite(placement.transform.elements) && all_finite(placement.morph_weights) &&
            std::all_of(placement.palette.begin(), placement.palette.end(),
                        [](const Mat4& matrix) { return all_finite(matrix.elements); });
 }
+
+} // namespace
 
 std::vector<Placement> placements_at(const ModelState& model, const Clip* clip, double time) {
     const Changes changes = clip ? changes_at(model, *clip, time) : Changes{};

@@ -31,7 +31,4 @@ struct Access {
 /// One for each object. `clip` may be null. Throws a Refusal if a number in them is not finite.
 std::vector<Placement> placements_at(const ModelState& model, const Clip* clip, double time);
 
-/// Whether every number of a placement is finite.
-bool is_finite(const Placement& placement);
-
 } // namespace pickray::io::detail

@@ -10,45 +10,22 @@ namespace pickray {
 namespace {
 
 using namespace detail;
-using Data = std::unique_ptr<SceneData>;
 
-// A scene has no data until something is added, and none again once it is moved from.
-Object* find(const Data& data, ObjectId id) { return data ? data->find(id) : nullptr; }
-
-Result<ObjectId> add_object(Data& data, Object object, const ObjectDesc& desc) {
+Result<ObjectId> add_object(OwnedScene& data, Object object, const ObjectDesc& desc) {
     if (!data) data = std::make_unique<SceneData>();
     return data->add(std::move(object), desc);
 }
 
-Result<ObjectId> add_shape(Data& data, const Result<Shape>& shape, const ObjectDesc& desc) {
+Result<ObjectId> add_shape(OwnedScene& data, const Result<Shape>& shape, const ObjectDesc& desc) {
     if (!shape) return shape.error();
     return add_object(data, {.shape = std::make_unique<const Shape>(*shape)}, desc);
 }
 
-template <class T> Result<> set(const Data& data, ObjectId id, T Object::*member, T value) {
+template <class T> Result<> set(const OwnedScene& data, ObjectId id, T Object::*member, T value) {
     Object* const object = find(data, id);
     if (!object) return unknown_object(id);
     object->*member = value;
     return {};
-}
-
-using Bent = Result<std::unique_ptr<const BentForest>>;
-
-/// Gives the object what `make(mesh, its pose)` does.
-template <class Make> Result<> bend(const Data& data, ObjectId id, Make&& make) {
-    Object* const object = find(data, id);
-    if (!object) return unknown_object(id);
-    if (!object->mesh)
-        return refuse(ErrorCode::invalid_argument, "the object is a shape, which has no vertices to pose");
-    const Pose at_rest;
-    Bent bent = make(*object->mesh, object->bent ? object->bent->pose() : at_rest);
-    if (!bent) return bent.error();
-    return data->bend(*object, std::move(*bent));
-}
-
-Bent posed(const MeshData& mesh, Result<Pose> pose) {
-    if (!pose) return pose.error();
-    return pose->at_rest() ? nullptr : BentForest::posed(mesh, std::move(*pose));
 }
 
 Box bounds_of(const Object& object, Fit fit) {
@@ -56,7 +33,7 @@ Box bounds_of(const Object& object, Fit fit) {
 }
 
 /// Each once, in the order of their first objects.
-std::vector<const MeshData*> meshes_of(const Data& data) {
+std::vector<const MeshData*> meshes_of(const OwnedScene& data) {
     std::vector<const MeshData*> meshes;
     if (!data) return meshes;
     std::unordered_set<const MeshData*> seen;
@@ -117,31 +94,6 @@ Result<> Scene::set_cull(ObjectId id, Cull cull) { return set(data_, id, &Object
 
 Result<> Scene::set_user_data(ObjectId id, std::uint64_t user_data) {
     return set(data_, id, &Object::user_data, user_data);
-}
-
-Result<> Scene::set_pose(ObjectId id, std::span<const Mat4> palette) {
-    return bend(data_, id,
-                [&](const MeshData& mesh, const Pose& pose) { return posed(mesh, pose.with_palette(mesh, palette)); });
-}
-
-Result<> Scene::set_morph_weights(ObjectId id, std::span<const float> weights) {
-    return set_morph_weights(id, std::vector<double>(weights.begin(), weights.end()));
-}
-
-Result<> Scene::set_morph_weights(ObjectId id, std::span<const double> weights) {
-    return bend(data_, id, [&](const MeshData& mesh, const Pose& pose) {
-        return posed(mesh, pose.with_morph_weights(mesh, weights));
-    });
-}
-
-Result<> Scene::set_positions(ObjectId id, const Strided& positions) {
-    return bend(data_, id, [&](const MeshData& mesh, const Pose&) { return BentForest::reshaped(mesh, positions); });
-}
-
-Result<> Scene::reset_pose(ObjectId id) {
-    Object* const object = find(data_, id);
-    if (!object) return unknown_object(id);
-    return data_->bend(*object, nullptr);
 }
 
 bool Scene::contains(ObjectId id) const { return find(data_, id) != nullptr; }

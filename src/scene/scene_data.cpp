@@ -84,7 +84,7 @@ Result<> SceneData::move(Object& object, const Mat4& transform) {
     return {};
 }
 
-Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> transforms) {
+Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> transforms, const char* argument) {
     if (ids.size() != transforms.size()) {
         return refuse(ErrorCode::invalid_argument, "ids has ", ids.size(), " elements, but transforms has ",
                       transforms.size());
@@ -99,7 +99,7 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
         const Object* const object = find(ids[i]);
         if (!object) return unknown_object(ids[i], text("ids[", i, "]"));
         const std::optional<Box> box = tree_box(*object, transforms[i]);
-        if (!box) return unusable(transforms[i], text("transforms[", i, "]"));
+        if (!box) return unusable(transforms[i], text(argument, "[", i, "]"));
         boxes.push_back(*box);
     }
     for (std::size_t i = 0; i < ids.size(); ++i) {

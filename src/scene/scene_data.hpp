@@ -4,6 +4,7 @@
 #include "bvh/pool.hpp"
 #include "scene/object.hpp"
 
+#include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -35,7 +36,8 @@ public:
     Result<ObjectId> add(Object object, const ObjectDesc& desc);
     void remove(Object& object);
     Result<> move(Object& object, const Mat4& transform);
-    Result<> move(std::span<const ObjectId> ids, std::span<const Mat4> transforms);
+    /// All or none. `argument` is the caller's name for `transforms`.
+    Result<> move(std::span<const ObjectId> ids, std::span<const Mat4> transforms, const char* argument = "transforms");
 
     /// Null puts it at rest.
     Result<> bend(Object& object, std::unique_ptr<const BentForest> bent);
@@ -52,6 +54,11 @@ private:
     DynamicTree tree_;
     std::size_t size_ = 0;
 };
+
+/// A scene has no data until something is added, and none again once it is moved from.
+using OwnedScene = std::unique_ptr<SceneData>;
+
+inline Object* find(const OwnedScene& data, ObjectId id) { return data ? data->find(id) : nullptr; }
 
 /// The refusal of an id that `find` does not know.
 Error unknown_object(ObjectId id, std::string_view argument = "id");

@@ -43,7 +43,7 @@ TEST(Pmx, ASkinRestsInTheFilesOwnCoordinates) {
     std::vector<Placement> placements = *model.placements();
     ASSERT_EQ(placements[0].palette.size(), 2U);
     placements[0].palette[1] = translation({4, 0, 0}) * placements[0].palette[1];
-    ASSERT_TRUE(place(scene, ids, placements));
+    ASSERT_TRUE(scene.set_placements(ids, placements));
     EXPECT_TRUE(scene.raycast(Ray{{3, 0.99, 9}, {0, 0, -1}}));
     EXPECT_TRUE(is_near(scene.bounds(Fit::tight), {{0, 0, 2}, {5, 1, 2}}, 1e-4));
 }

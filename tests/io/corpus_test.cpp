@@ -127,7 +127,7 @@ TEST(Corpus, EveryModelLoadsOrIsRefusedForItsListedReason) {
         ASSERT_TRUE(ids) << name << ": " << ids.error().message;
         for (std::size_t i = 0; i < model->animations().size(); ++i) {
             const auto placements = model->placements({i, model->animations()[i].end / 2});
-            EXPECT_TRUE(placements && place(scene, *ids, *placements)) << name << ", animation " << i;
+            EXPECT_TRUE(placements && scene.set_placements(*ids, *placements)) << name << ", animation " << i;
         }
     }
 }

@@ -175,13 +175,13 @@ TEST(Model, PlaceMovesWhatAddToAdded) {
     EXPECT_EQ(scene.describe(ids.at(0))->layers, 6U);
     const Ray ray{{4.1, 0.1, 1}, {0, 0, -1}};
     EXPECT_FALSE(scene.raycast(ray));
-    ASSERT_TRUE(place(scene, ids, *model.placements({0, 0.5})));
+    ASSERT_TRUE(scene.set_placements(ids, *model.placements({0, 0.5})));
     EXPECT_EQ(scene.raycast(ray).value().user_data, 40U);
 
     std::vector<Placement> broken = *model.placements();
     broken[0].morph_weights = {std::numeric_limits<float>::quiet_NaN()};
-    EXPECT_EQ(place(scene, ids, broken).error().code, ErrorCode::not_finite);
-    EXPECT_EQ(place(scene, ids, {}).error().code, ErrorCode::invalid_argument);
+    EXPECT_EQ(scene.set_placements(ids, broken).error().code, ErrorCode::not_finite);
+    EXPECT_EQ(scene.set_placements(ids, {}).error().code, ErrorCode::invalid_argument);
     EXPECT_EQ(model.add_to(scene, {.moment = {1, 0}}).error().code, ErrorCode::out_of_range);
     EXPECT_EQ(model.placements({0, std::numeric_limits<double>::infinity()}).error().code, ErrorCode::not_finite);
     EXPECT_EQ(scene.size(), 1U);

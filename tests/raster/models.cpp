@@ -45,7 +45,7 @@ oracle::Geometry geometry_of(const pr::io::Part& part) {
 Staged stage(const pr::io::Model& model, const pr::io::AddOptions& options) {
     Staged staged;
     const std::vector<pr::ObjectId> ids = *model.add_to(staged.scene, options);
-    const std::vector<pr::io::Placement> placements = *model.placements(options.moment);
+    const std::vector<pr::Placement> placements = *model.placements(options.moment);
     std::map<const pr::io::Part*, oracle::SharedGeometry> geometries;
     for (std::size_t i = 0; i < ids.size(); ++i) {
         const pr::io::Part& part = *model.objects()[i].geometry;

@@ -1,7 +1,4 @@
-#include "unit/support.hpp"
-
-#include <pickray/camera.hpp>
-#include <pickray/object.hpp>
+#include "unit/scene_support.hpp"
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_projection.hpp>
@@ -18,6 +15,24 @@ TEST(Glm, MatricesConvertByThemselves) {
     EXPECT_TRUE(object.transform == translation({1, 2, 3}));
     EXPECT_TRUE(Mat4::from(glm::translate(glm::dmat4(1), glm::dvec3(0.1, 2, 3))) == translation({0.1, 2, 3}));
     EXPECT_TRUE(Vec3::from(glm::vec3(1, 2, 3)) == Vec3(1, 2, 3));
+}
+
+template <class Palette>
+concept PosesAScene = requires(Scene& scene, const Palette& palette) {
+    scene.set_pose(ObjectId{}, palette);
+};
+static_assert(PosesAScene<float[2][16]> && !PosesAScene<float[4][4]> && !PosesAScene<std::vector<glm::mat3>>);
+
+TEST(Glm, RangesOfMatricesMoveAndPose) {
+    const std::array<std::array<std::uint8_t, 4>, 4> joints{};
+    const std::vector<std::array<float, 4>> weights(4, {1, 0, 0, 0});
+    MeshDesc desc = square_desc();
+    desc.skin = {strided(joints), strided(weights)};
+    Scene scene = scene_of(desc);
+    const std::vector<ObjectId> ids = scene.objects();
+    ASSERT_TRUE(scene.set_pose(ids[0], std::vector{glm::translate(glm::mat4(1), glm::vec3(0, 0, 2))}));
+    ASSERT_TRUE(scene.set_transforms(ids, std::array{glm::scale(glm::dmat4(1), glm::dvec3(1, 1, 3))}));
+    EXPECT_NEAR(scene.raycast(down_at(0.75, 0.25)).value().position.z, 6, 1e-6);
 }
 
 template <class T> void compare_with_unproject(double tolerance) {

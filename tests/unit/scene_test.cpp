@@ -375,6 +375,32 @@ TEST_F(Rig, ARefusedPoseChangesNothing) {
     EXPECT_NEAR(height(), 3, 1e-6);
 }
 
+TEST_F(Rig, APlacementMovesAndBendsAtOnce) {
+    Placement placement{scaling({1, 1, 3}), {palette.begin(), palette.end()}, {-0.5F}};
+    *scene.set_placements({&id, 1}, {&placement, 1});
+    EXPECT_NEAR(height(), 6, 1e-6);
+    placement = {translation({0, 0, 1})};
+    *scene.set_placements({&id, 1}, {&placement, 1});
+    EXPECT_NEAR(height(), 3, 1e-6);
+    EXPECT_TRUE(Scene().set_placements({}, {}));
+}
+
+TEST_F(Rig, RefusedPlacementsChangeNothing) {
+    *scene.set_pose(id, palette);
+    const ObjectId plain = *scene.add(square(), {translation({5, 0, 0})});
+    const Placement good{translation({0, 0, 1}), {Mat4{}, translation({0, 0, 5})}, {1}};
+    const auto place = [&](ObjectId last, const Placement& its) {
+        return scene.set_placements(std::array{id, id, last}, std::array{good, good, its});
+    };
+    EXPECT_TRUE(is_refused(place(plain, good), ErrorCode::invalid_argument, "placements[2]"));
+    EXPECT_TRUE(is_refused(place(plain, {translation({not_a_number, 0, 0})}), ErrorCode::not_finite, "placements[2]"));
+    EXPECT_TRUE(is_refused(place(id, {.morph_weights = {1, 1}}), ErrorCode::invalid_argument, "morph targets"));
+    EXPECT_TRUE(is_refused(place({}, {}), ErrorCode::unknown_object, "ids[2]"));
+    EXPECT_TRUE(is_refused(scene.set_placements({&id, 1}, {}), ErrorCode::invalid_argument, "placements has 0"));
+    EXPECT_NEAR(height(), 3, 1e-6);
+    EXPECT_TRUE(scene.raycast(down_at(5.5, 0.25)));
+}
+
 TEST_F(Rig, APoseThatOverflowsAFloatIsRefused) {
     palette[1] = scaling({1e39, 1, 1});
     EXPECT_FALSE(scene.set_pose(id, palette));

@@ -53,7 +53,7 @@ Color texel_at(const io::Image& image, Vec2 texcoord) {
 
 Shader::Shader(const Sight& sight) : sight_(sight) {
     for (const app::StagedModel& staged : sight.stage.models) {
-        std::vector<io::Placement> placed = *staged.model.placements(staged.moment);
+        std::vector<Placement> placed = *staged.model.placements(staged.moment);
         std::move(placed.begin(), placed.end(), std::back_inserter(placements_));
     }
     for (std::size_t number = 0; colors_.size() < sight.stage.size(); ++number) {
@@ -96,7 +96,7 @@ Color Shader::shade(const Hit& hit, Vec2 cursor) const {
 Vec3 Shader::smooth_normal(const Hit& hit) const {
     const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
     if (part.normals.empty()) return {};
-    const io::Placement& placement = placements_[static_cast<std::size_t>(hit.user_data)];
+    const Placement& placement = placements_[static_cast<std::size_t>(hit.user_data)];
     Vec3 sum;
     for (std::size_t i = 0; i < 3; ++i) {
         sum = sum + skinned_normal(part, placement.palette, hit.vertices[i]) * hit.barycentric[i];

@@ -24,8 +24,8 @@ private:
     [[nodiscard]] bool in_shadow(const Hit& hit, Vec2 cursor, Vec3 facing) const;
 
     const Sight& sight_;
-    std::vector<io::Placement> placements_; ///< By user data.
-    std::vector<Color> colors_;             ///< By user data.
+    std::vector<Placement> placements_; ///< By user data.
+    std::vector<Color> colors_;         ///< By user data.
     Vec3 up_;
     Vec3 to_light_;
 };

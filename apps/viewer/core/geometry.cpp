@@ -137,7 +137,7 @@ std::shared_ptr<const Geometry> make_prop(Topology topology, std::vector<Float3>
 
 } // namespace
 
-std::shared_ptr<const Geometry> make_geometry(const io::Part& part, const io::Placement& placement) {
+std::shared_ptr<const Geometry> make_geometry(const io::Part& part, const Placement& placement) {
     Geometry geometry{rest_vertices(part), part.indices, part.topology};
     morph(part, placement.morph_weights, geometry.vertices);
     skin(part, placement.palette, geometry.vertices);

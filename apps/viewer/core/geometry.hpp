@@ -10,7 +10,7 @@
 namespace pickray::viewer {
 
 /// `part` ready to draw, morphed and skinned as `placement` says but not moved. Its primitives keep their order.
-std::shared_ptr<const Geometry> make_geometry(const io::Part& part, const io::Placement& placement = {});
+std::shared_ptr<const Geometry> make_geometry(const io::Part& part, const Placement& placement = {});
 
 /// Some of `geometry`'s primitives.
 std::shared_ptr<const Geometry> make_subset(const Geometry& geometry, std::span<const std::uint32_t> primitives);

@@ -37,7 +37,7 @@ World::World(app::Stage stage) : stage_(std::move(stage)) {
 }
 
 void World::add_pieces(const app::StagedModel& staged) {
-    std::vector<io::Placement> placements = *staged.model.placements(staged.moment);
+    std::vector<Placement> placements = *staged.model.placements(staged.moment);
     std::unordered_map<const io::Part*, std::shared_ptr<const Geometry>> at_rest;
     for (std::size_t i = 0; i < placements.size(); ++i) {
         const io::Object& object = staged.model.objects()[i];
@@ -91,17 +91,17 @@ Result<> World::set_offset(std::size_t entity, Vec3 offset) {
 
 Result<> World::set_moment(std::size_t model, const io::Moment& moment) {
     app::StagedModel& staged = stage_.models[model];
-    Result<std::vector<io::Placement>> placements = staged.model.placements(moment);
+    Result<std::vector<Placement>> placements = staged.model.placements(moment);
     if (!placements) return placements.error();
     staged.moment = moment;
     for (std::size_t i = 0; i < placements->size(); ++i) {
         Piece& piece = pieces_[staged.first_user_data + i];
-        io::Placement& next = (*placements)[i];
+        Placement& next = (*placements)[i];
         const bool bent =
             next.palette != piece.placement.palette || next.morph_weights != piece.placement.morph_weights;
         if (!bent && next.transform == piece.placement.transform) continue;
         if (bent) {
-            if (Result<> posed = io::place(stage_.scene, {&piece.id, 1}, {&next, 1}); !posed) return posed;
+            if (Result<> posed = stage_.scene.set_placements({&piece.id, 1}, {&next, 1}); !posed) return posed;
             piece.geometry = make_geometry(*piece.part, next);
         }
         piece.placement = std::move(next);

@@ -15,7 +15,7 @@ struct Piece {
     const io::Part* part = nullptr;
     std::size_t entity = 0;
     Cull cull = Cull::none;
-    io::Placement placement;                  ///< As the file has it at this moment.
+    Placement placement;                      ///< As the file has it at this moment.
     Mat4 transform;                           ///< With the user's moves.
     std::shared_ptr<const Geometry> geometry; ///< Posed; shared by instances that are not.
 };

@@ -44,13 +44,6 @@ struct Moment {
     double time = 0;                      ///< In seconds; clamped to the animation.
 };
 
-/// Where an object is and how it is bent: the arguments of `set_transform`, `set_pose` and `set_morph_weights`.
-struct Placement {
-    Mat4 transform;                   ///< To the file's own coordinates.
-    std::vector<Mat4> palette;        ///< Empty without a skin.
-    std::vector<float> morph_weights; ///< Empty without morph targets.
-};
-
 struct AddOptions {
     std::optional<Cull> cull;          ///< Left out, back faces are culled unless the material is double-sided.
     std::uint64_t first_user_data = 0; ///< The i-th of `objects()` gets this plus i.
@@ -67,7 +60,8 @@ public:
     /// What was missing or left out without stopping the load, a sentence each.
     [[nodiscard]] std::span<const std::string> warnings() const;
 
-    /// One for each of `objects()`. Refuses an animation that the model lacks, and a time that is not finite.
+    /// One for each of `objects()`, in the file's own coordinates, for `Scene::set_placements`. Refuses an animation
+    /// that the model lacks, and a time that is not finite.
     Result<std::vector<Placement>> placements(const Moment& moment = {}) const;
 
     /// Adds all of `objects()`, placed and posed, and gives their ids in the same order.
@@ -79,9 +73,6 @@ private:
 
     std::shared_ptr<const detail::ModelState> state_;
 };
-
-/// Moves and poses the `ids` of `Model::add_to`. Another model's `placements` may be refused after some are applied.
-PICKRAY_IO_API Result<> place(Scene& scene, std::span<const ObjectId> ids, std::span<const Placement> placements);
 
 /// The scene that the command line and the viewer show when given no file.
 [[nodiscard]] PICKRAY_IO_API Model demo_model();

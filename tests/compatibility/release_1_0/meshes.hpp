@@ -65,6 +65,12 @@ inline void poses() {
     CHECK(scene.set_pose(id, std::vector<pr::Mat4>{{}, pr::translation({0, 0, 2})}) && about(height(), 1));
     CHECK(scene.set_morph_weights(id, std::vector<float>{2}) && about(height(), 3));
     CHECK(scene.set_morph_weights(id, std::vector<double>{-3}) && about(height(), -2));
+    const float own[2][16] = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
+                              {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 4, 1}};
+    const pr::ObjectId twice[2] = {id, id};
+    CHECK(scene.set_pose(id, own) && scene.set_transforms(twice, own) && about(height(), 3));
+    const pr::Placement placement{.transform = {}, .palette = {{}, {}}, .morph_weights = {1}};
+    CHECK(scene.set_placements({&id, 1}, {&placement, 1}) && about(height(), 1));
     const float raised[4][3] = {{-1, -1, 4}, {1, -1, 4}, {1, 1, 4}, {-1, 1, 4}};
     CHECK(scene.set_positions(id, pr::strided(raised)) && about(height(), 4));
     CHECK(scene.reset_pose(id) && about(height(), 0));

@@ -67,9 +67,9 @@ inline void placing(const pr::io::Model& model) {
     CHECK(!scene.raycast_any(down_at(-3.5, 0)) && scene.raycast_any(down_at(-2.5, 0)));
 
     CHECK(about(model.placements(halfway)->at(0).transform(0, 3), 2));
-    const std::vector<pr::io::Placement> rest = *model.placements();
+    const std::vector<pr::Placement> rest = *model.placements();
     CHECK(rest.at(6).palette.size() == 8 && rest.at(6).morph_weights == std::vector<float>{0.5F});
-    CHECK(pr::io::place(scene, ids, rest) && !scene.raycast_any(down_at(2.5, 0)));
+    CHECK(scene.set_placements(ids, rest) && !scene.raycast_any(down_at(2.5, 0)));
     CHECK(model.add_to(scene) && scene.size() == 14);
 }
 
