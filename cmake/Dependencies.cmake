@@ -64,7 +64,9 @@ endfunction()
 function(_pickray_import_assimp)
   set(libraries assimp)
   if(MINGW)
-    list(APPEND libraries minizip z) # It is static there.
+    # It is static there, and so should they be, or a program would need their DLLs beside it.
+    list(APPEND libraries minizip z)
+    list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
   endif()
   _pickray_import(assimp PACKAGE assimp TARGET assimp::assimp HEADER assimp/Importer.hpp LIBRARIES ${libraries})
 endfunction()
