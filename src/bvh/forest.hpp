@@ -99,6 +99,7 @@ private:
 
         PICKRAY_INLINE Chosen choose(Ref ref, float* keys) {
             const Node& node = nodes[ref];
+            prefetch(node.children.data()); // Otherwise their cache line is asked for only after the boxes are tested.
             return {owner.probe_.test(*tree, node, keys), node.children.data()};
         }
 

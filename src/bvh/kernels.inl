@@ -27,28 +27,35 @@ void gather(const Geometry& geometry, std::span<const std::uint32_t> ids, Packet
     gather_as<InOrder>(geometry, ids, packet);
 }
 
+/// Gives the sink a leaf's primitives in `lanes`. It stays out of the walks, which most leaves leave without a call.
+PICKRAY_NEVER_INLINE bool offer_lanes(const Tree& tree, Ref leaf, const Packet& packet, unsigned lanes, Sink& sink) {
+    const std::size_t first = tree.first_slot(leaf);
+    do {
+        const unsigned lane = take_lane(lanes);
+        const Corners* const vertices = tree.vertices.empty() ? nullptr : &tree.vertices[first + lane];
+        if (!sink.take({tree.ids[first + lane], packet.get(lane), vertices})) return false;
+    } while (lanes != 0);
+    return true;
+}
+
 /// Gives the sink those primitives of a leaf that `probe.test` lets through.
 template <class Probe>
 PICKRAY_INLINE bool visit_leaf(const Probe& probe, const Geometry& geometry, const Tree& tree, Ref leaf, Sink& sink) {
-    const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
     Packet gathered;
     const Packet* packet = &gathered;
-    const Corners* const vertices = tree.vertices.empty() ? nullptr : &tree.vertices[tree.first_slot(leaf)];
     if (tree.packets.empty()) {
-        gather(geometry, ids, gathered);
+        gather(geometry, tree.ids_of(leaf), gathered);
     } else {
-        prefetch(ids.data());
-        if (vertices) {
-            prefetch(vertices);
-            prefetch(vertices + ids.size() - 1);
-        }
         packet = &tree.packets[leaf_place(leaf)];
+        const std::size_t first = tree.first_slot(leaf);
+        prefetch(&tree.ids[first]);
+        if (!tree.vertices.empty()) {
+            prefetch(&tree.vertices[first]);
+            prefetch(&tree.vertices[first + leaf_size(leaf) - 1]);
+        }
     }
-    for (unsigned lanes = probe.test(*packet) & ((1U << ids.size()) - 1); lanes != 0;) {
-        const unsigned lane = take_lane(lanes);
-        if (!sink.take({ids[lane], packet->get(lane), vertices ? vertices + lane : nullptr})) return false;
-    }
-    return true;
+    const unsigned lanes = probe.test(*packet) & ((1U << leaf_size(leaf)) - 1);
+    return lanes == 0 || offer_lanes(tree, leaf, *packet, lanes, sink);
 }
 
 class RayProbe {
@@ -58,9 +65,14 @@ public:
             // A direction that is never quite zero keeps infinities and NaN out of the slab test.
             const float step = std::copysign(std::max(std::abs(ray.direction[axis]), 1e-18F), ray.direction[axis]);
             const float pad = std::copysign(ray.pad, step);
-            slabs_[axis] = {
-                F8::all(ray.origin[axis] + pad),  F8::all(ray.origin[axis] - pad), F8::all(1 / step),
-                F8::all(FloatRay::leeway / step), step > 0 ? axis : axis + 3,      step > 0 ? axis + 3 : axis};
+            const float scale = 1 / step;
+            const std::size_t backwards = (std::bit_cast<std::uint32_t>(step) >> 31) * 3 * sizeof(Lanes);
+            slabs_[axis] = {F8::all(ray.origin[axis] + pad),
+                            F8::all(ray.origin[axis] - pad),
+                            F8::all(scale),
+                            F8::all(scale * FloatRay::leeway),
+                            axis * sizeof(Lanes) + backwards,
+                            (axis + 3) * sizeof(Lanes) - backwards};
         }
     }
 
@@ -104,14 +116,18 @@ private:
         F8 exit_origin;
         F8 entry_scale;
         F8 exit_scale;
-        std::size_t entry_side;
+        std::size_t entry_side; ///< In bytes, which saves a shift for each side of each node.
         std::size_t exit_side;
 
+        static PICKRAY_INLINE F8 side(const Node& node, std::size_t offset) {
+            return F8::load(reinterpret_cast<const float*>(reinterpret_cast<const std::byte*>(&node.sides) + offset));
+        }
+
         [[nodiscard]] PICKRAY_INLINE F8 entry(const Node& node) const {
-            return (F8::load(node.sides[entry_side].data()) - entry_origin) * entry_scale;
+            return (side(node, entry_side) - entry_origin) * entry_scale;
         }
         [[nodiscard]] PICKRAY_INLINE F8 exit(const Node& node) const {
-            return (F8::load(node.sides[exit_side].data()) - exit_origin) * exit_scale;
+            return (side(node, exit_side) - exit_origin) * exit_scale;
         }
     };
 

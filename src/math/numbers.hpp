@@ -24,6 +24,7 @@ inline bool is_finite(const Plane& plane) { return is_finite(plane.normal) && st
 
 inline Vec3 abs(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 inline double largest(Vec3 v) { return std::max(v.x, std::max(v.y, v.z)); }
+inline double least(Vec3 v) { return std::min(v.x, std::min(v.y, v.z)); }
 inline std::size_t largest_axis(Vec3 v) { return v.x >= v.y && v.x >= v.z ? 0 : v.y >= v.z ? 1 : 2; }
 
 /// The largest coordinate, without its sign.

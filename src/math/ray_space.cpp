@@ -1,5 +1,7 @@
 #include "math/ray_space.hpp"
 
+#include "math/inline.hpp"
+
 #include <tuple>
 #include <utility>
 
@@ -29,25 +31,29 @@ double precise_edge_function(Vec3 p, Vec3 q) {
 }
 
 /// It rounds alike in any order of the corners, so that a triangle ties with its copy that is wound the other way.
-double mean_depth(Vec3 depths, Vec3 areas) {
+PICKRAY_INLINE double mean_depth(Vec3 depths, Vec3 areas) {
     const double low = std::min(areas.x, areas.y);
     const double high = std::max(areas.x, areas.y);
     const double total = (low + std::min(high, areas.z)) + std::max(high, areas.z);
     // One of the three products is zero, so their order is of no account.
-    const double nearest = -largest(-depths);
+    const double nearest = least(depths);
     return nearest + dot(areas, depths - Vec3{nearest, nearest, nearest}) / total;
 }
 
-Crossing cross_inside(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& seen, Vec3 areas) {
+Vec3 edge_functions(const std::array<Vec3, 3>& seen) {
     const auto& [a, b, c] = seen;
-    const double width = sideways(a) + sideways(b) + sideways(c);
-    // In a sliver, or a triangle seen nearly edge-on, the products cancel and would leave the weights few digits.
-    if (std::abs(areas.x + areas.y + areas.z) < 0x1p-8 * width * width) {
-        areas = {precise_edge_function(b, c), precise_edge_function(c, a), precise_edge_function(a, b)};
-    }
+    return {edge_function(b, c), edge_function(c, a), edge_function(a, b)};
+}
+
+double spread_of(const std::array<Vec3, 3>& seen) { return sideways(seen[0]) + sideways(seen[1]) + sideways(seen[2]); }
+
+/// In a sliver, or a triangle seen nearly edge-on, the products cancel and would leave the weights few digits.
+bool is_sliver(Vec3 areas, double spread) { return std::abs(areas.x + areas.y + areas.z) < 0x1p-8 * spread * spread; }
+
+PICKRAY_INLINE Crossing cross_inside(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& seen, Vec3 areas) {
     const Vec3 weights = areas / (areas.x + areas.y + areas.z);
     // Differences keep a coordinate exact where all three corners share it.
-    return {mean_depth({a.z, b.z, c.z}, abs(areas)),
+    return {mean_depth({seen[0].z, seen[1].z, seen[2].z}, abs(areas)),
             corners[0] + (corners[1] - corners[0]) * weights.y + (corners[2] - corners[0]) * weights.z, weights};
 }
 
@@ -69,10 +75,34 @@ std::optional<Crossing> cross_edge(const std::array<Vec3, 3>& corners, const std
 
 } // namespace
 
+/// In world space but for the object's offset, with the axes in the ray's order.
+PICKRAY_INLINE RaySpace::Corners RaySpace::turn(const Corners& corners) const {
+    const Affine turn{{to_world_.rows[ray_.x], to_world_.rows[ray_.y], to_world_.rows[ray_.z]}, {}};
+    return {turn.direction(corners[0]), turn.direction(corners[1]), turn.direction(corners[2])};
+}
+
+PICKRAY_INLINE RaySpace::Corners RaySpace::see(const Corners& turned) const {
+    return {ray_.shear(turned[0]) + offset_, ray_.shear(turned[1]) + offset_, ray_.shear(turned[2]) + offset_};
+}
+
 std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
-    const Corners seen{from_object_.point(corners[0]), from_object_.point(corners[1]), from_object_.point(corners[2])};
+    const Corners turned = turn(corners);
+    const bool may_be_level = least(abs(turned[1] - turned[0]) + abs(turned[2] - turned[0])) == 0;
+    const Corners seen = see(turned);
+    const Vec3 areas = edge_functions(seen);
+    const double spread = spread_of(seen);
+    // More than any edge's own doubt, so what passes gets the answer that `cross_closely` would give.
+    const double doubt = 2 * most_blur_ * spread;
+    if (!(std::max(least(areas), -largest(areas)) > doubt) || is_sliver(areas, spread)) return cross_closely(corners);
+    Crossing crossing = cross_inside(corners, seen, areas);
+    if (may_be_level) crossing.distance = level_distance(corners).value_or(crossing.distance);
+    return crossing;
+}
+
+std::optional<Crossing> RaySpace::cross_closely(const Corners& corners) const {
+    const Corners seen = see(turn(corners));
     const auto& [a, b, c] = seen;
-    const Vec3 areas{edge_function(b, c), edge_function(c, a), edge_function(a, b)};
+    const Vec3 areas = edge_functions(seen);
     // Moving one end of an edge changes its function by that much times the other end's distance from the ray.
     const Vec3 moved{blur(magnitude(corners[0])), blur(magnitude(corners[1])), blur(magnitude(corners[2]))};
     const Vec3 away{sideways(a), sideways(b), sideways(c)};
@@ -89,7 +119,8 @@ std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
         const Vec3 inward = positive > 0 ? areas : -areas;
         if (!(inward.x > 0 && inward.y > 0 && inward.z > 0)) return std::nullopt;
     }
-    Crossing crossing = cross_inside(corners, seen, areas);
+    const Vec3 precise{precise_edge_function(b, c), precise_edge_function(c, a), precise_edge_function(a, b)};
+    Crossing crossing = cross_inside(corners, seen, is_sliver(areas, spread_of(seen)) ? precise : areas);
     crossing.distance = level_distance(corners).value_or(crossing.distance);
     return crossing;
 }
@@ -102,14 +133,14 @@ std::optional<double> RaySpace::level_distance(const Corners& points) const {
         const Vec3& row = to_world_.rows[axis];
         const double level = dot(row, points[0]);
         if (dot(row, points[1]) != level || dot(row, points[2]) != level) continue;
-        if (std::abs(ray_.direction[axis]) <= steepest) continue;
-        steepest = std::abs(ray_.direction[axis]);
+        if (std::abs(ray_.ray.direction[axis]) <= steepest) continue;
+        steepest = std::abs(ray_.ray.direction[axis]);
         // Objects with different offsets agree on the sum, but far from the origin it may lose digits.
         const double offset = to_world_.offset[axis];
         const double sum = level + offset;
         const bool is_exact = sum - offset == level && sum - level == offset;
-        const double gap = is_exact ? sum - ray_.origin[axis] : level + (offset - ray_.origin[axis]);
-        distance = gap / ray_.direction[axis] + 0.0;
+        const double gap = is_exact ? sum - ray_.ray.origin[axis] : level + (offset - ray_.ray.origin[axis]);
+        distance = gap / ray_.ray.direction[axis] + 0.0;
     }
     return distance;
 }
@@ -148,7 +179,7 @@ std::optional<FlatHit> intersect(const Ray& ray, const Triangle& triangle) {
     const std::array<Vec3, 3> corners{triangle.a - ray.origin, triangle.b - ray.origin, triangle.c - ray.origin};
     const double reach = std::max({magnitude(corners[0]), magnitude(corners[1]), magnitude(corners[2])});
     const std::optional<Crossing> crossing =
-        RaySpace(ShearedRay(Ray{{}, line->direction}), Affine{}, reach).cross(corners);
+        RaySpace(ShearedRay(Ray{{}, line->direction}), Affine{}, 1, reach).cross(corners);
     if (!crossing || !(crossing->distance >= 0 && crossing->distance <= ray.max_distance)) return std::nullopt;
     const Vec3 weights = crossing->weights;
     const Vec3 position = triangle.a + (triangle.b - triangle.a) * weights.y + (triangle.c - triangle.a) * weights.z;

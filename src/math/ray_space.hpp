@@ -22,8 +22,15 @@ struct ShearedRay {
     /// `along` is the direction of `any_ray` at unit length.
     ShearedRay(const Ray& any_ray, const Vec3& along)
         : ray{any_ray.origin, {along.x, along.y, along.z}, any_ray.max_distance}, z(largest_axis(abs(along))),
-          x(z == 2 ? 0 : z + 1), y(z == 0 ? 2 : z - 1), scale(1 / along[z]), shear_x(along[x] * scale),
-          shear_y(along[y] * scale) {}
+          x(z == 2 ? 0 : z + 1), y(z == 0 ? 2 : z - 1) {
+        const std::array<double, 3> axes{along.x, along.y, along.z};
+        scale = 1 / axes[z];
+        shear_x = axes[x] * scale;
+        shear_y = axes[y] * scale;
+    }
+
+    /// `v` has the world's coordinates in the order `x`, `y`, `z`.
+    [[nodiscard]] Vec3 shear(Vec3 v) const { return {v.x - v.z * shear_x, v.y - v.z * shear_y, v.z * scale}; }
 
     Ray ray;
     std::size_t z; ///< The axis that the ray runs most nearly along.
@@ -40,25 +47,22 @@ struct ShearedRay {
 /// ray to the triangle, so it needs no inverse and works for flattened objects.
 class RaySpace {
 public:
-    /// No coordinate of the object, before `to_world`, is larger than `reach`.
+    /// No coordinate of the object, before `to_world`, is larger than `reach`, and `stretch` is that of `to_world`.
     /// It refers to `ray` and `to_world`, which must outlive it.
-    RaySpace(const ShearedRay& ray, const Affine& to_world, double reach) : ray_(ray.ray), to_world_(to_world) {
-        const Vec3 offset = to_world.offset - ray.ray.origin;
-        const Vec3 depth = to_world.rows[ray.z];
-        from_object_ = {
-            {to_world.rows[ray.x] - depth * ray.shear_x, to_world.rows[ray.y] - depth * ray.shear_y, depth * ray.scale},
-            {offset[ray.x] - offset[ray.z] * ray.shear_x, offset[ray.y] - offset[ray.z] * ray.shear_y,
-             offset[ray.z] * ray.scale}};
-        // Each of x and y is a difference of two sums of four rounded products, with rounded coefficients.
-        least_blur_ = 16 * double_roundoff * magnitude(offset);
-        blur_slope_ = 16 * double_roundoff * to_world.stretch();
-        reach_ = reach;
+    RaySpace(const ShearedRay& ray, const Affine& to_world, double stretch, double reach)
+        : ray_(ray), to_world_(to_world), offset_(sheared_offset(ray, to_world)),
+          least_blur_(blur_rate * magnitude(to_world.offset - ray.ray.origin)), blur_slope_(blur_rate * stretch),
+          most_blur_(blur(reach)) {}
+
+    [[nodiscard]] Affine from_object() const {
+        const Vec3 depth = to_world_.rows[ray_.z];
+        return {{to_world_.rows[ray_.x] - depth * ray_.shear_x, to_world_.rows[ray_.y] - depth * ray_.shear_y,
+                 depth * ray_.scale},
+                offset_};
     }
 
-    [[nodiscard]] const Affine& from_object() const { return from_object_; }
-
     /// How far from the ray, in world units, something that counts as crossed can lie.
-    [[nodiscard]] double margin() const { return 2 * corner_blurs * blur(reach_); }
+    [[nodiscard]] double margin() const { return 2 * corner_blurs * most_blur_; }
 
     /// More than `margin` is of the largest term that goes into a world coordinate of the object or the ray.
     static constexpr double relative_margin = 0x1p15 * double_roundoff;
@@ -76,7 +80,19 @@ private:
     /// unless they part by under a quarter of a degree.
     static constexpr double corner_blurs = 512;
 
+    /// Each of x and y is a difference of two sums of rounded products, with rounded coefficients.
+    static constexpr double blur_rate = 16 * double_roundoff;
+
+    static Vec3 sheared_offset(const ShearedRay& ray, const Affine& to_world) {
+        const Vec3 away = to_world.offset - ray.ray.origin;
+        const std::array<double, 3> axes{away.x, away.y, away.z};
+        return ray.shear({axes[ray.x], axes[ray.y], axes[ray.z]});
+    }
+
     using Corners = std::array<Vec3, 3>;
+    [[nodiscard]] Corners turn(const Corners& corners) const;
+    [[nodiscard]] Corners see(const Corners& turned) const;
+    [[nodiscard]] std::optional<Crossing> cross_closely(const Corners& corners) const;
     [[nodiscard]] std::optional<Crossing> cross_outline(const Corners& corners, const Corners& seen,
                                                         const std::array<bool, 3>& on_line) const;
 
@@ -84,12 +100,12 @@ private:
     /// does not blur the rest of its mesh.
     [[nodiscard]] double blur(double size) const { return least_blur_ + blur_slope_ * size; }
 
-    const Ray& ray_;
+    const ShearedRay& ray_;
     const Affine& to_world_;
-    Affine from_object_;
+    Vec3 offset_; ///< The object's origin. Sheared on its own, so that a far object's corners keep their digits.
     double least_blur_;
     double blur_slope_;
-    double reach_;
+    double most_blur_;
 };
 
 } // namespace pickray::detail

@@ -9,9 +9,10 @@
 namespace pickray::detail {
 namespace {
 
-std::uint32_t choose_part_count(const Buffers& buffers) {
+std::uint32_t choose_part_count(const Buffers& buffers, Tuning tuning) {
     // A still part is built once and may be large. One that bends is skinned anew for every pose that reaches it.
-    const std::uint32_t part_size = buffers.can_bend() ? 256 : 4096;
+    // A ray enters fewer of the largest parts, each of which takes some milliseconds to build.
+    const std::uint32_t part_size = buffers.can_bend() ? 256 : tuning == Tuning::fast_queries ? 16384 : 4096;
     // With more, dealing the primitives out would take longer than the smaller parts save.
     const std::uint32_t most_parts = 2048;
     return std::min(std::bit_ceil((buffers.geometry.primitive_count + part_size - 1) / part_size), most_parts);
@@ -20,7 +21,7 @@ std::uint32_t choose_part_count(const Buffers& buffers) {
 } // namespace
 
 RestForest::RestForest(const Buffers& buffers, Tuning tuning)
-    : Forest(buffers.geometry, buffers.bounds.widened(), choose_part_count(buffers)), tuning_(tuning),
+    : Forest(buffers.geometry, buffers.bounds.widened(), choose_part_count(buffers, tuning)), tuning_(tuning),
       trees_missing_(part_count() + 1) {
     if (part_count() > 1) partition_ = std::make_shared<const Partition>(geometry(), part_count());
 }

@@ -10,8 +10,7 @@ namespace {
 class MeshCast final : public Sink {
 public:
     MeshCast(const Object& object, const ShearedRay& ray, Collector& collector)
-        : object_(object), forest_(object.forest()), ray_(ray.ray), space_(ray, object.to_world, forest_.reach()),
-          collector_(collector) {}
+        : object_(object), forest_(object.forest()), ray_(ray), collector_(collector) {}
 
     bool run() {
         const Kernels& kernels = object_.mesh->kernels();
@@ -25,7 +24,7 @@ public:
     }
 
     bool take(const Primitive& primitive) override {
-        if (!cast_at(object_, primitive, space_, ray_.direction, collector_)) return false;
+        if (!cast_at(object_, primitive, space(), ray_.ray.direction, collector_)) return false;
         follow_reach();
         return true;
     }
@@ -33,23 +32,27 @@ public:
 private:
     enum class Narrowed { done, misses, cannot };
 
+    /// Made anew for each candidate, since most rays have one or none.
+    [[nodiscard]] RaySpace space() const { return space_of(object_, ray_, forest_.reach()); }
+
     /// Takes the ray to mesh space in double, brings it up to the mesh's bounds, and only then rounds it to float.
     Narrowed narrow_ray() {
         const Inverse& to_local = object_.to_local;
         const double reach = forest_.reach();
-        const double condition = to_local.condition;
-        // Flattened objects have no inverse, and at these sizes the kernels' products leave the range of a float.
-        if (!(condition < 1e6 && reach > 1e-10 && reach < 1e15)) return Narrowed::cannot;
+        // At these sizes the kernels' products leave the range of a float.
+        if (!(object_.is_well_conditioned() && reach > 1e-10 && reach < 1e15)) return Narrowed::cannot;
 
-        const Vec3 origin = to_local.direction(ray_.origin - object_.to_world.offset);
-        const Vec3 direction = to_local.direction(ray_.direction);
+        const Vec3 origin = to_local.direction(ray_.ray.origin - object_.to_world.offset);
+        const Vec3 direction = to_local.direction(ray_.ray.direction);
         const std::size_t axis = largest_axis(abs(direction));
-        steps_per_unit_ = std::abs(direction[axis]);
+        steps_per_unit_ = magnitude(direction);
         const Vec3 step = direction / steps_per_unit_;
 
-        // The cofactors lose up to the condition number of their digits, and using them as much again.
-        const double pad = to_local.stretch * space_.margin() +
-                           16 * double_roundoff * condition * condition * (magnitude(origin) + reach);
+        // This covers `RaySpace::margin`. The cofactors lose up to the condition number of their digits, and using them
+        // as much again.
+        const double condition = to_local.condition();
+        const double pad =
+            (RaySpace::relative_margin + 16 * double_roundoff * condition) * condition * (magnitude(origin) + reach);
         if (!(pad < reach)) return Narrowed::cannot;
 
         const Box& bounds = forest_.bounds();
@@ -76,16 +79,17 @@ private:
     /// A thin tube around the ray, which needs no inverse.
     [[nodiscard]] Volume tube() const {
         Volume volume(forest_.reach());
+        const RaySpace ray_space = space();
+        const Affine to_ray = ray_space.from_object();
         for (const Vec3 side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}}) {
-            volume.cut({side, space_.margin()}, space_.from_object());
+            volume.cut({side, ray_space.margin()}, to_ray);
         }
         return volume;
     }
 
     const Object& object_;
     const Forest& forest_;
-    const Ray& ray_;
-    RaySpace space_;
+    const ShearedRay& ray_;
     Collector& collector_;
     FloatRay local_;
     double steps_per_unit_ = 1; ///< Multiples of the local direction for each world unit.
@@ -126,7 +130,7 @@ Crossing settle(const Shape& shape, const RaySpace& space, Vec3 point, Vec3 outw
 }
 
 bool cast_at_shape(const Object& object, const ShearedRay& ray, Collector& collector) {
-    const RaySpace space(ray, object.to_world, 0);
+    const RaySpace space = space_of(object, ray, 0);
     const std::optional<Preimage> line = preimage(space.from_object());
     if (!line) return true;
     const std::optional<Chord> inside =

@@ -27,12 +27,16 @@ private:
     double reach_;
 };
 
+inline RaySpace space_of(const Object& object, const ShearedRay& ray, double reach) {
+    return {ray, object.to_world, object.to_local.forward_stretch, reach};
+}
+
 /// Casts a ray at one object. False if the collector ended it.
 bool cast_at(const Object& object, const ShearedRay& ray, Collector& collector);
 
 /// Casts a ray along `sight` at one triangle of the object that `space` is for. False if the collector ended it.
-inline bool cast_at(const Object& object, const Primitive& triangle, const RaySpace& space, Vec3 sight,
-                    Collector& collector) {
+PICKRAY_INLINE bool cast_at(const Object& object, const Primitive& triangle, const RaySpace& space, Vec3 sight,
+                            Collector& collector) {
     const std::array<Vec3, 3> corners = triangle.widened();
     const std::optional<Crossing> crossing = space.cross(corners);
     if (!crossing || !(crossing->distance >= 0 && crossing->distance <= collector.reach())) return true;

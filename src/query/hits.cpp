@@ -2,6 +2,10 @@
 
 namespace pickray::detail {
 
+Vec3 flattened_normal(const Object& object, Vec3 local) {
+    return object.to_world.cofactors().direction(object.mirrored ? -local : local);
+}
+
 Hit hit_with(const Vec3& normal, const Object& object, const Primitive& primitive, const Crossing& place,
              const Vec3& sight) {
     const Buffers& buffers = object.mesh->buffers();

@@ -106,6 +106,9 @@ private:
     Keep keep_;
 };
 
+/// GCC clears all of an `optional` that is initialised with a constant, which costs a ray some percent.
+std::optional<Hit> no_hit() { return std::nullopt; }
+
 /// Whether a hit is at a place that its object may report again: an edge or corner, or a flat shape.
 bool may_repeat(const Hit& hit) { return hit.barycentric.x == 0 || hit.barycentric.y == 0 || hit.barycentric.z == 0; }
 
@@ -129,8 +132,7 @@ void drop_repeats(std::vector<Hit>& sorted) {
 } // namespace
 
 std::optional<Hit> nearest_hit(const SceneData& scene, const Ray& ray, const Filter& filter) {
-
-    std::optional<Hit> best;
+    std::optional<Hit> best = no_hit();
     Filtered collector(ray, filter, [&best](const Hit& hit) {
         if (!best || comes_before(hit, *best)) best = hit;
         return best->distance;

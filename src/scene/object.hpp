@@ -35,6 +35,9 @@ struct Object {
 
     [[nodiscard]] bool exists() const { return mesh || shape; }
 
+    /// Whether `to_local` can be trusted. A flattened object has none.
+    [[nodiscard]] bool is_well_conditioned() const { return to_local.condition() < 1e6; }
+
     /// Only for a mesh.
     [[nodiscard]] const Forest& forest() const { return bent ? static_cast<const Forest&>(*bent) : mesh->rest(); }
     [[nodiscard]] Topology topology() const { return mesh ? mesh->buffers().topology : Topology::triangles; }

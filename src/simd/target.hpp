@@ -1,15 +1,11 @@
 #pragma once
 
+#include "math/inline.hpp"
+
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define PICKRAY_X86_64
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define PICKRAY_ARM64
-#endif
-
-#if defined(_MSC_VER) && !defined(__clang__)
-#define PICKRAY_INLINE __forceinline
-#else
-#define PICKRAY_INLINE inline __attribute__((always_inline))
 #endif
 
 // Only what stands between these two is compiled for AVX2, and all of that lives in the namespace `avx2`. No file is

@@ -333,8 +333,7 @@ template <class Take> void TileSampler::cross(const Member& member, const Sheare
     if (object.shape) {
         cast_at(object, ray, collector);
     } else {
-        cast_at(object, primitive_of(member), RaySpace(ray, object.to_world, object.reach()), ray.ray.direction,
-                collector);
+        cast_at(object, primitive_of(member), space_of(object, ray, object.reach()), ray.ray.direction, collector);
     }
 }
 
