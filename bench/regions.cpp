@@ -41,7 +41,8 @@ std::vector<std::uint8_t> mask_of(const std::vector<pr::Vec2>& lasso) {
             if ((a.y <= y) == (b.y <= y)) continue;
             const double x = a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
             for (int column = 0; column < columns && column + 0.5 < x; ++column) {
-                mask[static_cast<std::size_t>(row * columns + column)] ^= 1;
+                const int pixel = row * columns + column;
+                mask[static_cast<std::size_t>(pixel)] ^= 1;
             }
         }
     }

@@ -55,7 +55,7 @@ struct Point {
     std::int64_t x = 0;
     std::int64_t y = 0;
 
-    friend auto operator<=>(const Point&, const Point&) = default;
+    friend auto operator<=>(const Point&, const Point&) = default; // NOLINT(modernize-use-nullptr)
 };
 
 std::int64_t turn(Point a, Point b, Point c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }

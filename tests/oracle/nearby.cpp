@@ -127,7 +127,8 @@ private:
         for (std::uint32_t axis = 0; axis < 3; ++axis) {
             const std::optional<pr::Vec2> moved =
                 cursor_at(q_.camera, point + corner_weights(axis) * blur_at(object, point));
-            sum += moved ? apart(*moved, cursor_at(q_.camera, point).value_or(*moved)) : infinity;
+            if (!moved) return infinity;
+            sum += apart(*moved, cursor_at(q_.camera, point).value_or(*moved));
         }
         return sum;
     }

@@ -165,7 +165,10 @@ void random_edit(World& world, Random& random, const Site& site, const Recipe& r
 pr::Filter random_filter(Random& random, const Site& site) {
     pr::Filter filter;
     if (random.chance(0.5)) return filter;
-    if (random.chance(0.3)) filter.layers = random_layers(random) | random_layers(random);
+    if (random.chance(0.3)) {
+        filter.layers = random_layers(random);
+        filter.layers |= random_layers(random);
+    }
     while (filter.clip_planes.size() < 3 && random.chance(0.45)) {
         const Point direction = random.direction();
         const Point normal = direction * random.magnitude(1e-3, 1e3);

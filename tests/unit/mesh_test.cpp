@@ -145,6 +145,7 @@ TEST(Strided, IndicesComeInAnyWidthOrNotAtAll) {
         EXPECT_TRUE(is_the_square({.positions = strided(square_corners), .indices = indices}));
     }
     std::vector<Float3> soup;
+    soup.reserve(square_indices.size());
     for (const std::uint16_t index : square_indices) soup.push_back(square_corners.at(index));
     EXPECT_TRUE(is_the_square({.positions = strided(soup)}));
 }

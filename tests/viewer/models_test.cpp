@@ -192,7 +192,7 @@ std::vector<double> expect_hover_as_at(Driver& driver, const io::Moment& moment)
     const Vec2 middle = driver.camera().cursor_at(world.bounds(robot).center()).value();
     std::vector<double> distances;
     for (int i = 0; i < 400; ++i) {
-        const Vec2 cursor{std::floor(middle.x) + (i % 20 - 10) * 8, std::floor(middle.y) + (i / 20 - 10) * 8};
+        const Vec2 cursor = Vec2{std::floor(middle.x), std::floor(middle.y)} + Vec2{i % 20 - 10, i / 20 - 10} * 8;
         driver.send({MouseMoved{cursor}}, 0);
         const std::optional<Probe>& hover = driver.document().hover;
         if (!hover || (hover->hit && hover->hit->kind != HitKind::surface)) continue;

@@ -76,9 +76,10 @@ std::optional<double> Viewer::patience(double now) const {
 
 bool Viewer::poll_loader() {
     std::optional<Result<Loaded>> outcome = session_.loader.take();
-    if (outcome) adopt(*std::move(outcome));
+    const bool arrived = outcome.has_value();
+    if (arrived) adopt(*std::move(outcome));
     const std::pair progress{session_.loader.phase(), static_cast<int>(session_.loader.progress() * 100)};
-    return std::exchange(shown_progress_, progress) != progress || outcome;
+    return std::exchange(shown_progress_, progress) != progress || arrived;
 }
 
 void Viewer::adopt(Result<Loaded> outcome) {
