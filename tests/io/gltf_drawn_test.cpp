@@ -179,7 +179,7 @@ TEST(Model, PlaceMovesWhatAddToAdded) {
     EXPECT_EQ(scene.raycast(ray).value().user_data, 40U);
 
     std::vector<Placement> broken = *model.placements();
-    broken[0].morph_weights = {std::numeric_limits<float>::quiet_NaN()};
+    broken[0].transform(0, 3) = std::numeric_limits<double>::quiet_NaN();
     EXPECT_EQ(scene.set_placements(ids, broken).error().code, ErrorCode::not_finite);
     EXPECT_EQ(scene.set_placements(ids, {}).error().code, ErrorCode::invalid_argument);
     EXPECT_EQ(model.add_to(scene, {.moment = {1, 0}}).error().code, ErrorCode::out_of_range);

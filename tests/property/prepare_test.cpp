@@ -8,7 +8,7 @@ protected:
     Prepare() { world.add(geometry); }
 
     Random random{1};
-    oracle::SharedGeometry geometry = oracle::share(oracle::ball(random, 100, 0.01));
+    oracle::SharedGeometry geometry = oracle::share(oracle::ball(random, 140, 0.01));
     World world;
 };
 
