@@ -142,8 +142,8 @@ private:
     const FloatRay& ray_;
     Sink& sink_;
     std::size_t z_ = ray_.axis;
-    std::size_t x_ = z_ == 2 ? 0 : z_ + 1;
-    std::size_t y_ = z_ == 0 ? 2 : z_ - 1;
+    std::size_t x_ = next_axis(z_);
+    std::size_t y_ = next_axis(x_);
 };
 
 /// A bit for each point on the inner side.

@@ -64,9 +64,11 @@ struct Affine {
 
 /// The inverse of an `Affine` without its offset.
 struct Inverse {
-    std::array<Vec3, 3> rows;
+    std::array<Vec3, 3> rows = Affine{}.rows;
     double stretch = 1;
     double forward_stretch = 1; ///< That of the transform itself.
+    /// The transform only moves, as that of most still geometry does. Skipping its rows changes no result.
+    bool is_identity = true;
 
     static Inverse of(const Affine& transform) {
         const auto [a, b, c] = transform.cofactors().rows;
@@ -74,16 +76,19 @@ struct Inverse {
         const double most = largest(abs(a) + abs(b) + abs(c)) * std::abs(scale);
         return {{Vec3{a.x, b.x, c.x} * scale, Vec3{a.y, b.y, c.y} * scale, Vec3{a.z, b.z, c.z} * scale},
                 most,
-                transform.stretch()};
+                transform.stretch(),
+                transform.rows == Affine{}.rows};
     }
 
     /// By how much it can magnify relative errors. Infinite or NaN if there is no inverse.
     [[nodiscard]] double condition() const { return stretch * forward_stretch; }
 
-    [[nodiscard]] Vec3 direction(Vec3 v) const { return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)}; }
+    [[nodiscard]] Vec3 direction(Vec3 v) const {
+        return is_identity ? v : Vec3{dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)};
+    }
 
     /// Which way a normal points after the transform itself: to the same side, even if that mirrors.
-    [[nodiscard]] Vec3 normal(Vec3 v) const { return rows[0] * v.x + rows[1] * v.y + rows[2] * v.z; }
+    [[nodiscard]] Vec3 normal(Vec3 v) const { return is_identity ? v : rows[0] * v.x + rows[1] * v.y + rows[2] * v.z; }
 };
 
 /// `b` first, then `a`.

@@ -5,6 +5,7 @@
 #include <pickray/vector.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -25,7 +26,19 @@ inline bool is_finite(const Plane& plane) { return is_finite(plane.normal) && st
 inline Vec3 abs(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 inline double largest(Vec3 v) { return std::max(v.x, std::max(v.y, v.z)); }
 inline double least(Vec3 v) { return std::min(v.x, std::min(v.y, v.z)); }
-inline std::size_t largest_axis(Vec3 v) { return v.x >= v.y && v.x >= v.z ? 0 : v.y >= v.z ? 1 : 2; }
+
+// A ray's axes cannot be predicted, so these three have no branch.
+inline std::size_t next_axis(std::size_t axis) { return (std::size_t{1} << axis) & 3; }
+
+inline std::size_t largest_axis(Vec3 v) {
+    const double most = largest(v);
+    return std::size_t{v.x < most} << std::size_t{v.y < most};
+}
+
+inline double on_axis(const Vec3& v, std::size_t axis) {
+    static constexpr std::array members{&Vec3::x, &Vec3::y, &Vec3::z};
+    return v.*members[axis];
+}
 
 /// The largest coordinate, without its sign.
 inline double magnitude(Vec3 v) { return largest(abs(v)); }

@@ -47,6 +47,9 @@ Vec3 edge_functions(const std::array<Vec3, 3>& seen) {
 
 double spread_of(const std::array<Vec3, 3>& seen) { return sideways(seen[0]) + sideways(seen[1]) + sideways(seen[2]); }
 
+/// Zero on each axis where all three points have the same coordinate.
+Vec3 rise_of(const std::array<Vec3, 3>& points) { return abs(points[1] - points[0]) + abs(points[2] - points[0]); }
+
 /// In a sliver, or a triangle seen nearly edge-on, the products cancel and would leave the weights few digits.
 bool is_sliver(Vec3 areas, double spread) { return std::abs(areas.x + areas.y + areas.z) < 0x1p-8 * spread * spread; }
 
@@ -77,6 +80,7 @@ std::optional<Crossing> cross_edge(const std::array<Vec3, 3>& corners, const std
 
 /// In world space but for the object's offset, with the axes in the ray's order.
 PICKRAY_INLINE RaySpace::Corners RaySpace::turn(const Corners& corners) const {
+    if (only_moves_) return {ray_.in_order(corners[0]), ray_.in_order(corners[1]), ray_.in_order(corners[2])};
     const Affine turn{{to_world_.rows[ray_.x], to_world_.rows[ray_.y], to_world_.rows[ray_.z]}, {}};
     return {turn.direction(corners[0]), turn.direction(corners[1]), turn.direction(corners[2])};
 }
@@ -85,9 +89,18 @@ PICKRAY_INLINE RaySpace::Corners RaySpace::see(const Corners& turned) const {
     return {ray_.shear(turned[0]) + offset_, ray_.shear(turned[1]) + offset_, ray_.shear(turned[2]) + offset_};
 }
 
+/// `level` is a world coordinate, but for the object's offset.
+PICKRAY_INLINE double RaySpace::distance_to_level(std::size_t axis, double level) const {
+    // Objects with different offsets agree on the sum, but far from the origin it may lose digits.
+    const double offset = on_axis(to_world_.offset, axis);
+    const double origin = on_axis(ray_.ray.origin, axis);
+    const double sum = level + offset;
+    const bool is_exact = sum - offset == level && sum - level == offset;
+    return (is_exact ? sum - origin : level + (offset - origin)) / on_axis(ray_.ray.direction, axis) + 0.0;
+}
+
 std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
     const Corners turned = turn(corners);
-    const bool may_be_level = least(abs(turned[1] - turned[0]) + abs(turned[2] - turned[0])) == 0;
     const Corners seen = see(turned);
     const Vec3 areas = edge_functions(seen);
     const double spread = spread_of(seen);
@@ -95,7 +108,14 @@ std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
     const double doubt = 2 * most_blur_ * spread;
     if (!(std::max(least(areas), -largest(areas)) > doubt) || is_sliver(areas, spread)) return cross_closely(corners);
     Crossing crossing = cross_inside(corners, seen, areas);
-    if (may_be_level) crossing.distance = level_distance(corners).value_or(crossing.distance);
+    // This is `level_distance` for a triangle with an area, which is level on one axis at most.
+    if (const Vec3 rise = rise_of(turned); least(rise) == 0) {
+        const std::size_t flat = largest_axis(-rise);
+        const std::size_t axis = std::array{ray_.x, ray_.y, ray_.z}[flat];
+        if (std::abs(on_axis(ray_.ray.direction, axis)) > least_level_slope) {
+            crossing.distance = distance_to_level(axis, on_axis(turned[0], flat));
+        }
+    }
     return crossing;
 }
 
@@ -126,21 +146,16 @@ std::optional<Crossing> RaySpace::cross_closely(const Corners& corners) const {
 }
 
 std::optional<double> RaySpace::level_distance(const Corners& points) const {
+    const Corners turned = turn(points);
+    const Vec3 rise = rise_of(turned);
+    const std::array<std::size_t, 3> axes{ray_.x, ray_.y, ray_.z};
     std::optional<double> distance;
-    // At a shallower slope, a rounding across the plane could be more than the margin along the ray.
-    double steepest = 2 / corner_blurs;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const Vec3& row = to_world_.rows[axis];
-        const double level = dot(row, points[0]);
-        if (dot(row, points[1]) != level || dot(row, points[2]) != level) continue;
-        if (std::abs(ray_.ray.direction[axis]) <= steepest) continue;
-        steepest = std::abs(ray_.ray.direction[axis]);
-        // Objects with different offsets agree on the sum, but far from the origin it may lose digits.
-        const double offset = to_world_.offset[axis];
-        const double sum = level + offset;
-        const bool is_exact = sum - offset == level && sum - level == offset;
-        const double gap = is_exact ? sum - ray_.ray.origin[axis] : level + (offset - ray_.ray.origin[axis]);
-        distance = gap / ray_.ray.direction[axis] + 0.0;
+    double steepest = least_level_slope;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double slope = std::abs(ray_.ray.direction[axes[i]]);
+        if (rise[i] != 0 || slope <= steepest) continue;
+        steepest = slope;
+        distance = distance_to_level(axes[i], turned[0][i]);
     }
     return distance;
 }
@@ -179,7 +194,7 @@ std::optional<FlatHit> intersect(const Ray& ray, const Triangle& triangle) {
     const std::array<Vec3, 3> corners{triangle.a - ray.origin, triangle.b - ray.origin, triangle.c - ray.origin};
     const double reach = std::max({magnitude(corners[0]), magnitude(corners[1]), magnitude(corners[2])});
     const std::optional<Crossing> crossing =
-        RaySpace(ShearedRay(Ray{{}, line->direction}), Affine{}, 1, reach).cross(corners);
+        RaySpace(ShearedRay(Ray{{}, line->direction}), Affine{}, Inverse{}, reach).cross(corners);
     if (!crossing || !(crossing->distance >= 0 && crossing->distance <= ray.max_distance)) return std::nullopt;
     const Vec3 weights = crossing->weights;
     const Vec3 position = triangle.a + (triangle.b - triangle.a) * weights.y + (triangle.c - triangle.a) * weights.z;

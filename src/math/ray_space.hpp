@@ -22,14 +22,13 @@ struct ShearedRay {
     /// `along` is the direction of `any_ray` at unit length.
     ShearedRay(const Ray& any_ray, const Vec3& along)
         : ray{any_ray.origin, {along.x, along.y, along.z}, any_ray.max_distance}, z(largest_axis(abs(along))),
-          x(z == 2 ? 0 : z + 1), y(z == 0 ? 2 : z - 1) {
-        const std::array<double, 3> axes{along.x, along.y, along.z};
-        scale = 1 / axes[z];
-        shear_x = axes[x] * scale;
-        shear_y = axes[y] * scale;
-    }
+          x(next_axis(z)), y(next_axis(x)), scale(1 / on_axis(ray.direction, z)),
+          shear_x(on_axis(ray.direction, x) * scale), shear_y(on_axis(ray.direction, y) * scale) {}
 
-    /// `v` has the world's coordinates in the order `x`, `y`, `z`.
+    /// The world's coordinates in the order `x`, `y`, `z`.
+    [[nodiscard]] Vec3 in_order(const Vec3& v) const { return {on_axis(v, x), on_axis(v, y), on_axis(v, z)}; }
+
+    /// Of a vector that is `in_order`.
     [[nodiscard]] Vec3 shear(Vec3 v) const { return {v.x - v.z * shear_x, v.y - v.z * shear_y, v.z * scale}; }
 
     Ray ray;
@@ -47,12 +46,13 @@ struct ShearedRay {
 /// ray to the triangle, so it needs no inverse and works for flattened objects.
 class RaySpace {
 public:
-    /// No coordinate of the object, before `to_world`, is larger than `reach`, and `stretch` is that of `to_world`.
+    /// No coordinate of the object, before `to_world`, is larger than `reach`.
     /// It refers to `ray` and `to_world`, which must outlive it.
-    RaySpace(const ShearedRay& ray, const Affine& to_world, double stretch, double reach)
-        : ray_(ray), to_world_(to_world), offset_(sheared_offset(ray, to_world)),
-          least_blur_(blur_rate * magnitude(to_world.offset - ray.ray.origin)), blur_slope_(blur_rate * stretch),
-          most_blur_(blur(reach)) {}
+    RaySpace(const ShearedRay& ray, const Affine& to_world, const Inverse& to_local, double reach)
+        : ray_(ray), to_world_(to_world), offset_(ray.shear(ray.in_order(to_world.offset - ray.ray.origin))),
+          least_blur_(blur_rate * magnitude(to_world.offset - ray.ray.origin)),
+          blur_slope_(blur_rate * to_local.forward_stretch), most_blur_(blur(reach)),
+          only_moves_(to_local.is_identity) {}
 
     [[nodiscard]] Affine from_object() const {
         const Vec3 depth = to_world_.rows[ray_.z];
@@ -80,16 +80,14 @@ private:
     /// unless they part by under a quarter of a degree.
     static constexpr double corner_blurs = 512;
 
+    /// At a shallower slope, a rounding across a level plane could be more than the margin along the ray.
+    static constexpr double least_level_slope = 2 / corner_blurs;
+
     /// Each of x and y is a difference of two sums of rounded products, with rounded coefficients.
     static constexpr double blur_rate = 16 * double_roundoff;
 
-    static Vec3 sheared_offset(const ShearedRay& ray, const Affine& to_world) {
-        const Vec3 away = to_world.offset - ray.ray.origin;
-        const std::array<double, 3> axes{away.x, away.y, away.z};
-        return ray.shear({axes[ray.x], axes[ray.y], axes[ray.z]});
-    }
-
     using Corners = std::array<Vec3, 3>;
+    [[nodiscard]] double distance_to_level(std::size_t axis, double level) const;
     [[nodiscard]] Corners turn(const Corners& corners) const;
     [[nodiscard]] Corners see(const Corners& turned) const;
     [[nodiscard]] std::optional<Crossing> cross_closely(const Corners& corners) const;
@@ -106,6 +104,7 @@ private:
     double least_blur_;
     double blur_slope_;
     double most_blur_;
+    bool only_moves_;
 };
 
 } // namespace pickray::detail

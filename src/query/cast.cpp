@@ -56,7 +56,10 @@ private:
         if (!(pad < reach)) return Narrowed::cannot;
 
         const Box& bounds = forest_.bounds();
-        const double gap = step[axis] > 0 ? bounds.lower[axis] - origin[axis] : origin[axis] - bounds.upper[axis];
+        const double from = on_axis(origin, axis);
+        const double way = on_axis(step, axis);
+        const double gap =
+            std::min((on_axis(bounds.lower, axis) - from) * way, (on_axis(bounds.upper, axis) - from) * way);
         skipped_ = std::max(gap, 0.0);
         const Vec3 start = origin + step * skipped_;
         if (magnitude(start) > 3 * (reach + pad)) return Narrowed::misses;

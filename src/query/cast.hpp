@@ -28,7 +28,7 @@ private:
 };
 
 inline RaySpace space_of(const Object& object, const ShearedRay& ray, double reach) {
-    return {ray, object.to_world, object.to_local.forward_stretch, reach};
+    return {ray, object.to_world, object.to_local, reach};
 }
 
 /// Casts a ray at one object. False if the collector ended it.

@@ -20,7 +20,8 @@ Hit hit_with(const Vec3& normal, const Object& object, const Primitive& primitiv
                     : buffers.topology == Topology::lines   ? HitKind::line
                                                             : HitKind::point,
             .distance = place.distance,
-            .position = object.to_world.point(place.point),
+            .position =
+                object.to_local.is_identity ? place.point + object.to_world.offset : object.to_world.point(place.point),
             .normal = {normal.x, normal.y, normal.z},
             .front_face = dot(normal, sight) <= 0,
             .vertices = vertices,

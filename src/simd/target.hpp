@@ -38,7 +38,7 @@ template <class T> PICKRAY_INLINE void prefetch_all(const T& value) {
     constexpr unsigned cache_line = 64;
     const auto* const bytes = static_cast<const unsigned char*>(static_cast<const void*>(&value));
     for (unsigned offset = 0; offset < sizeof(T); offset += cache_line) prefetch(bytes + offset);
-    if (alignof(T) < cache_line) prefetch(bytes + sizeof(T) - 1);
+    if ((sizeof(T) - 1) % cache_line >= alignof(T)) prefetch(bytes + sizeof(T) - 1);
 }
 
 } // namespace pickray::detail
