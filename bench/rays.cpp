@@ -13,12 +13,12 @@ template <class Cast> double cast_all(const std::vector<pr::Ray>& rays, std::vec
 }
 
 Times race_rays(Report& report, const std::string& name, const pr::Box& bounds, const std::vector<pr::Ray>& rays,
-                const pr::Scene& scene, const Embree& embree) {
+                const std::vector<pr::Ray>& peer_rays, const pr::Scene& scene, const Embree& embree) {
     std::vector<Answer> ours;
     std::vector<Answer> peer;
     const Times times = race(
         7, [&] { return cast_all(rays, ours, [&](const pr::Ray& ray) { return answer_of(scene.raycast(ray)); }); },
-        [&] { return cast_all(rays, peer, [&](const pr::Ray& ray) { return embree.cast(ray); }); });
+        [&] { return cast_all(peer_rays, peer, [&](const pr::Ray& ray) { return embree.cast(ray); }); });
     compare(report, "rays on " + name, ours, peer, length(bounds.size()));
     return times;
 }
@@ -32,11 +32,28 @@ void one_mesh(Report& report, const Model& model, std::size_t ray_count, bool ha
         scene.prepare();
         const bool fast = tuning == pr::Tuning::fast_queries;
         const std::string name = model.name + (fast ? ", fast_queries" : ", balanced");
-        report.within("A ray, " + name, robust, race_rays(report, name, bounds, rays, scene, embree),
+        report.within("A ray, " + name, robust, race_rays(report, name, bounds, rays, rays, scene, embree),
                       !has_goals ? 0
                       : fast     ? 1.5
                                  : 3);
     }
+}
+
+/// An object that is only moved takes a short cut, which this one cannot. The peer has the same rays on it at rest.
+void turned_mesh(Report& report, const Model& model) {
+    const pr::Box bounds = model.bounds();
+    const pr::Mat4 turn = pr::rotation({1, 2, 3}, 1);
+    pr::Scene scene;
+    benchmark::DoNotOptimize(*scene.add(*pr::Mesh::create(model.desc(pr::Tuning::fast_queries)), {.transform = turn}));
+    scene.prepare();
+    const std::vector<pr::Ray> rays = scattered_rays(bounds, 100'000);
+    std::vector<pr::Ray> turned = rays;
+    for (pr::Ray& ray : turned) {
+        ray = {pr::transform_point(turn, ray.origin), pr::transform_direction(turn, ray.direction), ray.max_distance};
+    }
+    const std::string name = model.name + " turned, fast_queries";
+    report.within("A ray, " + name, robust + std::string(", at rest"),
+                  race_rays(report, name, bounds, turned, rays, scene, Embree(model, Embree::Build::robust)));
 }
 
 /// The classic pick, as it is usually written: in float, over every object's box.
@@ -83,7 +100,7 @@ void many_objects(Report& report, const std::string& name, const std::vector<Mod
     scene.prepare();
     const std::string work = "A ray, " + name + " as " + std::to_string(objects.size()) + " objects";
     report.within(work, "the same as one mesh in Embree, robust",
-                  race_rays(report, name, bounds, rays, scene, Embree(all, Embree::Build::robust)));
+                  race_rays(report, name, bounds, rays, rays, scene, Embree(all, Embree::Build::robust)));
 
     const Classic classic(objects);
     std::vector<Answer> exact;
@@ -128,6 +145,7 @@ void rays(Report& report) {
 
 void hard_rays(Report& report) {
     one_mesh(report, globe(10'000'000), 100'000, false);
+    turned_mesh(report, real_models().front());
     one_mesh(report, needles(100'000), 2000, false);
     many_objects(report, "engine 121k", load_objects("assimp-testmodels", "2CylinderEngine.glb"), 100'000);
     many_objects(report, "globes 1M", field_of_globes(20), 5000);
