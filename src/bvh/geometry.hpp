@@ -51,15 +51,18 @@ struct Geometry {
 
     [[nodiscard]] const std::byte* position(std::uint32_t vertex) const { return positions + vertex * position_stride; }
 
+    /// `place` is in the units of `primitive_stride`.
+    template <class Index> [[nodiscard]] PICKRAY_INLINE std::uint32_t vertex_as(std::size_t place) const {
+        if constexpr (std::is_same_v<Index, InOrder>) {
+            return static_cast<std::uint32_t>(place);
+        } else {
+            return read_unaligned<Index>(indices + place);
+        }
+    }
+
     template <class Index> [[nodiscard]] PICKRAY_INLINE Corners corners_as(std::uint32_t primitive) const {
         const std::size_t at = primitive * primitive_stride;
-        if constexpr (std::is_same_v<Index, InOrder>) {
-            return {static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(at + second_corner),
-                    static_cast<std::uint32_t>(at + third_corner)};
-        } else {
-            return {read_unaligned<Index>(indices + at), read_unaligned<Index>(indices + at + second_corner),
-                    read_unaligned<Index>(indices + at + third_corner)};
-        }
+        return {vertex_as<Index>(at), vertex_as<Index>(at + second_corner), vertex_as<Index>(at + third_corner)};
     }
 
     /// Calls `action` with a value of the indices' type, so that a loop over `corners_as` asks only once.

@@ -10,13 +10,19 @@ PICKRAY_INLINE void store(const Points& points, std::array<Lanes, 3>& axes) {
 
 template <class Index>
 PICKRAY_INLINE void gather_as(const Geometry& geometry, std::span<const std::uint32_t> ids, Packet& packet) {
-    std::array<std::array<const std::byte*, width>, 3> points;
+    // Corner by corner, so that the addresses stay in registers.
+    std::array<std::size_t, width> places;
     for (std::size_t lane = 0; lane < width; ++lane) {
-        const Corners vertices = geometry.corners_as<Index>(ids[std::min(lane, ids.size() - 1)]);
-        for (std::size_t corner = 0; corner < 3; ++corner) points[corner][lane] = geometry.position(vertices[corner]);
+        places[lane] = ids[std::min(lane, ids.size() - 1)] * geometry.primitive_stride;
     }
+    const std::array<std::size_t, 3> offsets{0, geometry.second_corner, geometry.third_corner};
+    const Geometry view = geometry;
     for (std::size_t corner = 0; corner < 3; ++corner) {
-        store(F8::load_points(points[corner].data()), packet.corners[corner]);
+        std::array<const std::byte*, width> points;
+        for (std::size_t lane = 0; lane < width; ++lane) {
+            points[lane] = view.position(view.vertex_as<Index>(places[lane] + offsets[corner]));
+        }
+        store(F8::load_points(points.data()), packet.corners[corner]);
     }
 }
 
