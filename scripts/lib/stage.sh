@@ -54,6 +54,7 @@ build_programs() {
 
 # build_for_windows TARGET...
 build_for_windows() {
+    need "${model_packages[@]}"
     scripts/lib/cross-libraries mingw
     configure windows PICKRAY_BUILD_TESTS PICKRAY_STRICT
     build windows "$@"

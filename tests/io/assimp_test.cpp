@@ -200,7 +200,7 @@ TEST(Fbx, AGreyOpacityMapCutsOutWithItsLastRowAtTheBottom) {
 }
 
 TEST(Fbx, ARealRigMovesWithoutComingApart) {
-    const Model model = loaded(std::filesystem::path(PICKRAY_ASSIMP_MODELS) / "FBX/huesitos.fbx");
+    const Model model = loaded(std::filesystem::path(ASSIMP_MODELS) / "FBX/huesitos.fbx");
     ASSERT_FALSE(model.animations().empty());
     ASSERT_GT(model.objects()[0].mesh.joint_count(), 1U);
     const double size = length(bounds_of(model).size());

@@ -78,7 +78,7 @@ const std::map<std::string, std::string> differing{
     {"glTF2/wrongTypes/badUint.gltf", "assimp refuses a texture index of -1, which we take for none"},
 };
 
-const fs::path corpus_folder = PICKRAY_ASSIMP_MODELS;
+const fs::path corpus_folder = ASSIMP_MODELS;
 
 std::string extension_of(const fs::path& file) { return detail::lower_case(file.extension().string()); }
 

@@ -10,12 +10,8 @@ if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-find_path(PICKRAY_ASSIMP_MODELS NAMES OBJ/spider.obj PATH_SUFFIXES share/assimp/models REQUIRED)
-find_path(PICKRAY_GLMARK2_MODELS NAMES bunny.obj PATH_SUFFIXES share/glmark2/models REQUIRED)
 
 pickray_add_test(raster_tests
   SOURCES opengl.cpp raster_test.cpp
-  LIBRARIES pickray_raster_compare OpenGL::OpenGL OpenGL::EGL
+  LIBRARIES pickray_raster_compare OpenGL::OpenGL OpenGL::EGL pickray_test_models
   LABELS raster)
-target_compile_definitions(raster_tests PRIVATE
-  ASSIMP_MODELS="${PICKRAY_ASSIMP_MODELS}" GLMARK2_MODELS="${PICKRAY_GLMARK2_MODELS}")

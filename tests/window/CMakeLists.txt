@@ -2,7 +2,7 @@ if(WIN32)
   # window_test runs it under Wine; on Windows it runs by itself.
   pickray_add_test(d3d11_ids_test
     SOURCES d3d11_ids_test.cpp
-    LIBRARIES pickray_viewer_d3d11 pickray_raster_compare
+    LIBRARIES pickray_viewer_d3d11 pickray_raster_compare pickray_test_models
     LABELS window)
 elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   pickray_add_test(window_test SOURCES process.cpp window_test.cpp LABELS window)

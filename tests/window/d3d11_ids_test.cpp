@@ -18,7 +18,11 @@ class Ids : public testing::Test {
 protected:
     Ids() {
         session.surface = {640, 480};
-        session.document = Document(*load({.camera = {.size = {640, 480}}}));
+        open({});
+    }
+
+    void open(std::vector<std::filesystem::path> models) {
+        session.document = Document(*load({.models = std::move(models), .camera = {.size = {640, 480}}}));
     }
 
     void look_at_all(const std::string& name) {
@@ -79,6 +83,22 @@ TEST_F(Ids, Clipped) {
 TEST_F(Ids, Orthographic) {
     set_orthographic(session, true);
     EXPECT_GT(expect_drawn_as_picked()["ring"], 1000);
+}
+
+TEST_F(Ids, Bunny) {
+    open({GLMARK2_MODELS "/bunny.obj"});
+    EXPECT_GT(expect_drawn_as_picked()["bunny"], 10'000);
+}
+
+TEST_F(Ids, EngineOfInstancedParts) {
+    open({ASSIMP_MODELS "/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"});
+    EXPECT_GT(expect_drawn_as_picked().size(), 5U);
+}
+
+TEST_F(Ids, SkinnedModelInMotion) {
+    open({ASSIMP_MODELS "/X/Testwuson.X"});
+    *session.document.playback.seek(session.document.world, 0, 0.4);
+    EXPECT_FALSE(expect_drawn_as_picked().empty());
 }
 
 } // namespace

@@ -179,7 +179,7 @@ TEST(Direct3D11, DrawsTheIdsThatArePicked) {
     Process test(under_wine("d3d11_ids_test.exe"));
     const std::string report = test.finish();
     std::cout << report;
-    EXPECT_NE(report.find("[  PASSED  ] 5 tests"), std::string::npos);
+    EXPECT_NE(report.find("[  PASSED  ] 8 tests"), std::string::npos);
 }
 
 } // namespace
