@@ -125,7 +125,7 @@ private:
         for (std::uint32_t facets = 0; !accept_end("endsolid");) {
             if (!meter_.reach(position())) return cancelled();
             if (!keep_ahead()) return Error{};
-            if (accept("facet")) {
+            if (scanner_.accept_plain("facet") || accept("facet")) {
                 if (Result<> facet = read_facet(facets++); !facet) return facet;
             } else if (accept("color")) {
                 scanner_.skip_line();
@@ -138,13 +138,13 @@ private:
 
     // The normal is often missing, zero or not a number. The order of the vertices says the same.
     void skip_normal() {
-        if (!accept("normal")) return;
+        if (!scanner_.accept_plain("normal") && !accept("normal")) return;
         constexpr std::size_t too_short_for_vertices = 50;
         const std::size_t numbers = scanner_.offset();
         if (const std::size_t length = text_.substr(numbers, too_short_for_vertices).find('\n');
             length != std::string_view::npos) {
             scanner_.seek(numbers + length + 1);
-            if (scanner_.accept("outer")) return;
+            if (scanner_.accept_plain("outer")) return;
             scanner_.seek(numbers);
         }
         for (int i = 0; i < 3 && scanner_.next_content(); ++i) {
@@ -154,8 +154,23 @@ private:
         }
     }
 
-    Result<> read_facet(std::uint32_t number) {
-        skip_normal();
+    /// A quicker way through a triangle's loop as nearly all programs write it. False if it took nothing.
+    bool take_usual_loop() {
+        const std::size_t start = scanner_.offset();
+        corners_.resize(3);
+        bool usual = scanner_.accept_plain("loop");
+        for (Vec3& corner : corners_) {
+            std::array<double, 3> values{};
+            usual = usual && scanner_.accept_plain("vertex") && scanner_.line_of_numbers(values) == 3;
+            corner = {values[0], values[1], values[2]};
+            usual = usual && is_usable(corner);
+        }
+        if (usual && scanner_.accept_plain("endloop") && scanner_.accept_plain("endfacet")) return true;
+        scanner_.seek(start);
+        return false;
+    }
+
+    Result<> read_loop() {
         if (!accept("loop") && !accept("outerloop") && accept("outer")) accept("loop");
         corners_.clear();
         while (accept("vertex")) {
@@ -164,6 +179,14 @@ private:
         if (corners_.size() < 3) return expected("three times 'vertex' in a facet");
         accept_end("endloop");
         if (!accept_end("endfacet")) return expected("'endloop' and 'endfacet'");
+        return {};
+    }
+
+    Result<> read_facet(std::uint32_t number) {
+        skip_normal();
+        if (!take_usual_loop()) {
+            if (Result<> loop = read_loop(); !loop) return loop;
+        }
         if (corners_.size() == 3) {
             for (const Vec3& corner : corners_) positions_.push_back(narrow(corner, origin_));
         } else {

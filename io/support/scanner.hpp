@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
@@ -54,6 +55,10 @@ public:
     /// The same for a line of whole numbers that have up to eight digits and no sign. It may leave the text's last
     /// line.
     std::size_t line_of_numbers(std::span<std::uint32_t> values);
+
+    /// Takes `keyword` if it comes next, spelled just so, after nothing but ASCII white space. It is a quicker way
+    /// to what `next_content` and `accept` give.
+    template <std::size_t Size> bool accept_plain(const char (&keyword)[Size]);
 
     [[nodiscard]] std::size_t offset() const { return at_; }
     [[nodiscard]] std::size_t size() const { return text_.size(); }
@@ -139,6 +144,15 @@ inline bool Scanner::accept(std::string_view keyword) {
     if (is_keyword(word(), keyword)) return true;
     at_ = start;
     return false;
+}
+
+template <std::size_t Size> inline bool Scanner::accept_plain(const char (&keyword)[Size]) {
+    std::size_t at = at_;
+    while (at < text_.size() && (text_[at] == ' ' || (text_[at] >= '\t' && text_[at] <= '\r'))) ++at;
+    const std::size_t end = at + Size - 1;
+    if (end > text_.size() || std::memcmp(text_.data() + at, keyword, Size - 1) != 0 || !is_break(end)) return false;
+    at_ = end;
+    return true;
 }
 
 inline bool Scanner::number(double& value) {
