@@ -27,10 +27,14 @@ namespace detail {
 struct Access;
 class SceneData;
 
+// `Mat4::from` takes any pointer, and so would take the rows of one matrix, or a 3 x 4 one.
+template <class M>
+concept WholeMatrix = std::is_class_v<M> || sizeof(M) == 16 * sizeof(std::remove_all_extents_t<M>);
+
 template <class R>
 concept OwnMatrices = !std::is_convertible_v<const R&, std::span<const Mat4>> && requires(const R& range) {
+    requires WholeMatrix<std::remove_cvref_t<decltype(*std::begin(range))>>;
     Mat4::from(*std::begin(range));
-    requires sizeof(*std::begin(range)) >= 16 * sizeof(float); // Not the rows of one matrix.
     std::size(range);
 };
 
@@ -72,7 +76,7 @@ public:
     Result<> set_transform(ObjectId id, const Mat4& transform);
     /// Moves all of `ids`, or on an error none.
     Result<> set_transforms(std::span<const ObjectId> ids, std::span<const Mat4> transforms);
-    /// The same with any range of the matrices that `Mat4::from` takes.
+    /// The same with an array or container of your own 4 x 4 matrices, of floats or doubles.
     template <detail::OwnMatrices R> Result<> set_transforms(std::span<const ObjectId> ids, const R& transforms) {
         return set_transforms(ids, detail::converted(transforms));
     }
@@ -85,7 +89,7 @@ public:
 
     /// One affine matrix for each joint, from rest to posed in mesh space. Takes time in joints, not vertices.
     Result<> set_pose(ObjectId id, std::span<const Mat4> palette);
-    /// The same with any range of the matrices that `Mat4::from` takes.
+    /// The same with an array or container of your own 4 x 4 matrices, of floats or doubles.
     template <detail::OwnMatrices R> Result<> set_pose(ObjectId id, const R& palette) {
         return set_pose(id, detail::converted(palette));
     }

@@ -143,7 +143,7 @@ std::pair<Range, Range> AreaSplitter::cut(Range range, std::uint32_t size) {
 Tree build_careful(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids) {
     AreaSplitter splitter(boxes, width);
     Tree tree;
-    tree.nodes = WideBuilder(splitter, {.small_leaf = width / 2}).build(splitter.size());
+    tree.nodes = WideBuilder(splitter, {.small_leaf = width}).build(splitter.size());
     tree.ids.resize(ids.size());
     for (std::uint32_t place = 0; place < ids.size(); ++place) tree.ids[place] = ids[splitter.source(place)];
     return tree;

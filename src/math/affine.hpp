@@ -72,7 +72,7 @@ struct Inverse {
 
     static Inverse of(const Affine& transform) {
         const auto [a, b, c] = transform.cofactors().rows;
-        const double scale = 1 / dot(transform.rows[0], a);
+        const double scale = 1 / transform.determinant();
         const double most = largest(abs(a) + abs(b) + abs(c)) * std::abs(scale);
         return {{Vec3{a.x, b.x, c.x} * scale, Vec3{a.y, b.y, c.y} * scale, Vec3{a.z, b.z, c.z} * scale},
                 most,

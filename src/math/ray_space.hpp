@@ -87,9 +87,9 @@ private:
     static constexpr double blur_rate = 16 * double_roundoff;
 
     using Corners = std::array<Vec3, 3>;
-    [[nodiscard]] double distance_to_level(std::size_t axis, double level) const;
-    [[nodiscard]] Corners turn(const Corners& corners) const;
-    [[nodiscard]] Corners see(const Corners& turned) const;
+    [[nodiscard]] inline double distance_to_level(std::size_t axis, double level) const;
+    [[nodiscard]] inline Corners turn(const Corners& corners) const;
+    [[nodiscard]] inline Corners see(const Corners& turned) const;
     [[nodiscard]] std::optional<Crossing> cross_closely(const Corners& corners) const;
     [[nodiscard]] std::optional<Crossing> cross_outline(const Corners& corners, const Corners& seen,
                                                         const std::array<bool, 3>& on_line) const;

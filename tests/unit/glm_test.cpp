@@ -22,6 +22,7 @@ concept PosesAScene = requires(Scene& scene, const Palette& palette) {
     scene.set_pose(ObjectId{}, palette);
 };
 static_assert(PosesAScene<float[2][16]> && !PosesAScene<float[4][4]> && !PosesAScene<std::vector<glm::mat3>>);
+static_assert(!PosesAScene<double[2][12]> && !PosesAScene<double[2][8]> && !PosesAScene<std::vector<const float*>>);
 
 TEST(Glm, RangesOfMatricesMoveAndPose) {
     const std::array<std::array<std::uint8_t, 4>, 4> joints{};

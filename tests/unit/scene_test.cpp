@@ -139,6 +139,22 @@ TEST_F(Stack, EveryCallRefusesAnIdThatNamesNothing) {
     EXPECT_EQ(seen(), (Distances{5, 9, 10}));
 }
 
+TEST(Scene, AFlattenedSliverKeepsItsFront) {
+    const std::array<Float3, 3> corners{{{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}}};
+    const Mesh mesh = *Mesh::create({.positions = strided(corners)});
+    // The determinants are nothing but rounding, of either sign.
+    for (int i = 1; i <= 100; ++i) {
+        const Mat4 turn = rotation({1, 2, 8}, 0.1 * i);
+        const Mat4 transform = turn * scaling({1, 1e-13, 0}) * rotation({1, 1, 1}, 0.8);
+        Scene scene;
+        *scene.add(mesh, {.transform = transform});
+        const Vec3 front = transform_direction(turn, {0, 0, 1});
+        const std::optional<Hit> hit = scene.raycast({transform_point(transform, {0.1, -0.2, 0}) + front, -front});
+        ASSERT_TRUE(hit) << i;
+        EXPECT_GT(dot(hit->normal, front), 0.9) << i;
+    }
+}
+
 TEST_F(Stack, AnIdIsNeverGivenOutTwice) {
     std::set<ObjectId> given{low, high, middle};
     for (int i = 0; i < 70'000; ++i) {
