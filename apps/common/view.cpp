@@ -58,7 +58,8 @@ Result<> place_planes(View& view, const CameraFlags& flags, const Box& box) {
 
     view.far_distance = flags.far_distance.value_or(2 * std::max(scale, flags.near_distance.value_or(0)));
     if (view.ortho_height) {
-        view.near_distance = flags.near_distance.value_or(std::min(0.0, nearest - scale / 100));
+        // What is behind a given eye is not meant to be seen.
+        view.near_distance = flags.near_distance.value_or(flags.eye ? 0 : std::min(0.0, nearest - scale / 100));
     } else {
         if (flags.near_distance && *flags.near_distance <= 0) {
             return wrong_command("--near must be more than 0 unless the view is orthographic");

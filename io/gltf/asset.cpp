@@ -270,6 +270,9 @@ Asset parse_asset(std::string_view bytes) {
     }
     check_version(file);
     check_required_extensions(file);
+    if (member(member(&file, "extensions"), "CESIUM_RTC")) {
+        asset.warnings.emplace_back("the offset of CESIUM_RTC is left out, so positions are relative to it");
+    }
     adopt_diffuse_colors(file);
     file = Checker(file).object(file, Json::parse(schema), nullptr);
     take_sources(file, asset);

@@ -86,8 +86,9 @@ Surface Materials::read(int index) {
     for (std::size_t i = 0; i < 4; ++i) {
         material.color[i] = static_cast<float>(std::clamp(source.pbrMetallicRoughness.baseColorFactor[i], 0.0, 1.0));
     }
-    // The factor is now a float. If the cut-off were not, a factor that equals it could fall just short.
-    material.alpha_cutoff = static_cast<float>(std::clamp(source.alphaCutoff, 0.0, 2.0));
+    // An alpha that equals the cut-off is kept, be it a factor that is now a float, or a texel's fraction of 255.
+    const double cutoff = std::clamp(source.alphaCutoff, 0.0, 2.0);
+    material.alpha_cutoff = std::min<double>(cutoff, static_cast<float>(cutoff));
 
     const tinygltf::TextureInfo& texture = source.pbrMetallicRoughness.baseColorTexture;
     if (texture.index < 0) return surface;

@@ -51,7 +51,7 @@ bool accept_idle_option(Scanner& scanner) {
     return (scanner.accept("-mm") || scanner.accept("-t")) && read_vector(scanner, ignored) > 0;
 }
 
-std::optional<TextureMap> read_map(Scanner& scanner) {
+std::optional<TextureMap> read_map(Scanner& scanner, const std::filesystem::path& library) {
     TextureMap map;
     Vec3 offset;
     Vec3 scale{1, 1, 1};
@@ -70,7 +70,8 @@ std::optional<TextureMap> read_map(Scanner& scanner) {
     }
     // The file's v runs up the image, and a part's runs down.
     map.sampler.transform = {scale.x, 0, offset.x, 0, scale.y, 1 - scale.y - offset.y};
-    map.file = unquoted(scanner.name());
+    const std::string name = scanner.name();
+    map.file = unquoted(find_reference(library, unquoted(name)) ? name : before_comment(name));
     if (map.file.empty()) return std::nullopt;
     return map;
 }
@@ -81,8 +82,8 @@ bool read_statement(Scanner& scanner, Definition& definition) {
     if (keyword == "kd") return read_color(scanner, definition.color);
     if (keyword == "d") return read_fraction(scanner, definition.dissolve);
     if (keyword == "tr") return read_fraction(scanner, definition.transparency);
-    if (keyword == "map_kd") definition.color_map = read_map(scanner);
-    if (keyword == "map_d" || keyword == "map_opacity") definition.alpha_map = read_map(scanner);
+    if (keyword == "map_kd") definition.color_map = read_map(scanner, definition.library);
+    if (keyword == "map_d" || keyword == "map_opacity") definition.alpha_map = read_map(scanner, definition.library);
     return true;
 }
 
@@ -123,6 +124,12 @@ std::vector<std::string> split_names(const std::filesystem::path& model, const s
 }
 
 } // namespace
+
+std::string before_comment(const std::string& name) {
+    const std::size_t mark = std::min(name.find(" #"), name.find("\t#"));
+    if (mark == std::string::npos || name.find_first_of("0123456789", mark) == mark + 2) return name;
+    return name.substr(0, name.find_last_not_of(" \t", mark) + 1);
+}
 
 Library read_libraries(const std::filesystem::path& model, std::span<const std::string> statements,
                        std::vector<std::string>& warnings) {

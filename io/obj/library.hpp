@@ -37,4 +37,8 @@ struct Library {
 Library read_libraries(const std::filesystem::path& model, std::span<const std::string> statements,
                        std::vector<std::string>& warnings);
 
+/// A name may hold a word that starts with `#`. Where the whole of it names nothing, that word may start a comment,
+/// unless it is a number, as in `Material #25`.
+std::string before_comment(const std::string& name);
+
 } // namespace pickray::io::detail::obj

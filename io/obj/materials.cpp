@@ -22,6 +22,19 @@ bool is_stencil(const Image& image) {
     return 4 * partial <= std::size_t{image.width} * image.height;
 }
 
+const Definition* find_definition(const Library& library, const std::string& name) {
+    const auto& all = library.definitions;
+    auto found = all.find(name);
+    if (found == all.end()) found = all.find(before_comment(name));
+    // The definition may be the one with the comment, if no other could be meant.
+    if (found == all.end()) {
+        const auto is_meant = [&](auto entry) { return entry != all.end() && before_comment(entry->first) == name; };
+        if (const auto first = all.lower_bound(name + " #"); is_meant(first) && !is_meant(std::next(first)))
+            found = first;
+    }
+    return found == all.end() ? nullptr : &found->second;
+}
+
 class MaterialMaker {
 public:
     MaterialMaker(const LoadOptions& options, std::vector<std::string>& warnings)
@@ -95,8 +108,8 @@ Result<std::vector<Material>> make_materials(Contents& contents, const Source& s
         if (!used[i]) continue;
         Material& material = materials[i];
         material.name = to_utf8(contents.materials[i]);
-        if (const auto found = library.definitions.find(material.name); found != library.definitions.end()) {
-            if (const Result<> applied = maker.apply(found->second, material); !applied) return applied.error();
+        if (const Definition* const found = find_definition(library, material.name)) {
+            if (const Result<> applied = maker.apply(*found, material); !applied) return applied.error();
         } else if (library.complete && !contents.libraries.empty()) {
             contents.warnings.push_back("material " + in_quotes(material.name) + " is in no material file");
         }

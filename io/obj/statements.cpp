@@ -56,7 +56,13 @@ std::optional<Corner> parse_corner(std::string_view word) {
 bool is_damaged_geometry(std::string_view word) {
     for (const std::string_view keyword : {"vt", "vn", "v", "f", "l", "p"}) {
         const std::size_t length = keyword.size();
-        if (is_keyword(word.substr(0, length), keyword) && word.find_first_of("+-.,;0123456789") == length) return true;
+        if (!is_keyword(word.substr(0, length), keyword)) continue;
+        // Bytes over 127 there are a blank of some other encoding.
+        const auto* const next =
+            std::find_if(word.data() + length, word.data() + word.size(), [](char c) { return (c & 0x80) == 0; });
+        if (next == word.data() + word.size() ||
+            std::string_view("+-.,;0123456789").find(*next) != std::string_view::npos)
+            return true;
     }
     return parse_number(word) || parse_corner(word);
 }

@@ -70,9 +70,11 @@ public:
         for (const Element& element : header.elements) {
             if (const Result<> done = read_element(element); !done) return done.error();
         }
+        geometry_.unread = records_.remaining();
         if (const Result<> done = records_.finish(geometry_.warnings); !done) return done.error();
-        if (too_small_ > 0)
-            geometry_.warnings.push_back("left out " + counted(too_small_, "element") + " with too few corners");
+        if (geometry_.too_small > 0)
+            geometry_.warnings.push_back("left out " + counted(geometry_.too_small, "element") +
+                                         " with too few corners");
         return std::move(geometry_);
     }
 
@@ -198,7 +200,7 @@ private:
             const std::span<const double> corners = records_.list(*indices);
             const std::size_t number = face_count_++;
             if (corners.size() < 3) {
-                ++too_small_;
+                ++geometry_.too_small;
                 return true;
             }
             const std::span<const double> uv = use_texcoords ? records_.list(*texcoords) : std::span<const double>();
@@ -249,7 +251,7 @@ private:
                 return add_outline(geometry_.edges,
                                    std::array{records_.scalar((*ends)[0]), records_.scalar((*ends)[1])}, number);
             if (records_.list(*indices).size() < 2) {
-                ++too_small_;
+                ++geometry_.too_small;
                 return true;
             }
             return add_outline(geometry_.edges, records_.list(*indices), number);
@@ -262,7 +264,6 @@ private:
     std::size_t vertex_count_ = 0;
     std::size_t face_count_ = 0;
     std::size_t edge_count_ = 0;
-    std::size_t too_small_ = 0;
     double bad_index_ = 0;
 };
 

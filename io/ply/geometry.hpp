@@ -16,6 +16,8 @@ struct Geometry {
     Outlines faces{Topology::triangles};
     Outlines edges{Topology::lines};
     std::vector<std::string> warnings;
+    std::size_t too_small = 0; ///< The faces and edges that were left out for too few corners.
+    std::size_t unread = 0;    ///< The bytes after the last record.
 };
 
 /// Takes what the elements `vertex`, `face`, `tristrips` and `edge` mean, and passes over the others.

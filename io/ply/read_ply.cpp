@@ -1,5 +1,6 @@
 #include "ply/geometry.hpp"
 #include "reader.hpp"
+#include "support/bytes.hpp"
 #include "support/encoding.hpp"
 #include "support/messages.hpp"
 #include "support/textures.hpp"
@@ -13,16 +14,67 @@ namespace {
 
 constexpr double parsing_share = 0.7;
 
+using Layout = ply::RecordReader::Layout;
+
+bool is_cancelled(const Result<ply::Geometry>& geometry) {
+    return !geometry && geometry.error().code == ErrorCode::cancelled;
+}
+
+/// A copy in text mode puts a return before every byte that looks like a line feed, and so leaves that many over.
+bool has_gained_returns(std::string_view data, std::size_t unread) {
+    std::size_t feeds = 0;
+    for (std::size_t at = data.find('\n'); at != std::string_view::npos; at = data.find('\n', at + 1), ++feeds) {
+        if (at == 0 || data[at - 1] != '\r') return false;
+    }
+    return feeds == unread;
+}
+
+/// Nothing marks where a binary record starts, so only the bytes left over can show that they were read out of step.
+Result<> check_in_step(const ply::Geometry& geometry, std::string_view data) {
+    const std::size_t points = geometry.pool.positions.size();
+    const bool is_cloud = geometry.faces.sizes.empty() && geometry.edges.sizes.empty();
+    const bool more_each =
+        is_cloud && geometry.unread % points == 0 && !is_padding(data.substr(data.size() - geometry.unread));
+    const bool returns = has_gained_returns(data, geometry.unread);
+    if (!returns && !more_each && geometry.too_small == 0) return {};
+    return Error{
+        ErrorCode::malformed_file,
+        "its binary data does not match its header, which leaves " + counted(geometry.unread, "byte") + " over: " +
+            (returns ? "it seems to have been copied as text" : "a property may be missing there, or of another type")};
+}
+
+Result<ply::Geometry> read_binary(std::string_view file, const ply::Header& header, ProgressMeter& meter) {
+    const auto read = [&](const ply::Header& from) { return read_geometry(from, {file, from, Layout::lines}, meter); };
+    Result<ply::Geometry> geometry = read(header);
+    const std::string_view rest = geometry ? file.substr(file.size() - geometry->unread) : file;
+    if (is_cancelled(geometry) || rest.empty() || rest == "\n" || rest == "\r\n") return geometry;
+
+    // Data may start with any byte, so a line end there is a blank line only if the records then fit exactly.
+    for (const std::string_view blank : {"\n", "\r\n", "\n\n"}) {
+        if (!file.substr(header.size).starts_with(blank)) continue;
+        ply::Header longer = header;
+        longer.size += blank.size();
+        Result<ply::Geometry> later = read(longer);
+        if (is_cancelled(later)) return later;
+        if (!later || later->unread > 0) continue;
+        later->warnings.emplace_back("passed over a blank line between the header and the binary data");
+        return later;
+    }
+    if (!geometry) return geometry;
+    if (const Result<> in_step = check_in_step(*geometry, file.substr(header.size)); !in_step) return in_step.error();
+    return geometry;
+}
+
 // Holding records to their lines finds a missing value where it is. Text that is wrapped some other way is taken only
 // if every value is then accounted for.
 Result<ply::Geometry> read_any_layout(std::string_view file, const ply::Header& header, const LoadOptions& options) {
-    using Layout = ply::RecordReader::Layout;
     ProgressMeter meter(options, file.size(), 0, parsing_share);
+    if (header.byte_order) return read_binary(file, header, meter);
     Result<ply::Geometry> by_lines = read_geometry(header, {file, header, Layout::lines}, meter);
-    if (by_lines || header.byte_order || by_lines.error().code != ErrorCode::malformed_file) return by_lines;
+    if (by_lines || by_lines.error().code != ErrorCode::malformed_file) return by_lines;
     Result<ply::Geometry> wrapped = read_geometry(header, {file, header, Layout::free}, meter);
     if (wrapped) wrapped->warnings.push_back("read on across line ends, despite " + by_lines.error().message);
-    if (wrapped || wrapped.error().code == ErrorCode::cancelled) return wrapped;
+    if (wrapped || is_cancelled(wrapped)) return wrapped;
     return by_lines;
 }
 

@@ -16,9 +16,11 @@ template <class T> T read_scalar(const char* bytes, std::endian order = std::end
     return std::bit_cast<T>(raw);
 }
 
-/// Whether what follows a file's data is only filler: zeros and blanks, or one byte repeated.
+/// Whether what follows a file's data is only filler: zeros, blanks and DOS's end mark, or one byte repeated.
 inline bool is_padding(std::string_view bytes) {
-    const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+    const auto is_blank = [](char c) {
+        return c == 0 || c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\x1A';
+    };
     return std::all_of(bytes.begin(), bytes.end(), is_blank) ||
            bytes.find_first_not_of(bytes[0]) == std::string_view::npos;
 }

@@ -2,19 +2,27 @@
 
 #include "support/encoding.hpp"
 
+#include <algorithm>
+
 namespace pickray::io::detail {
 namespace {
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 bool is_ascii_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
-// No-break, thin and ideographic spaces, and the byte order marks that joining files leaves inside them.
+// Unicode's spaces, and the byte order marks that joining files leaves inside them.
 std::size_t unicode_blank_length(std::string_view text) {
-    for (const std::string_view blank :
-         {"\xC2\xA0", "\xE2\x80\x89", "\xE2\x80\x8B", "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
+    if (text.size() > 2 && text.starts_with("\xE2\x80") && static_cast<unsigned char>(text[2]) <= 0x8B) return 3;
+    for (const std::string_view blank : {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x81\x9F", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
         if (text.starts_with(blank)) return blank.size();
     }
     return 0;
+}
+
+/// Whether `text` goes on as a number does whose thousands are set apart by such a space, as in French.
+bool starts_with_thousands(std::string_view text) {
+    const std::size_t blank = unicode_blank_length(text);
+    return blank > 0 && std::min(text.find_first_not_of("0123456789", blank), text.size()) == blank + 3;
 }
 
 std::string_view trim_end(std::string_view text) {
@@ -85,7 +93,14 @@ bool Scanner::unusual_number(double& value) {
     }
     const std::size_t start = at_;
     const std::string_view spelling = word();
-    const std::optional<Number> parsed = parse_number(spelling);
+    std::string joined(spelling);
+    // Where such spaces part the numbers too, none is taken to be within one.
+    const bool may_be_grouped = start == 0 || is_ascii_blank(text_[start - 1]);
+    while (may_be_grouped && joined.find_first_not_of("+-0123456789") == std::string::npos &&
+           starts_with_thousands(text_.substr(at_))) {
+        joined += word();
+    }
+    const std::optional<Number> parsed = parse_number(joined);
     if (!parsed) {
         at_ = start;
         return false;

@@ -182,8 +182,10 @@ TEST_F(Cli, WhatTheCameraFlagsLeaveOutFramesTheWholeSceneAtAnyScale) {
 
 TEST_F(Cli, TheAutomaticPlanesCutNothingAheadOfTheEye) {
     write_gltf("deep.gltf", {{"close", {{.z = -1e-3F}}}, {"distant", {{.z = -1e3F}}}, {"behind", {{.z = 1}}}});
-    EXPECT_TRUE(prints(run("pick deep.gltf --all --eye 0.5,0,0 --target 0.5,0,-1 --at 640,360 --json"),
-                       R"([{"hits":[{"object":"close"},{"object":"distant"}]}])"));
+    for (const std::string lens : {"", " --ortho 3"}) {
+        EXPECT_TRUE(prints(run("pick deep.gltf --all --eye 0.5,0,0 --target 0.5,0,-1 --at 640,360 --json" + lens),
+                           R"([{"hits":[{"object":"close"},{"object":"distant"}]}])"));
+    }
 }
 
 TEST_F(Cli, LookingStraightDownNeedsNoUp) {

@@ -238,8 +238,19 @@ TEST(GltfMaterials, AlphaModesCutOutAsGltfDoes) {
     EXPECT_EQ(Card{R"("alphaMode": "MASK", "alphaCutoff": 0)"}.pattern(), "####");
     EXPECT_EQ(Card{R"("alphaMode": "BLEND")"}.pattern(), "#.##");
     EXPECT_EQ(Card{R"("alphaMode": "OPAQUE")"}.pattern(), "####");
+    EXPECT_EQ((Card{.material = R"("alphaMode": "MASK", "alphaCutoff": 0.2)",
+                    .uri = data_uri(png(2, {9, 9, 9, 51, 9, 9, 9, 50, 9, 9, 9, 52, 9, 9, 9, 0}))}
+                   .pattern()),
+              "#.#.");
     EXPECT_EQ(Card{.factor = "0.4"}.pattern(), "....");
     EXPECT_EQ((Card{.material = R"("alphaMode": "MASK", "alphaCutoff": 0.7)", .factor = "0.7"}.pattern()), "#..#");
+}
+
+TEST(GltfExtensions, AnOffsetThatIsLeftOutIsAWarning) {
+    const std::string centred = R"("extensions": {"CESIUM_RTC": {"center": [1, 2, 3]}}, "materials")";
+    const Model model = loaded_from("a.gltf", replaced(Card{}.text(), R"("materials")", centred));
+    ASSERT_EQ(model.warnings().size(), 1U);
+    EXPECT_TRUE(mentions(model.warnings()[0], {"CESIUM_RTC"}));
 }
 
 TEST(GltfMaterials, VertexAlphaCounts) {

@@ -104,6 +104,17 @@ TEST(Obj, VertexColoursAreFractionsOrBytes) {
     }
 }
 
+TEST(Obj, UnicodeSpacesPartNumbersOrTheirThousands) {
+    const auto point = [](const std::string& line, const char* space) {
+        return corners_of(obj(replaced_all(line, "_", space)));
+    };
+    for (const char* space : {"\xC2\xA0", "\xE2\x80\x83", "\xE2\x80\xAF"}) {
+        EXPECT_EQ(point("v_1_200_300", space), (Points{{1, 200, 300}}));
+        EXPECT_EQ(point("v 1_2 3.5_100", space), (Points{{1, 2, 3.5}}));
+        EXPECT_EQ(point("v 1_000,5 -2_000_000 3", space), (Points{{1000.5, -2e6, 3}}));
+    }
+}
+
 TEST(Obj, FaultsNameTheirLine) {
     const std::vector<std::pair<std::string, std::string>> faults{
         {"f 1 2 9\nf 1 2 3", "line 5: vertex index 9 is out of range"},
@@ -118,6 +129,9 @@ TEST(Obj, FaultsNameTheirLine) {
         {"v 1 2", "line 5: expected three numbers for a vertex, but the file ends"},
         {"v 1 two 3\nf 1 2 3", "line 5: expected three numbers for a vertex, but found 'two'"},
         {"v-1 0 0\nf 1 2 3", "line 5: expected a keyword"},
+        {"v\xA0"
+         "1 0 0\nf 1 2 3",
+         "line 5: expected a keyword"},
         {"f 1 2 3\n4\n", "line 6: expected a keyword"},
         {"v inf 0 0\nf 1 2 5", "line 5: vertex 5 has a coordinate that is not a finite"},
         {"cstype bezier\nsurf 0 1 0 1 1 2 3 4", "line 6: the file has only free-form"},
@@ -184,6 +198,15 @@ TEST_F(ObjMaterials, AnAlphaMapJoinsTheColourMap) {
     EXPECT_EQ(leaf.color[3], 1);
     EXPECT_EQ(leaf.sampler.wrap_v, Wrap::clamp);
     EXPECT_EQ(leaf.sampler.transform, (std::array<double, 6>{2, 0, 0.5, 0, 4, -3.25}));
+}
+
+TEST_F(ObjMaterials, ACommentNeedsNoBlankWhereTheWholeNameIsUnknown) {
+    EXPECT_EQ(material("map_d haze.pgm #thin").texture->rgba[3], 0x40);
+    folder.write("m.mtl", "newmtl a\nd 0.25\nnewmtl b #glass\nd 0.5\n");
+    const std::string text = "mtllib m.mtl\n" + square + "usemtl a #leaf\nf 1 2 3\nusemtl b\nf 1 3 4\n";
+    const Document document = accepted(read_obj, {text, folder.write("model.obj", text)});
+    EXPECT_EQ(document.parts.at(0).material.color[3], 0.25);
+    EXPECT_EQ(document.parts.at(1).material.color[3], 0.5);
 }
 
 TEST_F(ObjMaterials, AlphaComesFromTheRightChannel) {

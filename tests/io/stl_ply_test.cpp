@@ -275,6 +275,37 @@ TEST(Ply, ManyBinaryFacesAreReadAndChecked) {
     }
 }
 
+/// Two triangles' corners as binary vertices, whose first byte is a line feed, then `faces`.
+std::string six_points(const std::string& more_header, const std::string& after_each = "",
+                       const std::string& faces = "") {
+    std::string bytes = "ply\nformat binary_little_endian 1.0\nelement vertex 6\nproperty uchar flags\n" + xyz +
+                        more_header + "end_header\n";
+    for (const auto& point : unit_square) {
+        bytes += '\n';
+        for (const double value : point) bytes += packed<float>(value, std::endian::little);
+        bytes += after_each;
+    }
+    return bytes + faces;
+}
+
+TEST(Ply, BinaryDataIsNeverReadOutOfStep) {
+    const std::string cloud = six_points("");
+    for (const std::string& ending : {""s, "\n"s, "\r\n"s, "\0\0\0\0\0\0"s}) {
+        const Document document = accepted(read_ply, {cloud + ending});
+        EXPECT_EQ(corners_of(document), unit_square);
+        EXPECT_TRUE(document.warnings.empty());
+    }
+    const Document spaced = accepted(read_ply, {replaced_all(cloud, "end_header\n", "end_header\n\n")});
+    EXPECT_EQ(corners_of(spaced), unit_square);
+    EXPECT_TRUE(warns_once(spaced, "blank line"));
+
+    EXPECT_TRUE(refuses(read_ply, replaced_all(cloud, "\n", "\r\n"), "copied as text"));
+    EXPECT_TRUE(refuses(read_ply, six_points("", "rgb"), "does not match its header, which leaves 18 bytes over"));
+    const std::string faces = "element face 1\nproperty list uchar uchar vertex_indices\n";
+    EXPECT_TRUE(refuses(read_ply, six_points(faces, "\0\0"s, "\3\0\1\2"s), "does not match its header"));
+    EXPECT_TRUE(warns_once(accepted(read_ply, {six_points(faces, "", "\3\0\1\2\3\3\4\5"s)}), "left out 4 bytes"));
+}
+
 TEST(Ply, StripsKeepTheirWindingAndRestart) {
     const std::string strips = "element tristrips 1\nproperty list int int vertex_indices\n";
     EXPECT_EQ(
