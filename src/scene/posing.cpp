@@ -46,7 +46,7 @@ public:
 
     ~TrialPoses() {
         // Backwards, since an object may come more than once.
-        for (auto entry = earlier_.rbegin(); entry != earlier_.rend(); ++entry) entry->first->bent.swap(entry->second);
+        for (; !earlier_.empty(); earlier_.pop_back()) earlier_.back().first->bent.swap(earlier_.back().second);
     }
 
     void give(Object& object, std::unique_ptr<const BentForest> bent) {
