@@ -71,7 +71,8 @@ std::optional<TextureMap> read_map(Scanner& scanner, const std::filesystem::path
     // The file's v runs up the image, and a part's runs down.
     map.sampler.transform = {scale.x, 0, offset.x, 0, scale.y, 1 - scale.y - offset.y};
     const std::string name = scanner.name();
-    map.file = unquoted(find_reference(library, unquoted(name)) ? name : before_comment(name));
+    const std::string shorter = before_comment(name);
+    map.file = unquoted(shorter == name || find_reference(library, unquoted(name)) ? name : shorter);
     if (map.file.empty()) return std::nullopt;
     return map;
 }

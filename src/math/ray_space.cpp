@@ -139,8 +139,11 @@ std::optional<Crossing> RaySpace::cross_closely(const Corners& corners) const {
         const Vec3 inward = positive > 0 ? areas : -areas;
         if (!(inward.x > 0 && inward.y > 0 && inward.z > 0)) return std::nullopt;
     }
-    const Vec3 precise{precise_edge_function(b, c), precise_edge_function(c, a), precise_edge_function(a, b)};
-    Crossing crossing = cross_inside(corners, seen, is_sliver(areas, spread_of(seen)) ? precise : areas);
+    const Vec3 trusted =
+        is_sliver(areas, spread_of(seen))
+            ? Vec3{precise_edge_function(b, c), precise_edge_function(c, a), precise_edge_function(a, b)}
+            : areas;
+    Crossing crossing = cross_inside(corners, seen, trusted);
     crossing.distance = level_distance(corners).value_or(crossing.distance);
     return crossing;
 }
