@@ -79,6 +79,10 @@ function(_pickray_import_draco)
   _pickray_import(draco PACKAGE draco TARGET draco::draco HEADER draco/compression/decode.h LIBRARIES draco)
 endfunction()
 
+function(_pickray_import_fast_float)
+  _pickray_import(fast_float HEADER fast_float/fast_float.h)
+endfunction()
+
 function(_pickray_import_glfw)
   _pickray_import(glfw PACKAGE glfw3 TARGET glfw HEADER GLFW/glfw3.h LIBRARIES glfw)
 endfunction()
@@ -96,6 +100,15 @@ function(_pickray_import_meshoptimizer)
     HEADER meshoptimizer.h LIBRARIES meshoptimizer)
 endfunction()
 
+function(_pickray_import_minizip)
+  _pickray_import(minizip PACKAGE unofficial-minizip TARGET unofficial::minizip::minizip
+    HEADER minizip/unzip.h LIBRARIES minizip NEEDS zlib)
+endfunction()
+
+function(_pickray_import_pugixml)
+  _pickray_import(pugixml PACKAGE pugixml TARGET pugixml::pugixml HEADER pugixml.hpp LIBRARIES pugixml)
+endfunction()
+
 function(_pickray_import_stb)
   _pickray_import(stb HEADER stb_image.h FOLDER stb LIBRARIES stb IMPLEMENTATION [[
 #define STB_IMAGE_IMPLEMENTATION
@@ -107,6 +120,18 @@ endfunction()
 
 function(_pickray_import_tinygltf)
   _pickray_import(tinygltf HEADER tiny_gltf.h NEEDS json)
+endfunction()
+
+function(_pickray_import_utf8cpp)
+  _pickray_import(utf8cpp HEADER utf8.h FOLDER utf8cpp)
+endfunction()
+
+function(_pickray_import_webp)
+  _pickray_import(webp PACKAGE WebP TARGET WebP::webp HEADER webp/decode.h LIBRARIES webp)
+endfunction()
+
+function(_pickray_import_zlib)
+  _pickray_import(zlib HEADER zlib.h LIBRARIES z)
 endfunction()
 
 # Looks for the named libraries, and sets `variable` to the names of those that are not there.

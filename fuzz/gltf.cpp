@@ -1,7 +1,7 @@
+#include "common/refusal.hpp"
 #include "gltf/asset.hpp"
 #include "gltf/uri.hpp"
 #include "models.hpp"
-#include "refusal.hpp"
 
 namespace {
 

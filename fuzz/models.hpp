@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/make_model.hpp"
 #include "readers.hpp"
 
 #include <pickray/io/model.hpp>

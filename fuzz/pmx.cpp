@@ -1,6 +1,6 @@
 #include "assimp/screen_pmx.hpp"
+#include "common/refusal.hpp"
 #include "readers.hpp"
-#include "refusal.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace pickray;

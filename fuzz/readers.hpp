@@ -1,9 +1,9 @@
 #pragma once
 
 #include "checks.hpp"
-#include "reader.hpp"
-#include "support/encoding.hpp"
-#include "support/narrow.hpp"
+#include "common/encoding.hpp"
+#include "common/narrow.hpp"
+#include "common/reader.hpp"
 
 #include <algorithm>
 #include <cmath>

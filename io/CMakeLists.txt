@@ -1,4 +1,5 @@
-pickray_find(assimp draco json meshoptimizer stb tinygltf)
+set(libraries assimp draco fast_float json meshoptimizer minizip pugixml stb tinygltf utf8cpp webp zlib)
+pickray_find(${libraries})
 
 pickray_sources(sources .)
 add_library(pickray_io ${sources})
@@ -8,7 +9,5 @@ pickray_configure(pickray_io)
 set_source_files_properties(gltf/tinygltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(pickray_io PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(pickray_io PRIVATE PICKRAY_BUILDING_IO)
-target_link_libraries(pickray_io
-  PUBLIC pickray::pickray
-  PRIVATE pickray_deps::assimp pickray_deps::draco pickray_deps::json pickray_deps::meshoptimizer pickray_deps::stb
-    pickray_deps::tinygltf)
+list(TRANSFORM libraries PREPEND pickray_deps::)
+target_link_libraries(pickray_io PUBLIC pickray::pickray PRIVATE ${libraries})

@@ -1,8 +1,8 @@
 #include "format.hpp"
 
 #include "assimp/importer.hpp"
-#include "support/encoding.hpp"
-#include "support/files.hpp"
+#include "common/encoding.hpp"
+#include "common/files.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -50,7 +50,8 @@ std::optional<Format> by_signature(std::string_view bytes, std::string_view open
     if (opening.starts_with('{') && contains(opening, "\"asset\"")) return Format::gltf;
     if (starts_with_word(opening, "ply") && contains(opening, "element")) return Format::ply;
     if (opening.starts_with("solid") && contains(opening, "endfacet")) return Format::stl;
-    if (bytes.starts_with("Kaydara FBX Binary")) return Format::other;
+    if (bytes.starts_with("Kaydara FBX Binary") || opening.starts_with("; fbx ")) return Format::fbx;
+    if (bytes.starts_with("PMX ")) return Format::pmx;
     return std::nullopt;
 }
 
@@ -60,6 +61,9 @@ std::optional<Format> by_extension(const std::string& extension) {
     if (extension == ".stl") return Format::stl;
     if (extension == ".ply") return Format::ply;
     if (extension == ".off") return Format::off;
+    if (extension == ".fbx") return Format::fbx;
+    if (extension == ".pmx") return Format::pmx;
+    if (extension == ".3mf") return Format::threemf;
     if (assimp_knows(extension)) return Format::other;
     return std::nullopt;
 }
@@ -82,6 +86,8 @@ Result<Format> format_of(std::string_view bytes, const std::filesystem::path& fi
     if (const std::optional<Format> format = by_signature(bytes, opening)) return *format;
     if (const std::optional<Format> format = by_extension(extension)) return *format;
     if (has_size_of_binary_stl(bytes)) return Format::stl;
+    if (bytes.starts_with("PK\3\4") && contains(bytes, ".model")) return Format::threemf;
+    if (contains(opening, "fbxheaderextension")) return Format::fbx;
     if (opening.starts_with('{') && contains(bytes, "\"asset\"")) return Format::gltf;
     if (starts_with_word(opening, "off") || starts_with_word(opening, "coff")) return Format::off;
     return has_obj_vertex(opening) ? Format::obj : Format::other;

@@ -7,10 +7,7 @@
 
 namespace pickray::io::detail {
 
-enum class Format { gltf, obj, stl, ply, off, other };
-
-inline constexpr const char* lfs_signature = "version https://git-lfs";
-inline constexpr const char* lfs_advice = "a Git LFS pointer, not the file itself; fetch it with `git lfs pull`";
+enum class Format { gltf, obj, stl, ply, off, fbx, pmx, threemf, other };
 
 /// Which reader a file is for: by a sure sign in its content, else by its extension, else by what it looks like.
 /// Refuses what stands in for a model: an empty file, a Git LFS pointer or a web page.

@@ -1,10 +1,11 @@
 #include <pickray/io/load.hpp>
 
+#include "common/files.hpp"
+#include "common/progress.hpp"
+#include "common/reader.hpp"
+#include "common/refusal.hpp"
 #include "format.hpp"
-#include "reader.hpp"
-#include "refusal.hpp"
-#include "support/files.hpp"
-#include "support/progress.hpp"
+#include "model/make_model.hpp"
 
 #include <algorithm>
 #include <new>
@@ -18,7 +19,7 @@ constexpr double readers_share = 0.9;
 
 // The options for one stage of a load, whose own fractions become those from `from` to `to`.
 LoadOptions stage(const LoadOptions& options, double from, double to) {
-    LoadOptions result{options.limits, options.tuning, options.all_textures};
+    LoadOptions result{options.limits, options.tuning, options.all_textures, {}, options.encoding};
     if (options.on_progress) {
         result.on_progress = [&options, from, to, reached = 0.0](double fraction) mutable {
             reached = std::clamp(fraction, reached, 1.0); // A reader may start again.
@@ -42,6 +43,9 @@ Result<Document> read_document(const std::filesystem::path& file, const LoadOpti
     case Format::stl: return read_stl(source);
     case Format::ply: return read_ply(source);
     case Format::off: return read_off(source);
+    case Format::fbx: return read_fbx(source);
+    case Format::pmx: return read_pmx(source);
+    case Format::threemf: return read_3mf(source);
     case Format::other: break;
     }
     return read_with_assimp(source);

@@ -1,6 +1,6 @@
 #include "assimp/files.hpp"
 
-#include "support/files.hpp"
+#include "common/files.hpp"
 
 #include <assimp/IOStream.hpp>
 

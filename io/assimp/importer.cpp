@@ -2,9 +2,9 @@
 
 #include "assimp/files.hpp"
 #include "assimp/screen_pmx.hpp"
-#include "refusal.hpp"
-#include "support/encoding.hpp"
-#include "support/files.hpp"
+#include "common/encoding.hpp"
+#include "common/files.hpp"
+#include "common/refusal.hpp"
 
 #include <assimp/BaseImporter.h>
 #include <assimp/Importer.hpp>

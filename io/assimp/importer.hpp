@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reader.hpp"
+#include "common/reader.hpp"
 
 #include <memory>
 #include <string>

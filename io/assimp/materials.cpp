@@ -1,9 +1,9 @@
 #include "assimp/materials.hpp"
 
-#include "support/encoding.hpp"
-#include "support/files.hpp"
-#include "support/image.hpp"
-#include "textures.hpp"
+#include "common/encoding.hpp"
+#include "common/files.hpp"
+#include "common/image.hpp"
+#include "common/missing_textures.hpp"
 
 #include <assimp/material.h>
 #include <assimp/scene.h>

@@ -1,10 +1,10 @@
 #include "assimp/parts.hpp"
 
-#include "refusal.hpp"
-#include "support/image.hpp"
-#include "support/messages.hpp"
-#include "support/narrow.hpp"
-#include "support/triangulate.hpp"
+#include "common/image.hpp"
+#include "common/messages.hpp"
+#include "common/narrow.hpp"
+#include "common/refusal.hpp"
+#include "common/triangulate.hpp"
 
 #include <assimp/mesh.h>
 

@@ -1,11 +1,11 @@
 #include "assimp/importer.hpp"
 #include "assimp/materials.hpp"
 #include "assimp/parts.hpp"
-#include "influences.hpp"
-#include "reader.hpp"
-#include "refusal.hpp"
-#include "support/encoding.hpp"
-#include "support/progress.hpp"
+#include "common/encoding.hpp"
+#include "common/influences.hpp"
+#include "common/progress.hpp"
+#include "common/reader.hpp"
+#include "common/refusal.hpp"
 
 #include <assimp/scene.h>
 

@@ -1,6 +1,6 @@
 #include "assimp/screen_pmx.hpp"
 
-#include "refusal.hpp"
+#include "common/refusal.hpp"
 
 #include <array>
 #include <cstdint>

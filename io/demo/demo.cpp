@@ -1,7 +1,7 @@
+#include "common/narrow.hpp"
 #include "demo/figures.hpp"
 #include "demo/modelling.hpp"
-#include "reader.hpp"
-#include "support/narrow.hpp"
+#include "model/make_model.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "demo/modelling.hpp"
 
-#include "support/image.hpp"
-#include "support/narrow.hpp"
+#include "common/image.hpp"
+#include "common/narrow.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document.hpp"
+#include "common/document.hpp"
 
 #include <pickray/io/part.hpp>
 #include <pickray/matrix.hpp>

@@ -1,6 +1,6 @@
 #include "gltf/accessor.hpp"
 
-#include "refusal.hpp"
+#include "common/refusal.hpp"
 
 #include <algorithm>
 #include <bit>

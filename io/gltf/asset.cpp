@@ -1,9 +1,9 @@
 #include "gltf/asset.hpp"
 
+#include "common/encoding.hpp"
+#include "common/refusal.hpp"
 #include "gltf/container.hpp"
 #include "gltf/schema.hpp"
-#include "refusal.hpp"
-#include "support/encoding.hpp"
 
 #include <nlohmann/json.hpp>
 

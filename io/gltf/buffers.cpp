@@ -1,9 +1,9 @@
 #include "gltf/buffers.hpp"
 
-#include "format.hpp"
+#include "common/encoding.hpp"
+#include "common/files.hpp"
+#include "common/refusal.hpp"
 #include "gltf/uri.hpp"
-#include "refusal.hpp"
-#include "support/encoding.hpp"
 
 #include <meshoptimizer.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/reader.hpp"
 #include "gltf/asset.hpp"
-#include "reader.hpp"
 
 #include <cstdint>
 #include <map>

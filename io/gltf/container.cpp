@@ -1,7 +1,7 @@
 #include "gltf/container.hpp"
 
-#include "refusal.hpp"
-#include "support/encoding.hpp"
+#include "common/encoding.hpp"
+#include "common/refusal.hpp"
 
 #include <algorithm>
 #include <cstdint>

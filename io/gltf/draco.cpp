@@ -1,7 +1,7 @@
 #include "gltf/draco.hpp"
 
-#include "refusal.hpp"
-#include "support/encoding.hpp"
+#include "common/encoding.hpp"
+#include "common/refusal.hpp"
 
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>

@@ -1,9 +1,9 @@
 #include "gltf/materials.hpp"
 
+#include "common/files.hpp"
+#include "common/image.hpp"
+#include "common/missing_textures.hpp"
 #include "gltf/uri.hpp"
-#include "support/files.hpp"
-#include "support/image.hpp"
-#include "textures.hpp"
 
 #include <algorithm>
 #include <cmath>

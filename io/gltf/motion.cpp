@@ -1,7 +1,7 @@
 #include "gltf/motion.hpp"
 
+#include "common/refusal.hpp"
 #include "gltf/accessor.hpp"
-#include "refusal.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "gltf/primitive.hpp"
 
+#include "common/influences.hpp"
+#include "common/refusal.hpp"
 #include "gltf/accessor.hpp"
 #include "gltf/draco.hpp"
-#include "influences.hpp"
-#include "refusal.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,10 +1,10 @@
+#include "common/progress.hpp"
+#include "common/reader.hpp"
+#include "common/refusal.hpp"
 #include "gltf/asset.hpp"
 #include "gltf/materials.hpp"
 #include "gltf/motion.hpp"
 #include "gltf/primitive.hpp"
-#include "reader.hpp"
-#include "refusal.hpp"
-#include "support/progress.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "gltf/uri.hpp"
 
-#include "support/encoding.hpp"
-#include "support/files.hpp"
+#include "common/encoding.hpp"
+#include "common/files.hpp"
 
 #include <charconv>
 #include <cstdint>

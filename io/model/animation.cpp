@@ -1,6 +1,6 @@
 #include "model/animation.hpp"
 
-#include "refusal.hpp"
+#include "common/refusal.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document.hpp"
+#include "common/document.hpp"
 
 #include <vector>
 

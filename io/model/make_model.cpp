@@ -1,10 +1,12 @@
+#include "model/make_model.hpp"
+
+#include "common/encoding.hpp"
+#include "common/progress.hpp"
+#include "common/reader.hpp"
+#include "common/refusal.hpp"
 #include "model/animation.hpp"
 #include "model/meshes.hpp"
 #include "model/state.hpp"
-#include "reader.hpp"
-#include "refusal.hpp"
-#include "support/encoding.hpp"
-#include "support/progress.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -145,6 +147,11 @@ Model build(Document& document, const LoadOptions& options) {
     for (std::size_t i = 0; i < document.clips.size(); ++i) model->animations.push_back(describe(document.clips[i], i));
     add_objects(document, options, *model);
 
+    for (const Skin& skin : document.skins) {
+        std::vector<std::string>& names = model->joint_names.emplace_back();
+        for (const std::uint32_t joint : skin.joints) names.push_back(to_utf8(document.nodes.at(joint).name));
+    }
+
     std::set<std::string_view> seen;
     for (const std::string& warning : document.warnings) {
         if (seen.insert(warning).second) model->warnings.push_back(to_utf8(warning));
@@ -159,11 +166,6 @@ Model build(Document& document, const LoadOptions& options) {
 }
 
 } // namespace
-
-Error too_many_objects(const Limits& limits) {
-    return {ErrorCode::limit_exceeded,
-            sentence("it has more objects than the limit on instances (", limits.instances, ")")};
-}
 
 Result<Model> make_model(Document document, const LoadOptions& options) {
     return catching([&] { return build(document, options); });

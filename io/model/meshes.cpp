@@ -1,10 +1,10 @@
 #include "model/meshes.hpp"
 
-#include "refusal.hpp"
-#include "support/encoding.hpp"
-#include "support/image.hpp"
-#include "support/messages.hpp"
-#include "support/narrow.hpp"
+#include "common/encoding.hpp"
+#include "common/image.hpp"
+#include "common/messages.hpp"
+#include "common/narrow.hpp"
+#include "common/refusal.hpp"
 
 #include <algorithm>
 #include <cmath>

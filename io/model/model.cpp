@@ -1,7 +1,7 @@
 #include <pickray/io/model.hpp>
 
+#include "common/refusal.hpp"
 #include "model/state.hpp"
-#include "refusal.hpp"
 
 #include <cmath>
 
@@ -26,6 +26,15 @@ Model::Model(std::shared_ptr<const detail::ModelState> state) : state_(std::move
 std::span<const Object> Model::objects() const { return state_->objects; }
 std::span<const Animation> Model::animations() const { return state_->animations; }
 std::span<const std::string> Model::warnings() const { return state_->warnings; }
+const Names& Model::names() const { return state_->names; }
+
+std::span<const std::string> Model::joint_names(std::size_t object) const {
+    if (object >= state_->objects.size()) return {};
+    const Object& owner = state_->objects[object];
+    const std::optional<std::uint32_t> skin = state_->nodes[owner.node].skin;
+    if (!skin) return {};
+    return std::span(state_->joint_names[*skin]).first(owner.mesh.joint_count());
+}
 
 Result<std::vector<Placement>> Model::placements(const Moment& moment) const {
     if (!std::isfinite(moment.time)) return Error{ErrorCode::not_finite, "moment.time is not finite"};

@@ -1,7 +1,7 @@
+#include "common/encoding.hpp"
+#include "common/refusal.hpp"
 #include "model/animation.hpp"
 #include "model/state.hpp"
-#include "refusal.hpp"
-#include "support/encoding.hpp"
 
 #include <algorithm>
 #include <cmath>

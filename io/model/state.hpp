@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document.hpp"
+#include "common/document.hpp"
 
 #include <pickray/io/model.hpp>
 
@@ -15,6 +15,8 @@ struct ModelState {
     std::vector<Object> objects;
     std::vector<Animation> animations;
     std::vector<std::string> warnings;
+    Names names;
+    std::vector<std::vector<std::string>> joint_names; ///< For each skin.
 
     std::vector<Node> nodes;
     std::vector<std::uint32_t> parents_first; ///< Every node, after its parent.

@@ -1,9 +1,9 @@
 #include "obj/library.hpp"
 
-#include "support/encoding.hpp"
-#include "support/files.hpp"
-#include "support/narrow.hpp"
-#include "support/scanner.hpp"
+#include "common/encoding.hpp"
+#include "common/files.hpp"
+#include "common/narrow.hpp"
+#include "common/scanner.hpp"
 
 #include <algorithm>
 #include <set>

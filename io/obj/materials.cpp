@@ -1,9 +1,9 @@
 #include "obj/materials.hpp"
 
+#include "common/encoding.hpp"
+#include "common/image.hpp"
+#include "common/textures.hpp"
 #include "obj/library.hpp"
-#include "support/encoding.hpp"
-#include "support/image.hpp"
-#include "support/textures.hpp"
 
 #include <map>
 #include <tuple>

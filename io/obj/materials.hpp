@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/reader.hpp"
 #include "obj/statements.hpp"
-#include "reader.hpp"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
+#include "common/encoding.hpp"
+#include "common/reader.hpp"
 #include "obj/materials.hpp"
 #include "obj/statements.hpp"
-#include "reader.hpp"
-#include "support/encoding.hpp"
 
 #include <utility>
 

@@ -1,10 +1,10 @@
 #include "obj/statements.hpp"
 
+#include "common/encoding.hpp"
+#include "common/messages.hpp"
+#include "common/numbers.hpp"
+#include "common/scanner.hpp"
 #include "obj/grouping.hpp"
-#include "support/encoding.hpp"
-#include "support/messages.hpp"
-#include "support/numbers.hpp"
-#include "support/scanner.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/assemble.hpp"
-#include "support/progress.hpp"
+#include "common/assemble.hpp"
+#include "common/progress.hpp"
 
 #include <pickray/result.hpp>
 

@@ -1,9 +1,9 @@
-#include "reader.hpp"
-#include "refusal.hpp"
-#include "support/assemble.hpp"
-#include "support/encoding.hpp"
-#include "support/messages.hpp"
-#include "support/scanner.hpp"
+#include "common/assemble.hpp"
+#include "common/encoding.hpp"
+#include "common/messages.hpp"
+#include "common/reader.hpp"
+#include "common/refusal.hpp"
+#include "common/scanner.hpp"
 
 #include <algorithm>
 #include <cmath>

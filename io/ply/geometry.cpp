@@ -1,7 +1,7 @@
 #include "ply/geometry.hpp"
 
-#include "support/encoding.hpp"
-#include "support/messages.hpp"
+#include "common/encoding.hpp"
+#include "common/messages.hpp"
 
 #include <algorithm>
 #include <array>

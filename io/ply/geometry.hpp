@@ -1,9 +1,9 @@
 #pragma once
 
+#include "common/assemble.hpp"
+#include "common/progress.hpp"
 #include "ply/header.hpp"
 #include "ply/records.hpp"
-#include "support/assemble.hpp"
-#include "support/progress.hpp"
 
 #include <string>
 #include <vector>

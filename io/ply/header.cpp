@@ -1,7 +1,7 @@
 #include "ply/header.hpp"
 
-#include "support/encoding.hpp"
-#include "support/scanner.hpp"
+#include "common/encoding.hpp"
+#include "common/scanner.hpp"
 
 #include <algorithm>
 #include <array>

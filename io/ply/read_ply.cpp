@@ -1,9 +1,9 @@
+#include "common/bytes.hpp"
+#include "common/encoding.hpp"
+#include "common/messages.hpp"
+#include "common/reader.hpp"
+#include "common/textures.hpp"
 #include "ply/geometry.hpp"
-#include "reader.hpp"
-#include "support/bytes.hpp"
-#include "support/encoding.hpp"
-#include "support/messages.hpp"
-#include "support/textures.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,8 +1,8 @@
 #include "ply/records.hpp"
 
-#include "support/bytes.hpp"
-#include "support/encoding.hpp"
-#include "support/messages.hpp"
+#include "common/bytes.hpp"
+#include "common/encoding.hpp"
+#include "common/messages.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "common/bytes.hpp"
+#include "common/scanner.hpp"
 #include "ply/header.hpp"
-#include "support/bytes.hpp"
-#include "support/scanner.hpp"
 
 #include <algorithm>
 #include <array>

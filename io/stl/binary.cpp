@@ -1,8 +1,8 @@
+#include "common/bytes.hpp"
+#include "common/messages.hpp"
+#include "common/narrow.hpp"
+#include "common/progress.hpp"
 #include "stl/stl.hpp"
-#include "support/bytes.hpp"
-#include "support/messages.hpp"
-#include "support/narrow.hpp"
-#include "support/progress.hpp"
 
 #include <cstddef>
 #include <string>

@@ -1,8 +1,8 @@
-#include "reader.hpp"
+#include "common/encoding.hpp"
+#include "common/files.hpp"
+#include "common/reader.hpp"
+#include "common/scanner.hpp"
 #include "stl/stl.hpp"
-#include "support/encoding.hpp"
-#include "support/files.hpp"
-#include "support/scanner.hpp"
 
 namespace pickray::io::detail {
 namespace {

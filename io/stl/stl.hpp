@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document.hpp"
-#include "support/window.hpp"
+#include "common/document.hpp"
+#include "common/window.hpp"
 
 #include <pickray/io/load.hpp>
 #include <pickray/result.hpp>

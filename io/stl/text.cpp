@@ -1,9 +1,9 @@
+#include "common/messages.hpp"
+#include "common/narrow.hpp"
+#include "common/progress.hpp"
+#include "common/scanner.hpp"
+#include "common/triangulate.hpp"
 #include "stl/stl.hpp"
-#include "support/messages.hpp"
-#include "support/narrow.hpp"
-#include "support/progress.hpp"
-#include "support/scanner.hpp"
-#include "support/triangulate.hpp"
 
 #include <array>
 #include <cstddef>

@@ -1,5 +1,5 @@
+#include "common/encoding.hpp"
 #include "io/support.hpp"
-#include "support/encoding.hpp"
 
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>

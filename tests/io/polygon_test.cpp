@@ -1,4 +1,4 @@
-#include "support/triangulate.hpp"
+#include "common/triangulate.hpp"
 
 #include <gtest/gtest.h>
 

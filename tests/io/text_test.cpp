@@ -1,9 +1,9 @@
+#include "common/encoding.hpp"
+#include "common/files.hpp"
+#include "common/image.hpp"
+#include "common/narrow.hpp"
+#include "common/numbers.hpp"
 #include "readers.hpp"
-#include "support/encoding.hpp"
-#include "support/files.hpp"
-#include "support/image.hpp"
-#include "support/narrow.hpp"
-#include "support/numbers.hpp"
 
 #include <algorithm>
 #include <charconv>

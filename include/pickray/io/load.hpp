@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <string>
 
 namespace pickray::io {
 
@@ -26,9 +27,11 @@ struct LoadOptions {
     bool all_textures = false;
     /// Called now and then with the fraction done. Return false to stop, with `ErrorCode::cancelled`.
     std::function<bool(double fraction)> on_progress;
+    /// The code page of names that are not in Unicode, as iconv spells it: "CP949", "SHIFT_JIS", "CP1251".
+    std::string encoding{};
 };
 
-/// Reads glTF, GLB, OBJ, STL and PLY, and through assimp FBX, PMX and the rest. Never throws: an error names the
+/// Reads glTF, OBJ, STL, PLY, OFF, FBX, PMX and 3MF, and through assimp the rest. Never throws: an error names the
 /// file, the cause, and the line or element. What a model refers to is read only if it is a regular local file.
 PICKRAY_IO_API Result<Model> load(const std::filesystem::path& file, const LoadOptions& options = {});
 

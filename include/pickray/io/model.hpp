@@ -30,6 +30,16 @@ struct Object {
     std::uint32_t part = 0;     ///< Among the node's parts: its mesh's primitives, in glTF's sense.
     std::shared_ptr<const Part> geometry; ///< Never null; shared by instances.
     Mesh mesh;                            ///< Over `geometry`, with its skin, morph targets and cut-outs.
+    bool selectable = true; ///< False if the file says that clicks pass through it. It is drawn all the same.
+    bool hoverable = true;  ///< False if the file says that hovering passes through it.
+};
+
+/// The names that a model uses, in UTF-8: each once, in the order of `Model::objects`.
+struct Names {
+    std::vector<std::string> objects;
+    std::vector<std::string> materials;
+    std::vector<std::string> joints;
+    std::vector<std::string> morphs;
 };
 
 struct Animation {
@@ -38,10 +48,16 @@ struct Animation {
     double end = 0;
 };
 
+struct MorphWeight {
+    std::string name;  ///< One of `Names::morphs`. It stands for every morph target of that name.
+    double weight = 0; ///< 1 is the whole of it.
+};
+
 /// A moment of a model.
 struct Moment {
     std::optional<std::size_t> animation; ///< Left out, the file's own node transforms and weights.
     double time = 0;                      ///< In seconds; clamped to the animation.
+    std::vector<MorphWeight> morphs{};    ///< In place of the weights that the file or the animation gives.
 };
 
 struct AddOptions {
@@ -49,6 +65,7 @@ struct AddOptions {
     std::uint64_t first_user_data = 0; ///< The i-th of `objects()` gets this plus i.
     std::uint64_t layers = 1;
     Moment moment;
+    std::uint64_t unselectable_layers = 0; ///< In place of `layers`, for an object that is not `selectable`.
 };
 
 /// A loaded file. A cheap, immutable handle.
@@ -59,9 +76,13 @@ public:
     [[nodiscard]] std::span<const Animation> animations() const;
     /// What was missing or left out without stopping the load, a sentence each.
     [[nodiscard]] std::span<const std::string> warnings() const;
+    [[nodiscard]] const Names& names() const;
+    /// The names of the joints of the `object`-th of `objects()`, in the order of its palette; empty where the file
+    /// gives none. `Mesh::strongest_joint` gives a position in them. There are none for an object without a skin.
+    [[nodiscard]] std::span<const std::string> joint_names(std::size_t object) const;
 
-    /// One for each of `objects()`, in the file's own coordinates, for `Scene::set_placements`. Refuses an animation
-    /// that the model lacks, and a time that is not finite.
+    /// One for each of `objects()`, in the file's own coordinates, for `Scene::set_placements`. Refuses an animation or
+    /// a morph that the model lacks, and a number that is not finite.
     Result<std::vector<Placement>> placements(const Moment& moment = {}) const;
 
     /// Adds all of `objects()`, placed and posed, and gives their ids in the same order.

@@ -50,6 +50,8 @@ struct Part {
     std::vector<std::uint32_t> faces;
     std::uint32_t first_face = 0;
 
+    std::vector<std::string> morph_names{}; ///< One for each of `morph_targets`; empty where the file gives none.
+
     /// The file's own polygon that `primitive` came from.
     [[nodiscard]] std::uint32_t face(std::uint32_t primitive) const {
         return faces.empty() ? first_face + primitive : faces[primitive];

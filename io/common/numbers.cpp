@@ -1,6 +1,6 @@
-#include "support/numbers.hpp"
+#include "common/numbers.hpp"
 
-#include "support/encoding.hpp"
+#include "common/encoding.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/bytes.hpp"
+#include "common/bytes.hpp"
 
 #include <array>
 #include <bit>

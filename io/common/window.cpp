@@ -1,4 +1,4 @@
-#include "support/window.hpp"
+#include "common/window.hpp"
 
 #include <algorithm>
 #include <system_error>

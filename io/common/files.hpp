@@ -8,6 +8,9 @@
 
 namespace pickray::io::detail {
 
+inline constexpr const char* lfs_signature = "version https://git-lfs";
+inline constexpr const char* lfs_advice = "a Git LFS pointer, not the file itself; fetch it with `git lfs pull`";
+
 /// A path as valid UTF-8, for messages and names.
 std::string path_text(const std::filesystem::path& path);
 

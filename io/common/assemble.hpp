@@ -1,8 +1,8 @@
 #pragma once
 
-#include "document.hpp"
-#include "support/narrow.hpp"
-#include "support/progress.hpp"
+#include "common/document.hpp"
+#include "common/narrow.hpp"
+#include "common/progress.hpp"
 
 #include <pickray/io/part.hpp>
 #include <pickray/vector.hpp>

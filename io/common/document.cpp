@@ -1,4 +1,4 @@
-#include "document.hpp"
+#include "common/document.hpp"
 
 #include <cmath>
 #include <cstddef>

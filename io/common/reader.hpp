@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document.hpp"
+#include "common/document.hpp"
 
 #include <pickray/io/load.hpp>
 #include <pickray/result.hpp>
@@ -24,15 +24,18 @@ Result<Document> read_obj(const Source& source);
 Result<Document> read_stl(const Source& source);
 Result<Document> read_ply(const Source& source);
 Result<Document> read_off(const Source& source);
+Result<Document> read_fbx(const Source& source);
+Result<Document> read_pmx(const Source& source);
+Result<Document> read_3mf(const Source& source);
 Result<Document> read_with_assimp(const Source& source);
 
-Error too_many_objects(const Limits& limits);
+inline Error too_many_objects(const Limits& limits) {
+    return {ErrorCode::limit_exceeded,
+            "it has more objects than the limit on instances (" + std::to_string(limits.instances) + ")"};
+}
 
 /// Reads a large, plain and sound STL file without holding it in memory, which would take most of the time. Gives
 /// nothing for any other file.
 std::optional<Result<Document>> stream_stl(const std::filesystem::path& file, const LoadOptions& options);
-
-/// Checks the hierarchy and the limits, makes names valid UTF-8, and creates the meshes.
-Result<Model> make_model(Document document, const LoadOptions& options);
 
 } // namespace pickray::io::detail

@@ -17,6 +17,9 @@ bool is_utf8(std::string_view text);
 /// bytes become `%XX`, since nothing in a short name tells one East Asian or Cyrillic code page from another.
 std::string to_utf8(std::string_view name);
 
+/// The same, but a name that is not UTF-8 is taken to be in `encoding`, unless that is empty.
+std::string to_utf8(std::string_view name, const std::string& encoding);
+
 /// A piece of a file for a message: in quotes, as valid UTF-8 without control characters, and cut if it is long.
 std::string in_quotes(std::string_view text);
 

@@ -1,4 +1,4 @@
-#include "support/image.hpp"
+#include "common/image.hpp"
 
 #include <algorithm>
 #include <climits>

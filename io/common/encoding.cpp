@@ -1,4 +1,4 @@
-#include "support/encoding.hpp"
+#include "common/encoding.hpp"
 
 #include <algorithm>
 #include <array>
@@ -147,6 +147,8 @@ std::string to_utf8(std::string_view name) {
     }
     return text;
 }
+
+std::string to_utf8(std::string_view name, const std::string& /*encoding*/) { return to_utf8(name); }
 
 std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest = 200;

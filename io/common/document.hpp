@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,10 @@ struct Node {
     std::optional<std::uint32_t> skin; ///< As in glTF, the joints alone then place the parts that have weights.
     std::vector<float> morph_weights;
     std::vector<Mat4> instances; ///< Applied before the node's own transform; empty for a single one.
+    // Where one of these is false, it is false for all the nodes below too.
+    bool visible = true;
+    bool selectable = true;
+    bool hoverable = true;
 };
 
 struct Skin {
@@ -42,7 +47,15 @@ struct Skin {
 };
 
 struct Channel {
-    enum class Path { translation, rotation, scale, morph_weights };
+    enum class Path {
+        translation,
+        rotation,
+        scale,
+        morph_weights,
+        morph_weight, ///< Of `morph_target` alone.
+        visibility,   ///< Zero hides the node.
+        alpha,        ///< Of the material's colour in `parts`, whatever their nodes.
+    };
     enum class Interpolation { step, linear, cubic_spline };
 
     std::uint32_t node = 0;
@@ -50,11 +63,27 @@ struct Channel {
     Interpolation interpolation = Interpolation::linear;
     std::vector<double> times;  ///< In seconds, ascending.
     std::vector<double> values; ///< Laid out as in glTF.
+    std::uint32_t morph_target = 0;
+    std::vector<std::uint32_t> parts;
 };
+
+/// A node at one moment.
+struct NodePose {
+    Mat4 world;
+    bool visible = true;
+    std::vector<float> morph_weights;
+};
+
+/// Gives every node at a time, in seconds, for a format whose motion is more than channels can say.
+using Evaluator = std::function<std::vector<NodePose>(double time)>;
 
 struct Clip {
     std::string name;
     std::vector<Channel> channels;
+    /// If set, it stands for `channels` from `start` to `end`.
+    Evaluator evaluator;
+    double start = 0;
+    double end = 0;
 };
 
 struct Document {
@@ -63,6 +92,7 @@ struct Document {
     std::vector<Skin> skins;
     std::vector<Clip> clips;
     std::vector<std::string> warnings;
+    std::vector<NodePose> rest; ///< If not empty, it stands for the nodes' own transforms, visibility and weights.
 };
 
 } // namespace pickray::io::detail

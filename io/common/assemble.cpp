@@ -1,7 +1,7 @@
-#include "support/assemble.hpp"
+#include "common/assemble.hpp"
 
-#include "support/image.hpp"
-#include "support/triangulate.hpp"
+#include "common/image.hpp"
+#include "common/triangulate.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "support/narrow.hpp"
+#include "common/narrow.hpp"
 
 #include <algorithm>
 #include <cmath>

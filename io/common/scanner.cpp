@@ -1,6 +1,6 @@
-#include "support/scanner.hpp"
+#include "common/scanner.hpp"
 
-#include "support/encoding.hpp"
+#include "common/encoding.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "support/textures.hpp"
+#include "common/textures.hpp"
 
-#include "support/encoding.hpp"
-#include "support/files.hpp"
-#include "support/image.hpp"
+#include "common/encoding.hpp"
+#include "common/files.hpp"
+#include "common/image.hpp"
 
 #include <utility>
 

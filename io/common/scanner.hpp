@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/numbers.hpp"
+#include "common/numbers.hpp"
 
 #include <pickray/result.hpp>
 

@@ -1,6 +1,6 @@
-#include "support/files.hpp"
+#include "common/files.hpp"
 
-#include "support/encoding.hpp"
+#include "common/encoding.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "refusal.hpp"
+#include "common/refusal.hpp"
 
 #include <pickray/io/part.hpp>
 

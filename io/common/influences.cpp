@@ -1,6 +1,6 @@
-#include "influences.hpp"
+#include "common/influences.hpp"
 
-#include "refusal.hpp"
+#include "common/refusal.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "support/progress.hpp"
+#include "common/progress.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,7 @@
+#include "common/reader.hpp"
+
+namespace pickray::io::detail {
+
+Result<Document> read_pmx(const Source& source) { return read_with_assimp(source); }
+
+} // namespace pickray::io::detail
