@@ -1,8 +1,8 @@
 pickray_find(imgui json)
 find_package(Threads REQUIRED)
 
-# All of the viewer's behaviour. Its headers are included as "core/NAME.hpp".
-pickray_sources(sources core)
+# All of the viewer but its window and its drawing. Each folder includes only those before it, as "core/NAME.hpp".
+pickray_sources(sources core ui shell)
 add_library(pickray_viewer_core STATIC ${sources})
 pickray_configure(pickray_viewer_core)
 target_include_directories(pickray_viewer_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

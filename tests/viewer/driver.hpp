@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/viewer.hpp"
+#include "shell/viewer.hpp"
 #include "viewer/targets.hpp"
 
 #include <string>

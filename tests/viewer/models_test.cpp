@@ -1,6 +1,6 @@
 // Opening, listing, posing and drawing models.
 #include "common/console.hpp"
-#include "core/ui/widgets.hpp"
+#include "ui/widgets.hpp"
 #include "viewer/driver.hpp"
 
 #include <gtest/gtest.h>

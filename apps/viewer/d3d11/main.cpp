@@ -1,9 +1,9 @@
 // The Win32 and Direct3D 11 front end: a window, its input, and drawing.
 #include "common/console.hpp"
-#include "core/viewer.hpp"
 #include "d3d11/renderer.hpp"
 #include "d3d11/system_fonts.hpp"
 #include "d3d11/window.hpp"
+#include "shell/viewer.hpp"
 
 #include <imgui.h>
 #include <imgui_impl_dx11.h>

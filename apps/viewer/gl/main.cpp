@@ -1,8 +1,8 @@
 // The GLFW and OpenGL 3.3 front end: a window, its input, and drawing.
 #include "common/console.hpp"
-#include "core/viewer.hpp"
 #include "gl/renderer.hpp"
 #include "gl/system_fonts.hpp"
+#include "shell/viewer.hpp"
 
 #include <GLFW/glfw3.h>
 #include <imgui.h>

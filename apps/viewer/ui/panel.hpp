@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/session.hpp"
-#include "core/ui/file_browser.hpp"
-#include "core/ui/fonts.hpp"
-#include "core/ui/object_list.hpp"
+#include "ui/file_browser.hpp"
+#include "ui/fonts.hpp"
+#include "ui/object_list.hpp"
 
 namespace pickray::viewer {
 

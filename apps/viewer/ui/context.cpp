@@ -1,6 +1,6 @@
-#include "core/ui/context.hpp"
+#include "ui/context.hpp"
 
-#include "core/ui/theme.hpp"
+#include "ui/theme.hpp"
 
 #include <algorithm>
 #include <cfloat>

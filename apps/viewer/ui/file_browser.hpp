@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/session.hpp"
-#include "core/ui/fonts.hpp"
+#include "ui/fonts.hpp"
 
 #include <array>
 #include <filesystem>

@@ -1,6 +1,6 @@
-#include "core/ui/hit_details.hpp"
+#include "ui/hit_details.hpp"
 
-#include "core/ui/widgets.hpp"
+#include "ui/widgets.hpp"
 
 #include <cstdio>
 

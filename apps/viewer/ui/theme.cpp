@@ -1,4 +1,4 @@
-#include "core/ui/theme.hpp"
+#include "ui/theme.hpp"
 
 #include <initializer_list>
 

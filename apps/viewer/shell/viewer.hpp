@@ -3,8 +3,8 @@
 #include "core/frame_builder.hpp"
 #include "core/mouse.hpp"
 #include "core/session.hpp"
-#include "core/ui/context.hpp"
-#include "core/ui/panel.hpp"
+#include "ui/context.hpp"
+#include "ui/panel.hpp"
 
 #include <deque>
 

@@ -1,8 +1,8 @@
-#include "core/ui/object_list.hpp"
+#include "ui/object_list.hpp"
 
 #include "core/actions.hpp"
 #include "core/picking.hpp"
-#include "core/ui/widgets.hpp"
+#include "ui/widgets.hpp"
 
 #include <algorithm>
 #include <utility>

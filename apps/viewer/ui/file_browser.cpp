@@ -1,10 +1,10 @@
-#include "core/ui/file_browser.hpp"
+#include "ui/file_browser.hpp"
 
 #include "common/console.hpp"
 #include "common/values.hpp"
 #include "core/actions.hpp"
-#include "core/ui/theme.hpp"
-#include "core/ui/widgets.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
 
 #include <algorithm>
 #include <tuple>

@@ -1,6 +1,6 @@
-#include "core/ui/widgets.hpp"
+#include "ui/widgets.hpp"
 
-#include "core/ui/theme.hpp"
+#include "ui/theme.hpp"
 
 #include <algorithm>
 #include <array>

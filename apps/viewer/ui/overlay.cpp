@@ -1,9 +1,9 @@
-#include "core/ui/overlay.hpp"
+#include "ui/overlay.hpp"
 
 #include "core/drags.hpp"
-#include "core/ui/panel.hpp"
-#include "core/ui/theme.hpp"
-#include "core/ui/widgets.hpp"
+#include "ui/panel.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/ui/fonts.hpp"
+#include "ui/fonts.hpp"
 
 #include "common/console.hpp"
 

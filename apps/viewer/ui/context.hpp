@@ -2,7 +2,7 @@
 
 #include "core/host.hpp"
 #include "core/input.hpp"
-#include "core/ui/fonts.hpp"
+#include "ui/fonts.hpp"
 
 #include <optional>
 

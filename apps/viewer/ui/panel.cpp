@@ -1,11 +1,11 @@
-#include "core/ui/panel.hpp"
+#include "ui/panel.hpp"
 
 #include "common/console.hpp"
 #include "core/actions.hpp"
 #include "core/shortcuts.hpp"
-#include "core/ui/hit_details.hpp"
-#include "core/ui/theme.hpp"
-#include "core/ui/widgets.hpp"
+#include "ui/hit_details.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
 
 #include <algorithm>
 #include <cmath>

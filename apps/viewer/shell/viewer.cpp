@@ -1,9 +1,9 @@
-#include "core/viewer.hpp"
+#include "shell/viewer.hpp"
 
 #include "common/console.hpp"
 #include "core/actions.hpp"
 #include "core/shortcuts.hpp"
-#include "core/ui/overlay.hpp"
+#include "ui/overlay.hpp"
 
 #include <algorithm>
 
