@@ -5,19 +5,27 @@
 # library file, which serves distributions and the prefix of a cross build alike.
 
 # Makes pickray_deps::NAME unless something is missing.
-#   PACKAGE, TARGET   its names in vcpkg
+#   PACKAGE, TARGET   its names in vcpkg, and MODULE if CMake's own find module serves there
 #   HEADER, FOLDER    a header, and the folder under include/ that may hold it
 #   LIBRARIES         its library files
 #   IMPLEMENTATION    for where it is header-only: a source file's text that stands in for the library
 #   NEEDS             other libraries that it uses, by their names here
 function(_pickray_import name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PACKAGE;TARGET;HEADER;FOLDER;IMPLEMENTATION" "LIBRARIES;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "MODULE" "PACKAGE;TARGET;HEADER;FOLDER;IMPLEMENTATION" "LIBRARIES;NEEDS")
   set(include_directories "")
   set(link_libraries "")
   set(sources "")
+  if(MINGW)
+    # Static libraries first, or a program would need their DLLs beside it.
+    list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
+  endif()
 
   if(VCPKG_TOOLCHAIN AND arg_PACKAGE)
-    find_package(${arg_PACKAGE} CONFIG QUIET)
+    if(arg_MODULE)
+      find_package(${arg_PACKAGE} MODULE QUIET)
+    else()
+      find_package(${arg_PACKAGE} CONFIG QUIET)
+    endif()
     if(NOT TARGET ${arg_TARGET})
       return()
     endif()
@@ -62,13 +70,12 @@ function(_pickray_import name)
 endfunction()
 
 function(_pickray_import_assimp)
-  set(libraries assimp)
+  set(needs "")
   if(MINGW)
-    # It is static there, and so should they be, or a program would need their DLLs beside it.
-    list(APPEND libraries minizip z)
-    list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
+    set(needs minizip pugixml) # It is static there.
   endif()
-  _pickray_import(assimp PACKAGE assimp TARGET assimp::assimp HEADER assimp/Importer.hpp LIBRARIES ${libraries})
+  _pickray_import(assimp PACKAGE assimp TARGET assimp::assimp HEADER assimp/Importer.hpp LIBRARIES assimp
+    NEEDS ${needs})
 endfunction()
 
 function(_pickray_import_cli11)
@@ -89,6 +96,16 @@ endfunction()
 
 function(_pickray_import_glm)
   _pickray_import(glm HEADER glm/glm.hpp)
+endfunction()
+
+# Part of the C library on Linux, and a library of its own on macOS.
+function(_pickray_import_iconv)
+  find_package(Iconv MODULE QUIET)
+  set(libraries "")
+  if(NOT Iconv_IS_BUILT_IN)
+    set(libraries iconv)
+  endif()
+  _pickray_import(iconv HEADER iconv.h LIBRARIES ${libraries})
 endfunction()
 
 function(_pickray_import_json)
@@ -131,7 +148,7 @@ function(_pickray_import_webp)
 endfunction()
 
 function(_pickray_import_zlib)
-  _pickray_import(zlib HEADER zlib.h LIBRARIES z)
+  _pickray_import(zlib PACKAGE ZLIB MODULE TARGET ZLIB::ZLIB HEADER zlib.h LIBRARIES z)
 endfunction()
 
 # Looks for the named libraries, and sets `variable` to the names of those that are not there.

@@ -1,4 +1,7 @@
 set(libraries assimp draco fast_float json meshoptimizer minizip pugixml stb tinygltf utf8cpp webp zlib)
+if(NOT WIN32)
+  list(APPEND libraries iconv) # Windows has its own code pages.
+endif()
 pickray_find(${libraries})
 
 pickray_sources(sources .)

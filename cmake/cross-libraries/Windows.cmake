@@ -22,9 +22,11 @@ list(TRANSFORM standard_headers REPLACE "<(.*)>" "$<$<COMPILE_LANGUAGE:CXX>:<\\1
 # Header-only libraries
 
 set(headers "${PROJECT_BINARY_DIR}/headers")
-file(COPY /usr/include/CLI /usr/include/nlohmann /usr/include/stb /usr/include/tiny_gltf.h DESTINATION "${headers}")
+foreach(name CLI fast_float nlohmann stb tiny_gltf.h utf8cpp)
+  file(COPY /usr/include/${name} DESTINATION "${headers}")
+endforeach()
 install(DIRECTORY "${headers}/" TYPE INCLUDE)
-include_directories("${headers}" "${headers}/stb" /usr/include/utf8cpp)
+include_directories("${headers}" "${headers}/stb" "${headers}/utf8cpp")
 
 file(CONFIGURE OUTPUT stb.c CONTENT "#include <stb_image.h>\n#include <stb_image_write.h>\n")
 add_library(stb "${PROJECT_BINARY_DIR}/stb.c")
@@ -63,10 +65,30 @@ list(TRANSFORM features REPLACE "(.+)" "#define DRACO_\\1_SUPPORTED\n")
 string(JOIN "" features ${features})
 file(CONFIGURE OUTPUT "${headers}/draco/draco_features.h" CONTENT "#pragma once\n${features}")
 
-# assimp, with minizip for 3MF
+# libwebp's decoder
+
+find_unpacked(webp libwebp-*/src/webp)
+file(GLOB sources RELATIVE "${webp}" "${webp}/dec/*.c" "${webp}/dsp/*.c" "${webp}/utils/*.c")
+list(FILTER sources EXCLUDE REGEX "enc|cost|ssim|writer|_mips|_msa|_neon")
+list(TRANSFORM sources PREPEND "${webp}/")
+add_library(webp ${sources})
+target_include_directories(webp PRIVATE "${webp}/..")
+install_headers("${webp}/webp" webp)
+
+# pugixml
+
+find_unpacked(pugixml pugixml-*/src/pugixml.cpp)
+add_library(pugixml "${pugixml}/pugixml.cpp")
+install_headers("${pugixml}" .)
+
+# minizip
 
 find_unpacked(minizip minizip-*/unzip.c zlib-*/contrib/minizip/unzip.c)
-add_library(minizip "${minizip}/unzip.c" "${minizip}/ioapi.c")
+add_library(minizip "${minizip}/unzip.c" "${minizip}/zip.c" "${minizip}/ioapi.c")
+install_headers("${minizip}" minizip)
+
+# assimp
+
 set(CMAKE_DISABLE_FIND_PACKAGE_PkgConfig ON)
 set(UNZIP_FOUND ON)
 set(UNZIP_INCLUDE_DIRS "${minizip}")
@@ -80,7 +102,7 @@ foreach(option BUILD_ALL_IMPORTERS_BY_DEFAULT BUILD_ASSIMP_TOOLS BUILD_TESTS BUI
 endforeach()
 set(ASSIMP_NO_EXPORT ON CACHE BOOL "")
 set(ASSIMP_IGNORE_GIT_HASH ON CACHE BOOL "")
-foreach(format 3DS 3MF COLLADA DXF FBX MMD OFF X)
+foreach(format 3DS COLLADA DXF X)
   set(ASSIMP_BUILD_${format}_IMPORTER ON CACHE BOOL "")
 endforeach()
 
@@ -89,9 +111,11 @@ add_subdirectory("${assimp}" assimp)
 get_target_property(sources assimp SOURCES)
 list(FILTER sources EXCLUDE REGEX "contrib/(clipper|openddlparser|Open3DGC)/")
 set_property(TARGET assimp PROPERTY SOURCES ${sources})
+# Its own copy of pugixml is of another version, and would clash with ours in a static program.
+target_include_directories(assimp BEFORE PRIVATE "${pugixml}")
 target_precompile_headers(assimp PRIVATE ${standard_headers})
 
-install(TARGETS stb imgui meshoptimizer draco minizip)
+install(TARGETS stb imgui meshoptimizer draco webp pugixml minizip)
 
 # The licences that travel with the programs
 
@@ -100,13 +124,14 @@ function(install_licence name file)
   install(FILES "${file}" DESTINATION licences RENAME ${name}.txt)
 endfunction()
 
-foreach(name assimp draco imgui meshoptimizer)
+foreach(name assimp draco imgui libwebp meshoptimizer pugixml)
   find_unpacked(debian ${name}-*/debian/copyright)
   install_licence(${name} "${debian}/copyright")
 endforeach()
 find_unpacked(debian minizip-*/debian/copyright zlib-*/debian/copyright)
 install_licence(minizip "${debian}/copyright")
 install_licence(cli11 /usr/share/doc/libcli11-dev/copyright)
+install_licence(fast_float /usr/share/doc/libfast-float-dev/copyright)
 install_licence(gcc-runtime /usr/share/doc/gcc-mingw-w64-base/copyright)
 install_licence(mingw-w64 /usr/share/doc/mingw-w64-common/copyright)
 install_licence(nlohmann-json /usr/share/doc/nlohmann-json3-dev/copyright)

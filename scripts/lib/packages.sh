@@ -16,9 +16,10 @@ bench_packages=("${program_packages[@]}" libbenchmark-dev libembree-dev libcgal-
 cross_packages=("${build_packages[@]}" googletest libglm-dev)
 aarch64_packages=("${cross_packages[@]}" g++-aarch64-linux-gnu)
 windows_packages=("${cross_packages[@]}" g++-mingw-w64-x86-64-posix "${loader_header_packages[@]}" libcli11-dev
-    libutfcpp-dev libz-mingw-w64-dev dpkg-dev)
+    libz-mingw-w64-dev dpkg-dev)
 # Debian has no MinGW builds of these, so scripts/lib/cross-libraries builds their sources.
-windows_source_packages=(libassimp-dev libdraco-dev libimgui-dev libmeshoptimizer-dev libminizip-dev)
+windows_source_packages=(libassimp-dev libdraco-dev libimgui-dev libmeshoptimizer-dev libminizip-dev libpugixml-dev
+    libwebp-dev)
 
 clang_packages=(clang libclang-rt-dev lld llvm)
 display_packages=(xvfb xauth xdotool "${opengl_packages[@]}")
