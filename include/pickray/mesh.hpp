@@ -2,12 +2,14 @@
 
 #include <pickray/cutout.hpp>
 #include <pickray/export.hpp>
+#include <pickray/hit.hpp>
 #include <pickray/result.hpp>
 #include <pickray/shapes.hpp>
 #include <pickray/strided.hpp>
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -85,6 +87,10 @@ public:
 
     /// Of all the vertices at rest, whether or not the indices name them.
     [[nodiscard]] Box bounds() const;
+
+    /// The joint with the largest normalised weight, interpolated at `hit`; of equals, the lowest. Nothing without a
+    /// skin, if no joint holds that place, or if the hit's vertices are not this mesh's.
+    [[nodiscard]] std::optional<std::uint32_t> strongest_joint(const Hit& hit) const;
 
     /// The bytes held now, beyond borrowed buffers and alpha maps.
     [[nodiscard]] std::size_t memory_usage() const;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace pickray {
@@ -31,11 +32,15 @@ struct ObjectDesc {
     bool visible = true;
 };
 
-/// Where an object is and how it is bent: the arguments of `set_transform`, `set_pose` and `set_morph_weights`.
+/// How an object stands at one moment: the arguments of `set_transform`, `set_pose` and `set_morph_weights`, and more.
 struct Placement {
     Mat4 transform;
     std::vector<Mat4> palette;        ///< Empty leaves the pose as it is.
     std::vector<float> morph_weights; ///< Empty leaves the weights as they are.
+    std::optional<bool> visible;      ///< Left out, it stays as it is.
+    /// Stands for the `factor` of each of the mesh's cut-outs, in this one instance, until `reset_pose`. It must be
+    /// finite. Triangles outside the cut-outs stay solid. Left out, it stays as it is.
+    std::optional<double> alpha_factor;
 };
 
 } // namespace pickray

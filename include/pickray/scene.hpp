@@ -99,9 +99,9 @@ public:
     /// Copies finished mesh-space positions, three floats for each vertex. They take the place of the pose and morph
     /// weights, and setting either of those drops them again.
     Result<> set_positions(ObjectId id, const Strided& positions);
-    /// Back to the mesh as it was created: no pose, morph weights or positions.
+    /// Back to the mesh as it was created: no pose, morph weights, positions or alpha factor.
     Result<> reset_pose(ObjectId id);
-    /// Moves and poses all of `ids`, or on an error none.
+    /// Moves, poses, shows and fades all of `ids`, or on an error none.
     Result<> set_placements(std::span<const ObjectId> ids, std::span<const Placement> placements);
 
     // Contents

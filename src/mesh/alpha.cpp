@@ -106,8 +106,8 @@ const Cutout* Cutouts::find(std::uint32_t triangle) const {
     return triangle - cutout.first < *cutout.count ? &cutout : nullptr;
 }
 
-double Cutouts::alpha(const Cutout& cutout, const Hit& hit) const {
-    double value = cutout.factor;
+double Cutouts::alpha(const Cutout& cutout, const Hit& hit, const std::optional<double>& factor) const {
+    double value = factor.value_or(cutout.factor);
     if (cutout.map) value *= Access::data(*cutout.map)->sample(cutout.sampler, hit.texcoord);
     if (vertex_alpha_) value *= vertex_alpha_.mix(hit.vertices, hit.barycentric, 0);
     if (cutout.callback) value *= cutout.callback({hit.primitive, hit.barycentric, hit.texcoord});

@@ -45,12 +45,13 @@ public:
     /// The range that holds `triangle`, or null if it is solid.
     [[nodiscard]] const Cutout* find(std::uint32_t triangle) const;
 
-    /// At a hit on a triangle of `cutout`, with its weights and vertices in the triangle's order.
-    [[nodiscard]] double alpha(const Cutout& cutout, const Hit& hit) const;
+    /// At a hit on a triangle of `cutout`, with its weights and vertices in the triangle's order. An instance's
+    /// `factor` stands for the cut-out's own.
+    [[nodiscard]] double alpha(const Cutout& cutout, const Hit& hit, const std::optional<double>& factor) const;
 
-    [[nodiscard]] bool is_absent(const Hit& hit) const {
+    [[nodiscard]] bool is_absent(const Hit& hit, const std::optional<double>& factor) const {
         const Cutout* const cutout = empty() ? nullptr : find(hit.primitive);
-        return cutout != nullptr && alpha(*cutout, hit) < cutout->cutoff;
+        return cutout != nullptr && alpha(*cutout, hit, factor) < cutout->cutoff;
     }
 
 private:

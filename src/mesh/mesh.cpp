@@ -5,6 +5,8 @@
 
 #include <pickray/version.hpp>
 
+#include <map>
+
 namespace pickray::detail {
 namespace {
 
@@ -58,5 +60,21 @@ std::size_t Mesh::joint_count() const { return data_->buffers().joint_count; }
 std::size_t Mesh::morph_target_count() const { return data_->buffers().morph_targets.size(); }
 Box Mesh::bounds() const { return data_->rest().bounds(); }
 std::size_t Mesh::memory_usage() const { return data_->memory_usage(); }
+
+std::optional<std::uint32_t> Mesh::strongest_joint(const Hit& hit) const {
+    if (hit.vertex_count > hit.vertices.size()) return std::nullopt;
+    std::map<std::uint32_t, double> weights;
+    for (std::size_t corner = 0; corner < hit.vertex_count; ++corner) {
+        if (hit.vertices[corner] >= vertex_count()) return std::nullopt;
+        const detail::VertexSkin skin = data_->buffers().skin_of(hit.vertices[corner]);
+        for (std::size_t i = 0; i < skin.count; ++i) {
+            weights[skin.joints[i]] += skin.weights[i] / skin.sum * hit.barycentric[corner];
+        }
+    }
+    const auto strongest = std::max_element(weights.begin(), weights.end(),
+                                            [](const auto& a, const auto& b) { return a.second < b.second; });
+    if (strongest == weights.end() || !(strongest->second > 0)) return std::nullopt;
+    return strongest->first;
+}
 
 } // namespace pickray

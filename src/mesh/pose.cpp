@@ -94,22 +94,11 @@ Float3 Pose::position(const Buffers& buffers, std::uint32_t vertex) const {
     }
     if (joints_.empty()) return point_of(point);
 
-    std::array<double, 8> weights;
-    std::array<const Joint*, 8> joints;
-    std::size_t count = 0;
-    double sum = 0;
-    for (const Influences& four : buffers.influences) {
-        for (std::size_t k = 0; k < 4; ++k) {
-            weights[count] = four.weights.real(vertex, k);
-            if (weights[count] == 0) continue;
-            sum += weights[count];
-            joints[count++] = &joints_[static_cast<std::size_t>(four.joints.whole(vertex, k))];
-        }
-    }
-    if (count == 0) return point_of(joints_.back().point(point));
+    const VertexSkin skin = buffers.skin_of(vertex);
+    if (skin.count == 0) return point_of(joints_.back().point(point));
     F4 posed = F4::all(0);
-    for (std::size_t i = 0; i < count; ++i) {
-        posed = posed + joints[i]->point(point) * F4::all(static_cast<float>(weights[i] / sum));
+    for (std::size_t i = 0; i < skin.count; ++i) {
+        posed = posed + joints_[skin.joints[i]].point(point) * F4::all(static_cast<float>(skin.weights[i] / skin.sum));
     }
     return point_of(posed);
 }

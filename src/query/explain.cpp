@@ -61,6 +61,9 @@ public:
 private:
     [[nodiscard]] Explanation left_out(Reason reason) const {
         if (reason == Reason::hidden) return {reason, "The object is hidden: it is set to be not visible."};
+        if (reason == Reason::wrong_layer && object_.layers == 0) {
+            return {reason, "The object is on no layer, so it is not selectable by any query."};
+        }
         if (reason == Reason::wrong_layer) {
             return {reason, text("The object's layers, ", mask_text(object_.layers),
                                  ", share no bit with the filter's, ", mask_text(filter_.layers), ".")};
@@ -96,7 +99,7 @@ private:
         case Reason::cut_out: {
             const Cutouts& cutouts = object_.mesh->cutouts();
             const Cutout& cutout = *cutouts.find(hit.primitive);
-            result.alpha = cutouts.alpha(cutout, hit);
+            result.alpha = cutouts.alpha(cutout, hit, object_.alpha_factor);
             result.message +=
                 text(", but it is cut out there: alpha ", *result.alpha, " is under ", cutout.cutoff, ".");
             break;

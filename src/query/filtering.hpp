@@ -33,7 +33,7 @@ inline Reason judge(const Filter& filter, const Object& object, const Hit& hit) 
     if (!filter.clip_planes.empty() && is_clipped(filter, hit.position)) return Reason::clipped;
     if (object.topology() == Topology::triangles) {
         if (is_culled(object, hit.front_face)) return hit.front_face ? Reason::front_face : Reason::back_face;
-        if (object.mesh && object.mesh->cutouts().is_absent(hit)) return Reason::cut_out;
+        if (object.mesh && object.mesh->cutouts().is_absent(hit, object.alpha_factor)) return Reason::cut_out;
     }
     if (filter.accept_hit && !filter.accept_hit(hit)) return Reason::hit_rejected;
     return Reason::picked;

@@ -32,6 +32,7 @@ struct Object {
     Affine to_world;
     Inverse to_local;
     Affine transform; ///< As the caller gave it.
+    std::optional<double> alpha_factor;
 
     [[nodiscard]] bool exists() const { return mesh || shape; }
 

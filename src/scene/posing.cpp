@@ -83,7 +83,9 @@ Result<> Scene::set_positions(ObjectId id, const Strided& positions) {
 Result<> Scene::reset_pose(ObjectId id) {
     Object* const object = find(data_, id);
     if (!object) return unknown_object(id);
-    return data_->bend(*object, nullptr);
+    Result<> reset = data_->bend(*object, nullptr);
+    if (reset) object->alpha_factor.reset();
+    return reset;
 }
 
 Result<> Scene::set_placements(std::span<const ObjectId> ids, std::span<const Placement> placements) {
@@ -98,6 +100,9 @@ Result<> Scene::set_placements(std::span<const ObjectId> ids, std::span<const Pl
         if (!object) return unknown_object(ids[i], text("ids[", i, "]"));
         const Placement& placement = placements[i];
         transforms[i] = placement.transform;
+        if (!std::isfinite(placement.alpha_factor.value_or(0))) {
+            return refuse(ErrorCode::not_finite, "placements[", i, "]: alpha_factor is not finite");
+        }
         if (placement.palette.empty() && placement.morph_weights.empty()) continue;
         Bent bent =
             bent_by(*object, [&](const MeshData& mesh, const Pose& pose) { return posed(mesh, pose, placement); });
@@ -105,8 +110,14 @@ Result<> Scene::set_placements(std::span<const ObjectId> ids, std::span<const Pl
         trial.give(*object, std::move(*bent));
     }
     Result<> moved = data_ ? data_->move(ids, transforms, "placements") : Result<>{};
-    if (moved) trial.keep();
-    return moved;
+    if (!moved) return moved;
+    trial.keep();
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        Object& object = *find(data_, ids[i]);
+        object.visible = placements[i].visible.value_or(object.visible);
+        if (placements[i].alpha_factor) object.alpha_factor = placements[i].alpha_factor;
+    }
+    return {};
 }
 
 } // namespace pickray

@@ -36,6 +36,11 @@ TEST_F(Explain, NamesWhatLeavesTheWholeObjectOut) {
     why(Reason::hidden, "not visible");
 }
 
+TEST_F(Explain, SaysThatAnObjectOnNoLayerIsNotSelectable) {
+    *scene.set_layers(id, 0);
+    why(Reason::wrong_layer, "on no layer, so it is not selectable by any query");
+}
+
 TEST_F(Explain, GivesTheViewportInCursorUnits) {
     why(Reason::outside_viewport, "from (0, 0) up to (400, 400)", {480, 380}, eye_camera({}, 2));
     why(Reason::outside_viewport, "outside the viewport", {not_a_number, 0});
