@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -70,7 +71,7 @@ struct Channel {
 /// A node at one moment.
 struct NodePose {
     Mat4 world;
-    bool visible = true;
+    std::optional<bool> visible; ///< Left out for a node that is never hidden.
     std::vector<float> morph_weights;
 };
 
@@ -86,6 +87,14 @@ struct Clip {
     double end = 0;
 };
 
+/// How a morph target follows one of its node's morph weights. As that weight passes the `stops`, which ascend, the
+/// target is whole at its own and absent at the others. Beyond them it goes on in a straight line.
+struct MorphDriver {
+    std::uint32_t weight = 0;
+    std::vector<double> stops{0, 1};
+    std::size_t own_stop = 1;
+};
+
 struct Document {
     std::vector<Part> parts;
     std::vector<Node> nodes;
@@ -93,6 +102,8 @@ struct Document {
     std::vector<Clip> clips;
     std::vector<std::string> warnings;
     std::vector<NodePose> rest; ///< If not empty, it stands for the nodes' own transforms, visibility and weights.
+    /// By part, one for each morph target. In other parts, each target takes the node's weight of the same number.
+    std::map<std::uint32_t, std::vector<MorphDriver>> morph_drivers;
 };
 
 } // namespace pickray::io::detail

@@ -21,6 +21,16 @@ std::size_t width_of(const Channel& channel) {
     return channel.values.size() / (channel.times.size() * slots_per_key(channel));
 }
 
+std::size_t width_needed(const Channel& channel) {
+    switch (channel.path) {
+    case Channel::Path::translation:
+    case Channel::Path::scale: return 3;
+    case Channel::Path::rotation: return 4;
+    case Channel::Path::morph_weights: return std::max<std::size_t>(width_of(channel), 1);
+    default: return 1;
+    }
+}
+
 std::vector<double> combine(double s, Values a, double t, Values b) {
     std::vector<double> result(a.size());
     for (std::size_t i = 0; i < result.size(); ++i) result[i] = s * a[i] + t * b[i];
@@ -48,9 +58,7 @@ void check_channel(const Channel& channel) {
         if (!std::isfinite(channel.times[i])) malformed("the time of key ", i, " is not finite");
         if (i > 0 && channel.times[i] < channel.times[i - 1]) malformed("key ", i, " is earlier than key ", i - 1);
     }
-    std::size_t width = channel.path == Channel::Path::rotation ? 4 : 3;
-    if (channel.path == Channel::Path::morph_weights) width = std::max<std::size_t>(width_of(channel), 1);
-    const std::size_t per_key = width * slots_per_key(channel);
+    const std::size_t per_key = width_needed(channel) * slots_per_key(channel);
     if (channel.values.size() != channel.times.size() * per_key) {
         malformed("it has ", channel.values.size(), " numbers for ", channel.times.size(), " keys of ", per_key);
     }

@@ -12,6 +12,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <unordered_set>
 
 namespace pickray::io::detail {
 namespace {
@@ -95,32 +96,55 @@ void check_joints(const Document& document, const Node& node, const Mesh& mesh) 
     }
 }
 
-void add_objects(Document& document, const LoadOptions& options, ModelState& model) {
+// Notes what the animations can hide or fade, and hands each node's flags down to those below it.
+void settle_flags(ModelState& model) {
+    std::vector<Node>& nodes = model.document.nodes;
+    model.can_hide.resize(nodes.size());
+    for (const Clip& clip : model.document.clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.path == Channel::Path::visibility) model.can_hide.at(channel.node) = true;
+            if (channel.path == Channel::Path::alpha)
+                model.fading_parts.insert(channel.parts.begin(), channel.parts.end());
+        }
+    }
+    for (const std::uint32_t index : model.parents_first) {
+        Node& node = nodes[index];
+        if (!node.visible || (node.parent && model.can_hide[*node.parent])) model.can_hide[index] = true;
+        if (!node.parent) continue;
+        node.selectable = node.selectable && nodes[*node.parent].selectable;
+        node.hoverable = node.hoverable && nodes[*node.parent].hoverable;
+    }
+}
+
+void add_objects(ModelState& model, const LoadOptions& options) {
+    Document& document = model.document;
     const std::size_t total = count_objects(document, options.limits);
     model.objects.reserve(total);
     ProgressMeter meter(options, total);
-    MeshMaker maker(options.tuning);
+    MeshMaker maker(options);
     std::vector<std::optional<PartMesh>> meshes(document.parts.size());
 
     for (std::uint32_t index = 0; index < document.nodes.size(); ++index) {
-        const Node& node = document.nodes[index];
+        Node& node = document.nodes[index];
         std::vector<std::pair<std::uint32_t, const PartMesh*>> drawn;
         for (std::uint32_t number = 0; number < node.parts.size(); ++number) {
             Part& part = document.parts[node.parts[number]];
             std::optional<PartMesh>& made = meshes[node.parts[number]];
             if (!made && part.positions.empty()) continue;
             within(sentence("part ", number, " of ", label("node", index, node.name)), [&] {
-                if (!made) made = maker.make(std::move(part));
+                if (!made) made = maker.make(std::move(part), model.fading_parts.contains(node.parts[number]));
                 check_joints(document, node, made->mesh);
+                node.morph_weights.resize(std::max(node.morph_weights.size(), made->mesh.morph_target_count()));
                 drawn.emplace_back(number, &*made);
             });
         }
         if (drawn.empty()) continue;
 
-        const std::string name = node.name.empty() ? sentence("node ", index) : to_utf8(node.name);
+        const std::string name = node.name.empty() ? sentence("node ", index) : to_utf8(node.name, options.encoding);
         for (std::uint32_t instance = 0; instance < instance_count(node); ++instance) {
             for (const auto& [number, made] : drawn) {
-                model.objects.push_back({name, index, instance, number, made->part, made->mesh});
+                model.objects.push_back(
+                    {name, index, instance, number, made->part, made->mesh, node.selectable, node.hoverable});
                 model.partly_unbound.push_back(made->partly_unbound);
             }
         }
@@ -128,8 +152,38 @@ void add_objects(Document& document, const LoadOptions& options, ModelState& mod
     }
 }
 
-Animation describe(const Clip& clip, std::size_t index) {
-    Animation animation{to_utf8(clip.name)};
+void add_names(ModelState& model, const std::string& encoding) {
+    const Document& document = model.document;
+    for (const Skin& skin : document.skins) {
+        std::vector<std::string>& names = model.joint_names.emplace_back();
+        for (const std::uint32_t joint : skin.joints) names.push_back(to_utf8(document.nodes.at(joint).name, encoding));
+    }
+    const auto collector = [](std::vector<std::string>& list) {
+        return [&list, seen = std::unordered_set<std::string_view>()](const std::string& name) mutable {
+            if (!name.empty() && seen.insert(name).second) list.push_back(name);
+        };
+    };
+    auto add_object = collector(model.names.objects);
+    auto add_material = collector(model.names.materials);
+    auto add_joint = collector(model.names.joints);
+    auto add_morph = collector(model.names.morphs);
+    std::unordered_set<const Part*> parts;
+    std::unordered_set<std::uint32_t> skins;
+    for (const Object& object : model.objects) {
+        if (object.instance > 0) continue;
+        add_object(object.name);
+        if (parts.insert(object.geometry.get()).second) {
+            add_material(object.geometry->material.name);
+            for (const std::string& name : object.geometry->morph_names) add_morph(name);
+        }
+        const std::optional<std::uint32_t> skin = document.nodes[object.node].skin;
+        if (!skin || !skins.insert(*skin).second) continue;
+        for (const std::string& name : model.joint_names[*skin]) add_joint(name);
+    }
+}
+
+Animation describe(const Clip& clip, std::size_t index, const std::string& encoding) {
+    Animation animation{to_utf8(clip.name, encoding), clip.start, clip.end};
     const std::string place = label("animation", index, clip.name);
     for (std::size_t i = 0; i < clip.channels.size(); ++i) {
         const Channel& channel = clip.channels[i];
@@ -140,35 +194,33 @@ Animation describe(const Clip& clip, std::size_t index) {
     return animation;
 }
 
-Model build(Document& document, const LoadOptions& options) {
+Model build(Document source, const LoadOptions& options) {
     const auto model = std::make_shared<ModelState>();
+    Document& document = model->document = std::move(source);
     model->parents_first = order_parents_first(document.nodes, options.limits);
     settle_matrices(document);
-    for (std::size_t i = 0; i < document.clips.size(); ++i) model->animations.push_back(describe(document.clips[i], i));
-    add_objects(document, options, *model);
-
-    for (const Skin& skin : document.skins) {
-        std::vector<std::string>& names = model->joint_names.emplace_back();
-        for (const std::uint32_t joint : skin.joints) names.push_back(to_utf8(document.nodes.at(joint).name));
+    for (std::size_t i = 0; i < document.clips.size(); ++i) {
+        model->animations.push_back(describe(document.clips[i], i, options.encoding));
     }
+    settle_flags(*model);
+    add_objects(*model, options);
+    add_names(*model, options.encoding);
+    document.parts = {};
 
     std::set<std::string_view> seen;
     for (const std::string& warning : document.warnings) {
         if (seen.insert(warning).second) model->warnings.push_back(to_utf8(warning));
     }
-    model->nodes = std::move(document.nodes);
-    model->skins = std::move(document.skins);
-    model->clips = std::move(document.clips);
 
     // Transforms that are not finite are the file's fault, so they are refused now and not when they are first used.
-    placements_at(*model, nullptr, 0);
+    placements_at(*model, {});
     return Access::model(model);
 }
 
 } // namespace
 
 Result<Model> make_model(Document document, const LoadOptions& options) {
-    return catching([&] { return build(document, options); });
+    return catching([&] { return build(std::move(document), options); });
 }
 
 } // namespace pickray::io::detail

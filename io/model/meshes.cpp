@@ -36,13 +36,15 @@ void replace_unused_vertices(Part& part) {
     }
 }
 
-void tidy(Part& part) {
+void tidy(Part& part, const std::string& encoding) {
     replace_unused_vertices(part);
     replace_non_finite(part.normals, 0);
     replace_non_finite(part.texcoords, 0);
     replace_non_finite(part.colors, 1);
     for (float& channel : part.material.color) channel = std::isnan(channel) ? 1 : std::clamp(channel, 0.0F, 1.0F);
-    part.material.name = to_utf8(part.material.name);
+    part.material.name = to_utf8(part.material.name, encoding);
+    part.morph_names.resize(part.morph_targets.size());
+    for (std::string& name : part.morph_names) name = to_utf8(name, encoding);
 }
 
 bool is_partly_unbound(const Part& part) {
@@ -69,7 +71,7 @@ std::optional<AlphaMap> MeshMaker::alpha_map(const std::shared_ptr<const Image>&
     return entry->second;
 }
 
-void MeshMaker::add_cutout(const Part& part, MeshDesc& desc) {
+void MeshMaker::add_cutout(const Part& part, bool alpha_is_animated, MeshDesc& desc) {
     const Material& material = part.material;
     if (material.alpha_mode == AlphaMode::opaque || part.topology != Topology::triangles) return;
     Cutout cutout;
@@ -80,13 +82,13 @@ void MeshMaker::add_cutout(const Part& part, MeshDesc& desc) {
     const bool fades = std::any_of(part.colors.begin(), part.colors.end(), [](auto color) { return color[3] != 1; });
 
     // A material that cuts nothing out costs nothing.
-    if (cutout.cutoff <= 0 || (!cutout.map && !fades && cutout.factor >= cutout.cutoff)) return;
+    if (cutout.cutoff <= 0 || (!cutout.map && !fades && !alpha_is_animated && cutout.factor >= cutout.cutoff)) return;
     if (fades) desc.vertex_alpha = view(part.colors);
     desc.cutouts.push_back(std::move(cutout));
 }
 
-PartMesh MeshMaker::make(Part source) {
-    tidy(source);
+PartMesh MeshMaker::make(Part source, bool alpha_is_animated) {
+    tidy(source, options_.encoding);
     const auto part = std::make_shared<const Part>(std::move(source));
     MeshDesc desc;
     desc.positions = view(part->positions);
@@ -94,11 +96,11 @@ PartMesh MeshMaker::make(Part source) {
     desc.topology = part->topology;
     desc.storage = Storage::borrow;
     desc.keep_alive = part;
-    desc.tuning = tuning_;
+    desc.tuning = options_.tuning;
     desc.skin = {view(part->joints), view(part->weights), view(part->extra_joints), view(part->extra_weights)};
     for (const auto& target : part->morph_targets) desc.morph_targets.push_back(view(target));
     desc.texcoords = view(part->texcoords);
-    add_cutout(*part, desc);
+    add_cutout(*part, alpha_is_animated, desc);
 
     const Result<Mesh> mesh = Mesh::create(desc);
     if (!mesh) malformed(mesh.error().message);

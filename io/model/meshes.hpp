@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pickray/io/load.hpp>
 #include <pickray/io/part.hpp>
 #include <pickray/mesh.hpp>
 
@@ -19,16 +20,17 @@ struct PartMesh {
 /// Makes the meshes of one model. Parts with the same texture share its alpha map.
 class MeshMaker {
 public:
-    explicit MeshMaker(Tuning tuning) : tuning_(tuning) {}
+    /// `options` must outlive it.
+    explicit MeshMaker(const LoadOptions& options) : options_(options) {}
 
     /// Throws a Refusal if the core refuses the part.
-    PartMesh make(Part source);
+    PartMesh make(Part source, bool alpha_is_animated);
 
 private:
     std::optional<AlphaMap> alpha_map(const std::shared_ptr<const Image>& image);
-    void add_cutout(const Part& part, MeshDesc& desc);
+    void add_cutout(const Part& part, bool alpha_is_animated, MeshDesc& desc);
 
-    Tuning tuning_;
+    const LoadOptions& options_;
     std::map<const Image*, std::optional<AlphaMap>> maps_;
 };
 

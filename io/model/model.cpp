@@ -1,22 +1,36 @@
 #include <pickray/io/model.hpp>
 
+#include "common/encoding.hpp"
 #include "common/refusal.hpp"
 #include "model/state.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace pickray::io {
 
+using detail::in_quotes;
 using detail::sentence;
 
 namespace {
 
-Result<> bend(Scene& scene, ObjectId id, const Placement& placement) {
-    if (!placement.palette.empty()) {
-        if (Result<> posed = scene.set_pose(id, placement.palette); !posed) return posed;
+Result<> check(const Moment& moment, const detail::ModelState& model) {
+    if (!std::isfinite(moment.time)) return Error{ErrorCode::not_finite, "moment.time is not finite"};
+    if (moment.animation && *moment.animation >= model.animations.size()) {
+        return Error{ErrorCode::out_of_range, sentence("moment.animation is ", *moment.animation,
+                                                       ", but the model has ", model.animations.size(), " animations")};
     }
-    if (placement.morph_weights.empty()) return {};
-    return scene.set_morph_weights(id, std::span<const float>(placement.morph_weights));
+    const std::vector<std::string>& known = model.names.morphs;
+    for (const MorphWeight& morph : moment.morphs) {
+        if (std::find(known.begin(), known.end(), morph.name) == known.end()) {
+            return Error{ErrorCode::out_of_range, "the model has no morph called " + in_quotes(morph.name)};
+        }
+        if (!(std::abs(morph.weight) <= std::numeric_limits<float>::max())) {
+            return Error{ErrorCode::not_finite, "the weight of the morph " + in_quotes(morph.name) + " is not finite"};
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -31,19 +45,14 @@ const Names& Model::names() const { return state_->names; }
 std::span<const std::string> Model::joint_names(std::size_t object) const {
     if (object >= state_->objects.size()) return {};
     const Object& owner = state_->objects[object];
-    const std::optional<std::uint32_t> skin = state_->nodes[owner.node].skin;
+    const std::optional<std::uint32_t> skin = state_->document.nodes[owner.node].skin;
     if (!skin) return {};
     return std::span(state_->joint_names[*skin]).first(owner.mesh.joint_count());
 }
 
 Result<std::vector<Placement>> Model::placements(const Moment& moment) const {
-    if (!std::isfinite(moment.time)) return Error{ErrorCode::not_finite, "moment.time is not finite"};
-    if (moment.animation && *moment.animation >= state_->clips.size()) {
-        return Error{ErrorCode::out_of_range, sentence("moment.animation is ", *moment.animation,
-                                                       ", but the model has ", state_->clips.size(), " animations")};
-    }
-    const detail::Clip* clip = moment.animation ? &state_->clips[*moment.animation] : nullptr;
-    return detail::catching([&] { return detail::placements_at(*state_, clip, moment.time); });
+    if (const Result<> sound = check(moment, *state_); !sound) return sound.error();
+    return detail::catching([&] { return detail::placements_at(*state_, moment); });
 }
 
 Result<std::vector<ObjectId>> Model::add_to(Scene& scene, const AddOptions& options) const {
@@ -61,12 +70,13 @@ Result<std::vector<ObjectId>> Model::add_to(Scene& scene, const AddOptions& opti
         ObjectDesc desc;
         desc.transform = (*placed)[i].transform;
         desc.user_data = options.first_user_data + i;
-        desc.layers = options.layers;
+        desc.layers = object.selectable ? options.layers : options.unselectable_layers;
         desc.cull = options.cull.value_or(object.geometry->material.double_sided ? Cull::none : Cull::back);
         const Result<ObjectId> id = scene.add(object.mesh, desc);
         if (!id) return take_back(object, id.error());
         ids.push_back(*id);
-        if (const Result<> bent = bend(scene, *id, (*placed)[i]); !bent) return take_back(object, bent.error());
+        const Result<> posed = scene.set_placements({&*id, 1}, {&(*placed)[i], 1});
+        if (!posed) return take_back(object, posed.error());
     }
     return ids;
 }

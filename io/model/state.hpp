@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,10 +19,10 @@ struct ModelState {
     Names names;
     std::vector<std::vector<std::string>> joint_names; ///< For each skin.
 
-    std::vector<Node> nodes;
+    Document document;                        ///< Without its parts, which the objects have taken.
     std::vector<std::uint32_t> parents_first; ///< Every node, after its parent.
-    std::vector<Skin> skins;
-    std::vector<Clip> clips;
+    std::vector<bool> can_hide;               ///< For each node, whether it is hidden at rest or in some animation.
+    std::set<std::uint32_t> fading_parts;     ///< Those whose alpha some animation changes.
     /// For each object, whether some vertex of a skinned part follows no joint.
     std::vector<bool> partly_unbound;
 };
@@ -30,7 +31,7 @@ struct Access {
     static Model model(std::shared_ptr<const ModelState> state) { return Model(std::move(state)); }
 };
 
-/// One for each object. `clip` may be null. Throws a Refusal if a number in them is not finite.
-std::vector<Placement> placements_at(const ModelState& model, const Clip* clip, double time);
+/// One for each object, at a moment whose animation exists. Throws a Refusal if a number in them is not finite.
+std::vector<Placement> placements_at(const ModelState& model, const Moment& moment);
 
 } // namespace pickray::io::detail
