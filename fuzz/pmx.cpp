@@ -1,15 +1,20 @@
-#include "assimp/screen_pmx.hpp"
 #include "common/refusal.hpp"
-#include "readers.hpp"
+#include "models.hpp"
+#include "pmx/file.hpp"
+
+namespace {
+
+// A run must not depend on the machine's files, so no texture may lie outside the folder.
+bool could_leave_folder(std::string_view bytes) {
+    const auto parsed = pickray::io::detail::catching([bytes] { return pickray::io::detail::pmx::parse(bytes); });
+    return parsed && std::any_of(parsed->textures.begin(), parsed->textures.end(),
+                                 [](const std::string& name) { return name.find_first_of("/\\") != name.npos; });
+}
+
+} // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace pickray;
     const std::string_view input(reinterpret_cast<const char*>(data), size);
-    const Result<std::string> screened = io::detail::catching([input] { return io::detail::screen_pmx(input); });
-    if (screened) {
-        fuzz::require(screened->starts_with(input.substr(0, 17)), "the header is kept");
-    } else {
-        fuzz::check_message(screened.error().message);
-    }
+    if (!could_leave_folder(input)) pickray::fuzz::load_and_pick(pickray::io::detail::read_pmx, input);
     return 0;
 }

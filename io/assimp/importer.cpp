@@ -1,7 +1,6 @@
 #include "assimp/importer.hpp"
 
 #include "assimp/files.hpp"
-#include "assimp/screen_pmx.hpp"
 #include "common/encoding.hpp"
 #include "common/files.hpp"
 #include "common/refusal.hpp"
@@ -22,7 +21,7 @@ namespace {
 
 // Otherwise a file of an unknown kind could be sniffed into a reader that is known to misread.
 void remove_replaced_readers(Assimp::Importer& importer) {
-    for (const char* extension : {"gltf", "obj", "stl", "ply", "off"}) {
+    for (const char* extension : {"gltf", "obj", "stl", "ply", "off", "pmx"}) {
         while (Assimp::BaseImporter* reader = importer.GetImporter(extension)) {
             if (importer.UnregisterLoader(reader) != aiReturn_SUCCESS) break;
             delete reader;
@@ -79,7 +78,7 @@ std::string format_read_by(const Assimp::Importer& importer) {
 
 // assimp turns these formats into its own convention: right-handed, with y up.
 void restore_axes(Assimp::Importer& importer, const std::string& format) {
-    if (format == "pmx" || format == "x") {
+    if (format == "x") {
         if (!importer.ApplyPostProcessing(aiProcess_MakeLeftHanded | aiProcess_FlipWindingOrder))
             refuse(importer, "." + format);
     } else if (format == "dae" || format == "3ds" || format == "dxf") {
@@ -95,12 +94,8 @@ bool assimp_knows(const std::string& extension) {
 
 Imported import_scene(const Source& source) {
     std::string name = path_text(source.path.filename());
-    const std::string extension = lower_case(path_text(source.path.extension()));
     std::string screened;
-    if (source.bytes.starts_with("PMX ") || extension == ".pmx") {
-        screened = screen_pmx(source.bytes);
-        name = "model.pmx";
-    } else if (source.bytes.starts_with("Kaydara FBX Binary")) {
+    if (source.bytes.starts_with("Kaydara FBX Binary")) {
         name = "model.fbx";
     } else if (source.bytes.starts_with("\xFF\xFE") || source.bytes.starts_with("\xFE\xFF")) {
         // Few of assimp's readers take UTF-16.

@@ -111,11 +111,10 @@ ImportedMaterials::Surface ImportedMaterials::read(unsigned index) {
     Texture base = texture_of(source, aiTextureType_DIFFUSE);
     if (base.name.empty()) base = texture_of(source, aiTextureType_BASE_COLOR);
     const Texture mask = texture_of(source, aiTextureType_OPACITY);
-    const bool base_cuts = base.has_alpha || imported_->format == "pmx";
     const bool drawn = source_->options.all_textures;
     material.texture = image(drawn ? base.name : "", mask.name);
     const Texture& used = material.texture ? mask : base;
-    if (material.texture || base_cuts || opacity < 1) material.alpha_mode = AlphaMode::blend;
+    if (material.texture || base.has_alpha || opacity < 1) material.alpha_mode = AlphaMode::blend;
     if (!material.texture && (drawn || material.alpha_mode == AlphaMode::blend)) material.texture = image(base.name);
     if (!drawn && !base.name.empty() && !scene.GetEmbeddedTexture(base.name.c_str()) &&
         !images_.contains({base.name, ""})) {

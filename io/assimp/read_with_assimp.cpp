@@ -54,8 +54,7 @@ void add_channel(Clip& clip, std::uint32_t node, Channel::Path path, std::span<K
 class Converter {
 public:
     Converter(const Imported& imported, const Source& source)
-        : scene_(*imported.scene), is_pmx_(imported.format == "pmx"), options_(source.options),
-          materials_(imported, source, document_.warnings) {}
+        : scene_(*imported.scene), options_(source.options), materials_(imported, source, document_.warnings) {}
 
     Document convert() {
         const std::vector<const aiNode*> sources = add_nodes();
@@ -81,8 +80,6 @@ private:
             if (!source) continue;
             const std::uint32_t index = add_node(parent, matrix_of(source->mTransformation));
             document_.nodes[index].name = own_name(source->mName);
-            // A PMX file's one object is the model, to whose name assimp adds a suffix.
-            if (is_pmx_ && source->mNumMeshes > 0) document_.nodes[index].name = scene_.mRootNode->mName.C_Str();
             nodes_by_name_.try_emplace(source->mName.C_Str(), index);
             sources.push_back(source);
             for (unsigned i = source->mNumChildren; i > 0; --i) pending.emplace_back(source->mChildren[i - 1], index);
@@ -143,14 +140,16 @@ private:
         return static_cast<double>(i);
     }
 
-    // A bone without a node stays as it was bound. So do a PMX file's, which nothing animates: assimp puts each root
-    // bone's node at the origin, which would shift all that hangs from it.
+    // A bone without a node stays as it was bound.
     double joint_number(Skin& skin, const aiBone& bone, std::uint32_t owner) {
         const Mat4 inverse_bind = matrix_of(bone.mOffsetMatrix);
         const auto named = nodes_by_name_.find(bone.mName.C_Str());
-        if (named != nodes_by_name_.end() && !is_pmx_) return joint_number(skin, named->second, inverse_bind);
+        if (named != nodes_by_name_.end()) return joint_number(skin, named->second, inverse_bind);
         const auto [entry, is_new] = resting_bones_.try_emplace({owner, bone.mName.C_Str(), inverse_bind.elements});
-        if (is_new) entry->second = add_node(owner, inverse(inverse_bind).value_or(Mat4{}));
+        if (is_new) {
+            entry->second = add_node(owner, inverse(inverse_bind).value_or(Mat4{}));
+            document_.nodes.back().name = bone.mName.C_Str();
+        }
         return joint_number(skin, entry->second, inverse_bind);
     }
 
@@ -197,7 +196,6 @@ private:
     }
 
     const aiScene& scene_;
-    bool is_pmx_;
     const LoadOptions& options_;
     Document document_;
     ImportedMaterials materials_;

@@ -5,66 +5,6 @@
 namespace pickray::io::test {
 namespace {
 
-// A triangle at z = 2 in two bones, of which the root is not at the origin. Its texture is leaf.png.
-std::string pmx_triangle(char last_index = 2) {
-    const auto number = [](int value) { return bytes_of<int>({value}); };
-    const auto text = [&](const std::string& value) { return number(static_cast<int>(value.size())) + value; };
-    const auto floats = [](const std::vector<float>& values) { return bytes_of(values); };
-    const auto vertex = [&](float x, float y, float weight) {
-        return floats({x, y, 2, 0, 0, 1, x, y}) + std::string{1, 0, 1} + floats({weight, 0});
-    };
-    const auto bone = [&](const std::string& name, float y, char parent) {
-        return text(name) + text("") + floats({0, y, 1}) + parent + number(0) + std::string(2, '\0') +
-               floats({0, 0, 0});
-    };
-    std::string file = "PMX " + floats({2}) + std::string{8, 1, 0, 1, 1, 1, 1, 1, 1};
-    file += text("미쿠") + text("") + text("") + text("");
-    file += number(3) + vertex(0, 0, 1) + vertex(1, 0, 0) + vertex(0, 1, 0.25F);
-    file += number(3) + std::string{0, 1, last_index};
-    file += number(1) + text("tex\\leaf.png");
-    file += number(1) + text("skin") + text("") + floats({1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0}) + '\0' +
-            floats({0, 0, 0, 0, 0}) + std::string{0, '\xFF', 0, 1, 0} + text("") + number(3);
-    file += number(2) + bone("센터", 8, '\xFF') + bone("팔", 12, 0);
-    return file + std::string(16, '\0');
-}
-
-TEST(Pmx, ASkinRestsInTheFilesOwnCoordinates) {
-    const Model model = loaded_from("a.pmx", pmx_triangle());
-    ASSERT_EQ(model.objects().size(), 1U);
-    const Object& object = model.objects()[0];
-    EXPECT_EQ(object.name, "미쿠");
-    EXPECT_EQ(corners_of(model), (std::vector<Vec3>{{0, 0, 2}, {1, 0, 2}, {0, 1, 2}}));
-    ASSERT_EQ(model.warnings().size(), 1U);
-    EXPECT_TRUE(mentions(model.warnings()[0], {"leaf.png"}));
-
-    // Moving the second bone by 4 takes the corners along by their weights: 0, 1 and 0.75.
-    Scene scene;
-    const std::vector<ObjectId> ids = *model.add_to(scene);
-    std::vector<Placement> placements = *model.placements();
-    ASSERT_EQ(placements[0].palette.size(), 2U);
-    placements[0].palette[1] = translation({4, 0, 0}) * placements[0].palette[1];
-    ASSERT_TRUE(scene.set_placements(ids, placements));
-    EXPECT_TRUE(scene.raycast(Ray{{3, 0.99, 9}, {0, 0, -1}}));
-    EXPECT_TRUE(is_near(scene.bounds(Fit::tight), {{0, 0, 2}, {5, 1, 2}}, 1e-4));
-}
-
-TEST(Pmx, TheTexturesAlphaCutsOut) {
-    const Folder folder;
-    folder.write("tex/leaf.png", png(1, {0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0}));
-    const Model model = loaded(folder.write("a.pmx", pmx_triangle()));
-    EXPECT_TRUE(hit_at(model, 0.1, 0.25));
-    EXPECT_FALSE(hit_at(model, 0.1, 0.75));
-}
-
-TEST(Pmx, BrokenFilesAreRefused) {
-    const std::string whole = pmx_triangle();
-    const Folder folder;
-    for (std::size_t size = 1; size < whole.size() - 16; ++size) {
-        ASSERT_TRUE(mentions(refusal(folder.write("a.pmx", whole.substr(0, size))).message, {"truncated"})) << size;
-    }
-    EXPECT_TRUE(mentions(refusal_of("a.pmx", pmx_triangle(3)).message, {"index 3", "out of range"}));
-}
-
 // A unit square whose right side follows a bone at x = 1, which rises by 2 in a second. Its left side follows none.
 constexpr const char* rigged_fbx = R"(; FBX 7.4.0 project file
 FBXHeaderExtension:  {
