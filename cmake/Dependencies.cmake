@@ -135,8 +135,8 @@ function(_pickray_import_stb)
 ]])
 endfunction()
 
-function(_pickray_import_tinygltf)
-  _pickray_import(tinygltf HEADER tiny_gltf.h NEEDS json)
+function(_pickray_import_uriparser)
+  _pickray_import(uriparser PACKAGE uriparser TARGET uriparser::uriparser HEADER uriparser/Uri.h LIBRARIES uriparser)
 endfunction()
 
 function(_pickray_import_utf8cpp)

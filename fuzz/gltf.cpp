@@ -20,12 +20,19 @@ std::string glb(std::string_view json, std::string_view binary) {
 
 // A run must not depend on the machine's files.
 bool could_leave_folder(std::string_view bytes) {
-    const auto asset = io::detail::catching([bytes] { return io::detail::gltf::parse_asset(bytes); });
-    const auto leaves = [](const auto& source) {
-        return !io::detail::gltf::is_data_uri(source.uri) && source.uri.find_first_of("/\\%") != std::string::npos;
-    };
-    return asset && (std::any_of(asset->buffers.begin(), asset->buffers.end(), leaves) ||
-                     std::any_of(asset->images.begin(), asset->images.end(), leaves));
+    namespace gltf = io::detail::gltf;
+    const auto asset = io::detail::catching([bytes] { return gltf::parse_asset(bytes, ""); });
+    if (!asset) return false;
+    bool leaves = false;
+    for (const gltf::Json& list : {(*asset)["buffers"], (*asset)["images"]}) {
+        if (!list.is_array()) continue;
+        gltf::each_of(list, [&leaves](const gltf::Json& source) {
+            if (!source.is_object() || !source["uri"].is_text()) return;
+            const std::string_view uri = source["uri"].text();
+            leaves |= !gltf::is_data_uri(uri) && uri.find_first_of("/\\%") != std::string_view::npos;
+        });
+    }
+    return leaves;
 }
 
 } // namespace

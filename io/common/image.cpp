@@ -1,5 +1,7 @@
 #include "common/image.hpp"
 
+#include <webp/decode.h>
+
 #include <algorithm>
 #include <climits>
 #include <cmath>
@@ -29,34 +31,85 @@
 namespace pickray::io::detail {
 namespace {
 
+Error damaged_image() {
+    return {ErrorCode::malformed_file, "it is damaged, or not a PNG, JPEG, WebP, TGA, BMP, GIF, PSD or PNM image"};
+}
+
 Error decoding_error() {
     const std::string reason = stbi_failure_reason() != nullptr ? stbi_failure_reason() : "";
     if (reason == "outofmem") return {ErrorCode::out_of_memory, "there is not enough memory to decode it"};
     if (reason == "too large") return {ErrorCode::limit_exceeded, "it is too large to decode"};
-    return {ErrorCode::malformed_file, "it is damaged, or not a PNG, JPEG, TGA, BMP, GIF, PSD or PNM image"};
+    return damaged_image();
+}
+
+const std::uint8_t* image_bytes(std::string_view bytes) { return reinterpret_cast<const std::uint8_t*>(bytes.data()); }
+
+bool is_webp(std::string_view bytes) {
+    return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
+}
+
+// stb fills in what a truncated image lacks, so a header alone could ask for gigabytes. None of its formats packs more
+// than a PNG of one bit a pixel, which deflates 1,032 to one. WebP has no such bound.
+bool could_hold(std::string_view bytes, std::uint64_t pixels) {
+    constexpr std::uint64_t harmless = 1 << 24;
+    return is_webp(bytes) || pixels <= std::max(harmless, std::uint64_t{8} * 1032 * bytes.size());
+}
+
+// An image of the header's size, without its pixels.
+Result<Image> read_image_header(std::string_view bytes, const Limits& limits) {
+    if (bytes.size() > INT_MAX) return Error{ErrorCode::limit_exceeded, "it is larger than 2 GB"};
+    int width = 0;
+    int height = 0;
+    if (is_webp(bytes)) {
+        if (WebPGetInfo(image_bytes(bytes), bytes.size(), &width, &height) == 0) return damaged_image();
+    } else if (stbi_info_from_memory(image_bytes(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr) ==
+               0) {
+        return decoding_error();
+    }
+
+    // A BMP stored from the top has a negative height.
+    Image image{static_cast<std::uint32_t>(std::llabs(width)), static_cast<std::uint32_t>(std::llabs(height))};
+    const std::uint64_t pixels = std::uint64_t{image.width} * image.height;
+    const std::string claim = std::to_string(image.width) + " x " + std::to_string(image.height) + " pixels";
+    if (pixels == 0) return Error{ErrorCode::malformed_file, "it has no pixels"};
+    if (pixels > limits.image_pixels) {
+        return Error{ErrorCode::limit_exceeded,
+                     "its " + claim + " exceed the limit of " + std::to_string(limits.image_pixels) + " for an image"};
+    }
+    if (!could_hold(bytes, pixels)) {
+        return Error{ErrorCode::malformed_file,
+                     "its " + std::to_string(bytes.size()) + " bytes are too few for " + claim};
+    }
+    return image;
+}
+
+Result<Image> decode_webp(std::string_view bytes, Image image) {
+    const std::size_t row = std::size_t{4} * image.width;
+    image.rgba.resize(row * image.height);
+    if (!WebPDecodeRGBAInto(image_bytes(bytes), bytes.size(), image.rgba.data(), image.rgba.size(),
+                            static_cast<int>(row))) {
+        return Error{ErrorCode::malformed_file, "it is a WebP image that is damaged or animated"};
+    }
+    return image;
 }
 
 } // namespace
 
+Result<std::uint64_t> count_pixels(std::string_view bytes, const Limits& limits) {
+    const Result<Image> header = read_image_header(bytes, limits);
+    if (!header) return header.error();
+    return std::uint64_t{header->width} * header->height;
+}
+
 Result<Image> decode_image(std::string_view bytes, const Limits& limits) {
-    if (bytes.size() > INT_MAX) return Error{ErrorCode::limit_exceeded, "it is larger than 2 GB"};
-    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    const int size = static_cast<int>(bytes.size());
+    Result<Image> header = read_image_header(bytes, limits);
+    if (!header) return header;
+    if (is_webp(bytes)) return decode_webp(bytes, std::move(*header));
     int width = 0;
     int height = 0;
-    if (stbi_info_from_memory(data, size, &width, &height, nullptr) == 0) return decoding_error();
-
-    // A BMP stored from the top has a negative height.
-    const auto columns = static_cast<std::uint64_t>(std::llabs(width));
-    const auto rows = static_cast<std::uint64_t>(std::llabs(height));
-    if (columns * rows == 0) return Error{ErrorCode::malformed_file, "it has no pixels"};
-    if (columns * rows > limits.image_pixels) {
-        return Error{ErrorCode::limit_exceeded, "its " + std::to_string(columns) + " x " + std::to_string(rows) +
-                                                    " pixels exceed the limit of " +
-                                                    std::to_string(limits.image_pixels) + " for an image"};
-    }
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_memory(data, size, &width, &height, nullptr, 4), stbi_image_free);
+        stbi_load_from_memory(image_bytes(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr, 4),
+        stbi_image_free);
     if (!pixels) return decoding_error();
     Image image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
     image.rgba.assign(pixels.get(), pixels.get() + std::size_t{4} * image.width * image.height);

@@ -4,13 +4,17 @@
 #include <pickray/io/part.hpp>
 #include <pickray/result.hpp>
 
+#include <cstdint>
 #include <string_view>
 
 namespace pickray::io::detail {
 
-/// Decodes PNG, JPEG, TGA, BMP, GIF, PSD or PNM, top row first. An error gives the cause; the caller names the image.
-/// Its code is `limit_exceeded`, `out_of_memory` or `malformed_file`.
+/// Decodes PNG, JPEG, WebP, TGA, BMP, GIF, PSD or PNM, top row first. An error gives the cause; the caller names the
+/// image. Its code is `limit_exceeded`, `out_of_memory` or `malformed_file`.
 Result<Image> decode_image(std::string_view bytes, const Limits& limits);
+
+/// The pixels that `decode_image` would give, from the header alone. Its errors are the same.
+Result<std::uint64_t> count_pixels(std::string_view bytes, const Limits& limits);
 
 /// Whether any pixel is less than opaque.
 bool has_transparency(const Image& image);

@@ -8,8 +8,12 @@
 namespace pickray::io::detail {
 
 bool bind_vertex(Part& part, std::size_t vertex, std::vector<Influence>& influences) {
-    // Exporters that take the last weight as one minus the others leave a rounding error below zero.
-    std::erase_if(influences, [](const Influence& each) { return each.weight <= 0 && each.weight > -1e-5; });
+    // Exporters that take the last weight as one minus the others leave their rounding errors below zero. Those of
+    // weights that were once bytes come to nearly a hundredth.
+    double positive = 0;
+    for (const Influence& each : influences) positive += std::max(each.weight, 0.0);
+    const double slip = std::max(positive / 100, 1e-5);
+    std::erase_if(influences, [slip](const Influence& each) { return each.weight <= 0 && each.weight > -slip; });
     for (const Influence& each : influences) {
         if (!std::isfinite(each.weight) || each.weight < 0) {
             malformed("vertex ", vertex, " has a skin weight that is negative or not finite (", each.weight, ")");

@@ -3,6 +3,7 @@
 #include "common/refusal.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
@@ -21,28 +22,42 @@ template <class T> double number_at(const char* element, std::size_t component, 
     return std::max(number / static_cast<double>(std::numeric_limits<T>::max()), -1.0);
 }
 
-// Points `accessor` into a buffer view. A stride of zero stands for packed elements.
-void locate(Accessor& accessor, Buffers& buffers, int view, std::size_t offset, std::size_t stride) {
-    const std::string_view bytes = buffers.view(view);
+Component component_of(const Json& owner) {
+    const Json code = owner["componentType"];
+    const auto type = static_cast<Component>(code.whole());
+    if (type < Component::int8 || type > Component::float32) {
+        code.refuse(sentence("is ", code.whole(), ", not one of 5120 to 5126"));
+    }
+    return type;
+}
+
+// Points `accessor` at the `bufferView` and `byteOffset` of `owner`. A stride of zero stands for packed elements.
+void locate(Accessor& accessor, Buffers& buffers, const Json& owner, bool may_be_strided) {
+    const Json view = owner["bufferView"].refers_to("bufferViews");
+    const std::string_view bytes = buffers.bytes_of(view);
+    const std::size_t offset = owner["byteOffset"].count(0);
+    const std::size_t stride = may_be_strided ? view["byteStride"].whole(0) : 0;
     const std::size_t size = accessor.element_size();
     accessor.stride = stride == 0 ? size : stride;
     if (accessor.stride < size) malformed("its elements of ", size, " bytes are wider than the stride of ", stride);
     if (accessor.count == 0) return;
     if (offset > bytes.size() || size > bytes.size() - offset ||
         accessor.count - 1 > (bytes.size() - offset - size) / accessor.stride) {
-        malformed("a count of ", accessor.count, " from offset ", offset, " is out of range: buffer view ", view,
-                  " is too small, with ", bytes.size(), " bytes");
+        malformed("a count of ", accessor.count, " from offset ", offset, " is out of range: buffer view ",
+                  view.index(), " is too small, with ", bytes.size(), " bytes");
     }
     accessor.data = bytes.data() + offset;
 }
 
-void apply_sparse(Buffers& buffers, const tinygltf::Accessor& source, const Accessor& accessor, char* elements) {
-    const auto& sparse = source.sparse;
-    const auto count = static_cast<std::size_t>(sparse.count);
-    Accessor indices{.count = count, .components = 1, .type = sparse.indices.componentType};
+void apply_sparse(Buffers& buffers, const Json& sparse, const Accessor& accessor, char* elements) {
+    const std::size_t count = sparse["count"].whole();
+    Accessor indices{.count = count, .components = 1, .type = component_of(sparse["indices"])};
     Accessor values{.count = count, .components = accessor.components, .type = accessor.type};
-    locate(indices, buffers, sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), 0);
-    locate(values, buffers, sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset), 0);
+    if (indices.type != Component::uint8 && indices.type != Component::uint16 && indices.type != Component::uint32) {
+        malformed("its sparse indices are not unsigned integers");
+    }
+    locate(indices, buffers, sparse["indices"], false);
+    locate(values, buffers, sparse["values"], false);
     if (count > accessor.count) malformed("it has ", count, " sparse values for ", accessor.count, " elements");
     for (std::size_t i = 0; i < count; ++i) {
         const auto index = static_cast<std::size_t>(indices.at(i, 0));
@@ -53,52 +68,61 @@ void apply_sparse(Buffers& buffers, const tinygltf::Accessor& source, const Acce
     }
 }
 
-Accessor open(Buffers& buffers, const tinygltf::Accessor& source) {
+Accessor open(Buffers& buffers, const Json& source) {
+    constexpr std::array<std::size_t, 7> components{1, 2, 3, 4, 4, 9, 16};
     Accessor stored;
-    stored.count = source.count;
+    stored.count = source["count"].count();
     stored.components =
-        static_cast<std::size_t>(tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(source.type)));
-    stored.type = source.componentType;
-    stored.normalized = source.normalized;
-    if (source.bufferView >= 0) {
-        const std::size_t stride = element(buffers.model().bufferViews, source.bufferView).byteStride;
-        locate(stored, buffers, source.bufferView, source.byteOffset, stride);
-        if (!source.sparse.isSparse) return stored;
+        components[source["type"].required().choice({"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"})];
+    stored.type = component_of(source);
+    stored.normalized = source["normalized"].flag(false);
+    stored.first_use = buffers.first_use(source);
+    const Json sparse = source["sparse"];
+    if (source["bufferView"]) {
+        locate(stored, buffers, source, true);
+        if (!sparse) return stored;
     }
 
     Accessor expanded = stored;
-    char* elements = expanded.allocate(buffers);
+    char* elements = expanded.allocate(buffers.budget());
     for (std::size_t i = 0; stored.data && i < stored.count; ++i) {
         std::memcpy(elements + i * expanded.stride, stored.data + i * stored.stride, expanded.stride);
     }
-    if (source.sparse.isSparse) apply_sparse(buffers, source, expanded, elements);
+    if (sparse) apply_sparse(buffers, sparse, expanded, elements);
     return expanded;
 }
 
 } // namespace
 
 std::size_t Accessor::element_size() const {
-    return components * static_cast<std::size_t>(tinygltf::GetComponentSizeInBytes(static_cast<std::uint32_t>(type)));
+    return components * (type < Component::int16 ? 1 : type < Component::int32 ? 2 : 4);
 }
 
-char* Accessor::allocate(Buffers& buffers) {
+char* Accessor::allocate(Budget& budget) {
     // A component of any type becomes at least a float.
-    buffers.charge(count, components * sizeof(float));
+    budget.expand(count, components * sizeof(float));
     stride = element_size();
     storage = std::make_shared<std::string>(count * stride, '\0');
     data = storage->data();
     return storage->data();
 }
 
+void Accessor::charge_copy(Budget& budget, std::size_t elements, std::size_t size) const {
+    // Storage of its own is counted already, and goes when the copy is made.
+    if (storage) return;
+    if (first_use) return budget.spend(elements, components * size);
+    budget.expand(elements, components * size);
+}
+
 double Accessor::at(std::size_t index, std::size_t component) const {
     const char* element = data + index * stride;
     switch (type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE: return number_at<std::int8_t>(element, component, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return number_at<std::uint8_t>(element, component, normalized);
-    case TINYGLTF_COMPONENT_TYPE_SHORT: return number_at<std::int16_t>(element, component, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return number_at<std::uint16_t>(element, component, normalized);
-    case TINYGLTF_COMPONENT_TYPE_INT: return number_at<std::int32_t>(element, component, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return number_at<std::uint32_t>(element, component, normalized);
+    case Component::int8: return number_at<std::int8_t>(element, component, normalized);
+    case Component::uint8: return number_at<std::uint8_t>(element, component, normalized);
+    case Component::int16: return number_at<std::int16_t>(element, component, normalized);
+    case Component::uint16: return number_at<std::uint16_t>(element, component, normalized);
+    case Component::int32: return number_at<std::int32_t>(element, component, normalized);
+    case Component::uint32: return number_at<std::uint32_t>(element, component, normalized);
     default: return number_at<float>(element, component, normalized);
     }
 }
@@ -118,18 +142,16 @@ void Accessor::expect_components(std::size_t least, std::size_t most) const {
     }
 }
 
-Accessor open_accessor(Buffers& buffers, int index) {
-    Accessor accessor =
-        within(sentence("accessor ", index), [&] { return open(buffers, element(buffers.model().accessors, index)); });
-    accessor.first_use = buffers.first_use(index) || accessor.storage;
-    return accessor;
+Accessor open_accessor(Buffers& buffers, const Json& index) {
+    const Json source = index.refers_to("accessors");
+    return within("accessor " + std::to_string(source.index()), [&] { return open(buffers, source); });
 }
 
-Accessor open_accessor(Buffers& buffers, int index, std::size_t components) {
+Accessor open_accessor(Buffers& buffers, const Json& index, std::size_t components) {
     Accessor accessor = open_accessor(buffers, index);
-    within(sentence("accessor ", index), [&] {
+    within("accessor " + std::to_string(index.whole()), [&] {
         accessor.expect_components(components, components);
-        if (!accessor.first_use) buffers.charge(accessor.count, components * sizeof(double));
+        accessor.charge_copy(buffers.budget(), accessor.count, sizeof(double));
     });
     return accessor;
 }

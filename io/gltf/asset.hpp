@@ -1,49 +1,26 @@
 #pragma once
 
-#include "gltf/tinygltf.hpp"
+#include "gltf/json.hpp"
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-// Whatever is declared in this namespace throws a Refusal for a file that it cannot use.
 namespace pickray::io::detail::gltf {
 
-struct BufferSource {
-    std::string uri; ///< Empty for the binary chunk of a GLB file.
-    std::size_t length = 0;
-};
-
-struct ImageSource {
-    std::string uri;
-    int view = -1;
-};
-
-/// A file's JSON. What the reader uses of it has the right type and size, and indices into its lists are in range,
-/// except those to samplers of animations, textures and images. Buffers and images are not read yet.
+/// A file of a version that can be read, and that requires no extension that cannot.
 struct Asset {
-    tinygltf::Model model;
-    std::vector<BufferSource> buffers;
-    std::vector<ImageSource> images;
+    JsonTree tree;
     std::optional<std::string_view> binary_chunk; ///< Views the file.
-    std::vector<std::string> warnings;
+
+    /// A member of the outermost object.
+    Json operator[](std::string_view name) const { return Json(*tree)[name]; }
+
+    /// Whether the file lists `extension` as used or required.
+    [[nodiscard]] bool declares(std::string_view extension) const;
 };
 
-/// The name under which a primitive's indices stand among its attributes.
-inline constexpr const char* indices_attribute = "(indices)";
-
-/// Reads a .gltf or .glb file.
-Asset parse_asset(std::string_view bytes);
-
-/// An element of one of the file's lists, by an index that has been checked.
-template <class List> auto& element(List& list, int index) { return list.at(static_cast<std::size_t>(index)); }
-
-/// Null if `owner` does not have the extension.
-template <class Owner> const tinygltf::Value* extension(const Owner& owner, const char* name) {
-    const auto found = owner.extensions.find(name);
-    return found == owner.extensions.end() ? nullptr : &found->second;
-}
+/// Reads a .gltf or .glb file. `encoding` is that of `LoadOptions`.
+Asset parse_asset(std::string_view bytes, const std::string& encoding);
 
 } // namespace pickray::io::detail::gltf

@@ -2,6 +2,7 @@
 
 #include "common/reader.hpp"
 #include "gltf/asset.hpp"
+#include "gltf/budget.hpp"
 
 #include <cstdint>
 #include <map>
@@ -11,35 +12,43 @@
 
 namespace pickray::io::detail::gltf {
 
-/// The binary data of a file, read and decompressed when it is first asked for, within the limits.
+/// The binary data of a file, read and decompressed when it is first asked for, within the budget.
 class Buffers {
 public:
     /// Both must outlive it.
-    Buffers(const Asset& asset, const Source& source) : asset_(&asset), source_(&source) {}
+    Buffers(const Asset& asset, const Source& source);
 
-    [[nodiscard]] const tinygltf::Model& model() const { return asset_->model; }
+    Budget& budget() { return budget_; }
 
-    /// The bytes of a buffer view. They last as long as this object.
-    std::string_view view(int index);
+    /// The bytes of an element of `bufferViews`. They last as long as this object.
+    std::string_view bytes_of(const Json& view);
 
-    /// Counts `count` elements of `size` bytes, which the file does not hold as such, against the limit.
-    void charge(std::uint64_t count, std::uint64_t size);
+    /// The bytes of a data URI, or of the regular local file that a URI names.
+    std::string read_uri(std::string_view uri);
 
-    /// True the first time that it is called for an accessor.
-    bool first_use(int accessor) { return used_.insert(accessor).second; }
+    /// True the first time that it is called for an element of `accessors`.
+    bool first_use(const Json& accessor) { return used_.insert(accessor.index()).second; }
 
 private:
-    std::string_view read_buffer(int index);
-    std::string_view range(int index, std::size_t offset, std::size_t length);
-    std::string decompress(const tinygltf::Value& meshopt);
+    struct Buffer {
+        std::string_view bytes;
+        std::size_t length = 0; ///< As stated, which may count padding that is not there.
+        std::string name;       ///< For messages.
+
+        [[noreturn]] void refuse_as_truncated() const;
+    };
+
+    Buffer read_buffer(const Json& source);
+    std::string_view range(const Json& owner);
 
     const Asset* asset_;
     const Source* source_;
-    std::map<std::string_view, std::string> files_;
-    std::map<int, std::string_view> buffers_;
-    std::map<int, std::string> decompressed_;
-    std::set<int> used_;
-    std::uint64_t charged_ = 0;
+    Budget budget_;
+    std::set<std::filesystem::path> files_;
+    std::map<std::string_view, std::string> contents_; ///< By URI.
+    std::map<std::uint32_t, Buffer> buffers_;
+    std::map<std::uint32_t, std::string> decompressed_;
+    std::set<std::uint32_t> used_;
 };
 
 } // namespace pickray::io::detail::gltf

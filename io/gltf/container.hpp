@@ -1,14 +1,14 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 
 namespace pickray::io::detail::gltf {
 
+/// Views of a file.
 struct Container {
-    std::string json; ///< Valid UTF-8.
-    std::optional<std::string_view> binary_chunk;
+    std::string_view json;
+    std::optional<std::string_view> binary_chunk; ///< As much of it as is there.
 };
 
 /// Takes a .gltf or .glb file apart.

@@ -19,9 +19,9 @@ template <class T> T decoded(draco::StatusOr<T> result) {
     return std::move(result).value();
 }
 
-// The decoder allocates what the data claims, so its claims are counted against the limit first. Whatever cannot be
-// read here is left for the decoder to refuse.
-void charge_claims(draco::DecoderBuffer input, Buffers& buffers) {
+// The decoder allocates what the data claims, so its claims are tried on a copy of the budget first. Whatever cannot
+// be read here is left for the decoder to refuse.
+void check_claims(draco::DecoderBuffer input, Budget budget) {
     draco::DracoHeader header{};
     if (!draco::PointCloudDecoder::DecodeHeader(&input, &header).ok()) return;
     if (header.version_major != 2 || header.version_minor < 2) {
@@ -40,27 +40,27 @@ void charge_claims(draco::DecoderBuffer input, Buffers& buffers) {
         if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) input.Advance(1);
         for (std::uint32_t& count : counts) draco::DecodeVarint(&count, &input);
     }
-    for (const std::uint32_t count : counts) buffers.charge(count, 3 * sizeof(float));
+    for (const std::uint32_t count : counts) budget.expand(count, 3 * sizeof(float));
 }
 
-int component_type(draco::DataType type) {
+Component component_type(draco::DataType type) {
     switch (type) {
-    case draco::DT_INT8: return TINYGLTF_COMPONENT_TYPE_BYTE;
-    case draco::DT_UINT8: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE;
-    case draco::DT_INT16: return TINYGLTF_COMPONENT_TYPE_SHORT;
-    case draco::DT_UINT16: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT;
-    case draco::DT_INT32: return TINYGLTF_COMPONENT_TYPE_INT;
-    case draco::DT_UINT32: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-    case draco::DT_FLOAT32: return TINYGLTF_COMPONENT_TYPE_FLOAT;
+    case draco::DT_INT8: return Component::int8;
+    case draco::DT_UINT8: return Component::uint8;
+    case draco::DT_INT16: return Component::int16;
+    case draco::DT_UINT16: return Component::uint16;
+    case draco::DT_INT32: return Component::int32;
+    case draco::DT_UINT32: return Component::uint32;
+    case draco::DT_FLOAT32: return Component::float32;
     default: malformed("its Draco data has an attribute of a type that glTF lacks");
     }
 }
 
-Accessor values_of(const draco::PointAttribute& attribute, std::uint32_t points, Buffers& buffers) {
+Accessor values_of(const draco::PointAttribute& attribute, std::uint32_t points, Budget& budget) {
     Accessor accessor{.count = points,
                       .components = static_cast<std::uint8_t>(attribute.num_components()),
                       .type = component_type(attribute.data_type())};
-    char* elements = accessor.allocate(buffers);
+    char* elements = accessor.allocate(budget);
     const bool mapped = attribute.is_mapping_identity() || attribute.indices_map_size() >= points;
     for (std::uint32_t point = 0; point < points; ++point) {
         const draco::PointIndex index(point);
@@ -72,10 +72,9 @@ Accessor values_of(const draco::PointAttribute& attribute, std::uint32_t points,
     return accessor;
 }
 
-Accessor indices_of(const draco::Mesh& mesh, Buffers& buffers) {
-    Accessor accessor{
-        .count = std::size_t{3} * mesh.num_faces(), .components = 1, .type = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT};
-    char* elements = accessor.allocate(buffers);
+Accessor indices_of(const draco::Mesh& mesh, Budget& budget) {
+    Accessor accessor{.count = std::size_t{3} * mesh.num_faces(), .components = 1, .type = Component::uint32};
+    char* elements = accessor.allocate(budget);
     for (std::size_t i = 0; i < accessor.count; ++i) {
         const std::uint32_t index = mesh.face(draco::FaceIndex(static_cast<std::uint32_t>(i / 3)))[i % 3].value();
         std::memcpy(elements + i * sizeof(index), &index, sizeof(index));
@@ -85,33 +84,34 @@ Accessor indices_of(const draco::Mesh& mesh, Buffers& buffers) {
 
 } // namespace
 
-std::map<std::string, Accessor> decode_draco(Buffers& buffers, const tinygltf::Primitive& primitive) {
+std::map<std::string, Accessor> decode_draco(Buffers& buffers, const Json& primitive) {
     std::map<std::string, Accessor> attributes;
-    const tinygltf::Value* compression = extension(primitive, "KHR_draco_mesh_compression");
+    const Json compression = primitive.extension("KHR_draco_mesh_compression");
     if (!compression) return attributes;
 
-    const std::string_view bytes = buffers.view(compression->Get("bufferView").GetNumberAsInt());
+    const std::string_view bytes = buffers.bytes_of(compression["bufferView"].refers_to("bufferViews"));
     draco::DecoderBuffer input;
     input.Init(bytes.data(), bytes.size());
-    charge_claims(input, buffers);
+    check_claims(input, buffers.budget());
     std::unique_ptr<draco::PointCloud> geometry;
     if (decoded(draco::Decoder::GetEncodedGeometryType(&input)) == draco::TRIANGULAR_MESH) {
         std::unique_ptr<draco::Mesh> mesh = decoded(draco::Decoder().DecodeMeshFromBuffer(&input));
-        attributes[indices_attribute] = indices_of(*mesh, buffers);
+        attributes[indices_attribute] = indices_of(*mesh, buffers.budget());
         geometry = std::move(mesh);
     } else {
         geometry = decoded(draco::Decoder().DecodePointCloudFromBuffer(&input));
     }
 
-    const tinygltf::Value& ids = compression->Get("attributes");
-    for (const std::string& name : ids.Keys()) {
-        const auto declared = primitive.attributes.find(name);
-        if (declared == primitive.attributes.end()) continue;
-        const auto id = static_cast<std::uint32_t>(ids.Get(name).GetNumberAsInt());
+    const Json ids = compression["attributes"].required();
+    for (const std::string_view name : ids.names()) {
+        const Json declared = primitive["attributes"][name].may_refer_to("accessors");
+        if (!declared) continue;
+        const std::uint32_t id = ids[name].whole();
         const draco::PointAttribute* attribute = geometry->GetAttributeByUniqueId(id);
         if (!attribute) malformed("its Draco data lacks attribute ", id, " for ", in_quotes(name));
-        attributes[name] = values_of(*attribute, geometry->num_points(), buffers);
-        attributes[name].normalized = element(buffers.model().accessors, declared->second).normalized;
+        Accessor values = values_of(*attribute, geometry->num_points(), buffers.budget());
+        values.normalized = declared["normalized"].flag(false);
+        attributes.emplace(name, std::move(values));
     }
     return attributes;
 }

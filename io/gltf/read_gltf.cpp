@@ -1,9 +1,10 @@
 #include "common/progress.hpp"
 #include "common/reader.hpp"
 #include "common/refusal.hpp"
+#include "gltf/animations.hpp"
 #include "gltf/asset.hpp"
 #include "gltf/materials.hpp"
-#include "gltf/motion.hpp"
+#include "gltf/nodes.hpp"
 #include "gltf/primitive.hpp"
 
 #include <algorithm>
@@ -12,155 +13,139 @@ namespace pickray::io::detail {
 namespace gltf {
 namespace {
 
-Node read_transform(const tinygltf::Node& source) {
-    Node node;
-    if (!source.matrix.empty()) {
-        node.matrix = Mat4::from(source.matrix.data());
-        node.trs = to_trs(*node.matrix);
-    }
-    if (const auto& t = source.translation; !t.empty()) node.trs.translation = {t[0], t[1], t[2]};
-    if (const auto& r = source.rotation; !r.empty()) node.trs.rotation = {r[0], r[1], r[2], r[3]};
-    if (const auto& s = source.scale; !s.empty()) node.trs.scale = {s[0], s[1], s[2]};
-    return node;
-}
+// About what a model and a scene keep for one object.
+constexpr std::uint64_t object_size = 256;
 
-std::vector<Node> read_hierarchy(const tinygltf::Model& model) {
-    std::vector<Node> nodes;
-    nodes.reserve(model.nodes.size());
-    for (const tinygltf::Node& source : model.nodes) {
-        nodes.push_back(read_transform(source));
-        nodes.back().name =
-            source.name.empty() && source.mesh >= 0 ? element(model.meshes, source.mesh).name : source.name;
-    }
-    for (std::uint32_t index = 0; index < nodes.size(); ++index) {
-        for (const int child : model.nodes[index].children) {
-            std::optional<std::uint32_t>& parent = element(nodes, child).parent;
-            if (parent && *parent != index) {
-                malformed("the nodes form a cycle or share a child: node ", child, " has two parents, ", *parent,
-                          " and ", index);
-            }
-            parent = index;
-        }
-    }
-    return nodes;
-}
-
-// Those of the default scene, else of the first scene that has any, else every root.
-std::vector<int> roots_of(const tinygltf::Model& model, const std::vector<Node>& nodes) {
-    if (model.defaultScene >= 0) return element(model.scenes, model.defaultScene).nodes;
-    for (const tinygltf::Scene& scene : model.scenes) {
-        if (!scene.nodes.empty()) return scene.nodes;
-    }
-    std::vector<int> roots;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        if (!nodes[i].parent) roots.push_back(static_cast<int>(i));
-    }
-    return roots;
-}
-
-bool is_hidden(const tinygltf::Node& node) {
-    const tinygltf::Value* visibility = extension(node, "KHR_node_visibility");
-    return visibility && visibility->Has("visible") && !visibility->Get("visible").Get<bool>();
-}
-
-std::vector<bool> shown_nodes(const tinygltf::Model& model, const std::vector<Node>& nodes) {
-    std::vector<bool> shown(nodes.size());
-    for (std::vector<int> pending = roots_of(model, nodes); !pending.empty();) {
-        const auto index = static_cast<std::size_t>(pending.back());
-        pending.pop_back();
-        const tinygltf::Node& node = model.nodes[index];
-        if (shown[index] || is_hidden(node)) continue;
-        shown[index] = true;
-        pending.insert(pending.end(), node.children.begin(), node.children.end());
-    }
-    return shown;
-}
-
-// A file without nodes is a library of meshes, and whoever opens it wants to see them.
-void place_loose_meshes(tinygltf::Model& model) {
-    if (!model.nodes.empty()) return;
-    model.defaultScene = -1;
-    model.nodes.resize(model.meshes.size());
-    for (std::size_t i = 0; i < model.nodes.size(); ++i) model.nodes[i].mesh = static_cast<int>(i);
-}
-
-// Reads only the meshes and skins that the scene shows, each once.
+// Reads only the meshes and skins that the scene can show, each once.
 class Reader {
 public:
     Reader(const Asset& asset, const Source& source)
-        : model_(asset.model), options_(source.options), buffers_(asset, source),
-          materials_(asset, source, buffers_, document_.warnings) {
-        document_.warnings = asset.warnings;
-    }
+        : asset_(asset), options_(source.options), buffers_(asset, source),
+          materials_(asset, source, buffers_, document_.warnings),
+          animations_(asset, buffers_, document_, parts_by_material_),
+          meter_(options_, asset["meshes"].size() + asset["animations"].size()),
+          always_restarts_(asset.declares("KHR_mesh_primitive_restart")) {}
 
     Document read() {
-        document_.nodes = read_hierarchy(model_);
-        document_.skins.resize(model_.skins.size());
-        const std::vector<bool> shown = shown_nodes(model_, document_.nodes);
-        ProgressMeter meter(options_, model_.meshes.size() + model_.animations.size());
-        const auto report = [&] {
-            if (!meter.reach(mesh_parts_.size() + document_.clips.size())) throw Refusal{cancelled()};
-        };
-        for (std::size_t i = 0; i < shown.size(); ++i) {
-            if (shown[i] && model_.nodes[i].mesh >= 0) furnish(i);
-            report();
+        if (const Json extensions = asset_["extensions"]; extensions.is_object() && extensions["CESIUM_RTC"]) {
+            document_.warnings.emplace_back("the offset of CESIUM_RTC is left out, so positions are relative to it");
         }
-        for (const tinygltf::Animation& animation : model_.animations) {
-            document_.clips.push_back(within(sentence("animation ", document_.clips.size()),
-                                             [&] { return read_animation(animation, buffers_); }));
+        document_.nodes = read_hierarchy(asset_, buffers_.budget());
+        document_.skins.resize(asset_["skins"].size());
+        const std::vector<bool> shown = shown_nodes(asset_, document_.nodes, animations_.showings());
+        each_of(asset_["nodes"], [&](const Json& node) {
+            if (shown[node.index()] && node["mesh"]) furnish(node);
             report();
-        }
+        });
+        read_transforms(asset_, document_);
+        if (document_.nodes.empty()) place_loose_meshes();
+        each_of(asset_["animations"], [&](const Json& animation) {
+            document_.clips.push_back(
+                within(sentence("animation ", animation.index()), [&] { return animations_.read(animation); }));
+            report();
+        });
         return std::move(document_);
     }
 
 private:
-    const std::vector<std::uint32_t>& parts_of(int mesh) {
-        const auto [entry, is_new] = mesh_parts_.try_emplace(mesh);
-        if (!is_new) return entry->second;
+    struct MeshParts {
+        std::vector<std::uint32_t> parts;
+        std::size_t morph_targets = 0; ///< Of all the parts together.
+        std::size_t skinned_parts = 0;
+    };
+
+    void report() {
+        if (!meter_.reach(meshes_.size() + document_.clips.size())) throw Refusal{cancelled()};
+    }
+
+    Part read_part(const Json& mesh, const Json& primitive) {
+        const Json material = primitive["material"].may_refer_to("materials");
+        Part part =
+            read_primitive(primitive, materials_.read(material), always_restarts_, buffers_, document_.warnings);
+        if (!part.morph_targets.empty()) part.morph_names = read_morph_names(mesh, primitive, part, buffers_.budget());
+        if (material && !part.positions.empty()) {
+            parts_by_material_[material.index()].push_back(static_cast<std::uint32_t>(document_.parts.size()));
+        }
+        return part;
+    }
+
+    const MeshParts& parts_of(const Json& mesh) {
+        const auto entry = meshes_.try_emplace(mesh.index());
+        MeshParts& made = entry.first->second;
+        if (!entry.second) return made;
         std::map<Topology, std::size_t> faces;
-        for (const tinygltf::Primitive& primitive : element(model_.meshes, mesh).primitives) {
-            Part part = within(sentence("primitive ", entry->second.size(), " of mesh ", mesh), [&] {
-                return read_primitive(primitive, materials_.read(primitive.material), buffers_, document_.warnings);
-            });
+        each_of(mesh["primitives"], [&](const Json& primitive) {
+            Part part = within(sentence("primitive ", primitive.index(), " of mesh ", mesh.index()),
+                               [&] { return read_part(mesh, primitive); });
             part.first_face = static_cast<std::uint32_t>(faces[part.topology]);
             faces[part.topology] += primitive_count(part);
-            entry->second.push_back(static_cast<std::uint32_t>(document_.parts.size()));
+            made.morph_targets += part.morph_targets.size();
+            made.skinned_parts += part.joints.empty() ? 0U : 1U;
+            made.parts.push_back(static_cast<std::uint32_t>(document_.parts.size()));
             document_.parts.push_back(std::move(part));
-        }
-        return entry->second;
+        });
+        return made;
     }
 
-    void furnish(std::size_t index) {
-        const tinygltf::Node& source = model_.nodes[index];
-        Node& node = document_.nodes[index];
-        const std::uint64_t limit = options_.limits.instances;
-        if (std::optional<std::vector<Mat4>> instances = within(sentence("the instancing of node ", index), [&] {
-                return read_instances(source, buffers_, limit - objects_);
-            })) {
-            if (instances->empty()) return;
-            node.instances = std::move(*instances);
-        }
-        node.parts = parts_of(source.mesh);
+    // Gives a node that has its instances and its skin the mesh. `weights` are its own, if any.
+    void place(Node& node, const Json& mesh, const Json& weights) {
+        const MeshParts& made = parts_of(mesh);
         // Counted here as well as in the model, before these lists can outgrow the file.
-        objects_ += std::max<std::uint64_t>(node.instances.size(), 1) * std::max<std::uint64_t>(node.parts.size(), 1);
-        if (objects_ > limit) throw Refusal{too_many_objects(options_.limits)};
+        const std::uint64_t instances = std::max<std::uint64_t>(node.instances.size(), 1);
+        objects_ += instances * std::max<std::uint64_t>(made.parts.size(), 1);
+        if (objects_ > options_.limits.instances) throw Refusal{too_many_objects(options_.limits)};
 
-        const auto& weights = source.weights.empty() ? element(model_.meshes, source.mesh).weights : source.weights;
-        for (const double weight : weights) node.morph_weights.push_back(static_cast<float>(weight));
-        if (source.skin < 0) return;
-        node.skin = static_cast<std::uint32_t>(source.skin);
-        if (Skin& skin = element(document_.skins, source.skin); skin.joints.empty()) {
-            skin = within(sentence("skin ", source.skin),
-                          [&] { return read_skin(element(model_.skins, source.skin), buffers_); });
-        }
+        // Each object has its own name, morph weights and palette.
+        const Json given = weights ? weights : mesh["weights"];
+        const std::uint64_t joints = node.skin ? document_.skins[*node.skin].joints.size() : 0;
+        within("the objects of mesh " + std::to_string(mesh.index()), [&] {
+            buffers_.budget().spend(instances * made.parts.size(), object_size + node.name.size());
+            buffers_.budget().spend(instances * made.morph_targets + given.size(), sizeof(float));
+            buffers_.budget().spend(instances * made.skinned_parts, joints * sizeof(Mat4));
+        });
+        node.parts = made.parts;
+        if (made.morph_targets == 0) return;
+        each_of(given, [&](const Json& weight) { node.morph_weights.push_back(static_cast<float>(weight.number())); });
     }
 
-    const tinygltf::Model& model_;
+    void furnish(const Json& source) {
+        Node& node = document_.nodes[source.index()];
+        if (source["extensions"]) {
+            std::optional<std::vector<Mat4>> instances =
+                within(sentence("the instancing of node ", source.index()),
+                       [&] { return read_instances(source, buffers_, options_.limits.instances - objects_); });
+            if (instances && instances->empty()) return;
+            if (instances) node.instances = std::move(*instances);
+        }
+        if (const Json skin = source["skin"].may_refer_to("skins")) {
+            node.skin = skin.index();
+            if (Skin& made = document_.skins[skin.index()]; made.joints.empty()) {
+                made = within(sentence("skin ", skin.index()), [&] { return read_skin(skin, buffers_); });
+            }
+        }
+        place(node, source["mesh"].refers_to("meshes"), source["weights"]);
+    }
+
+    // A file without nodes is a library of meshes, and whoever opens it wants to see them.
+    void place_loose_meshes() {
+        each_of(asset_["meshes"], [&](const Json& mesh) {
+            Node& node = document_.nodes.emplace_back();
+            node.name = mesh["name"].spelling();
+            place(node, mesh, mesh["weights"]);
+            report();
+        });
+    }
+
+    const Asset& asset_;
     const LoadOptions& options_;
     Document document_;
+    PartsByMaterial parts_by_material_;
     Buffers buffers_;
     Materials materials_;
-    std::map<int, std::vector<std::uint32_t>> mesh_parts_;
+    Animations animations_;
+    ProgressMeter meter_;
+    bool always_restarts_;
+    std::map<std::uint32_t, MeshParts> meshes_;
     std::uint64_t objects_ = 0;
 };
 
@@ -169,8 +154,7 @@ private:
 
 Result<Document> read_gltf(const Source& source) {
     return catching([&] {
-        gltf::Asset asset = gltf::parse_asset(source.bytes);
-        gltf::place_loose_meshes(asset.model);
+        const gltf::Asset asset = gltf::parse_asset(source.bytes, source.options.encoding);
         return gltf::Reader(asset, source).read();
     });
 }

@@ -3,24 +3,18 @@
 #include "common/encoding.hpp"
 #include "common/files.hpp"
 
-#include <charconv>
+#include <uriparser/Uri.h>
+
 #include <cstdint>
 
 namespace pickray::io::detail::gltf {
 namespace {
 
 std::string unescape(std::string_view text) {
-    std::string result;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        unsigned char byte = 0;
-        const char* digits = text.data() + i + 1;
-        if (text[i] == '%' && text.size() - i > 2 && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-            result += static_cast<char>(byte);
-            i += 2;
-        } else {
-            result += text[i];
-        }
-    }
+    std::string result(text);
+    // The library would end the text at a zero byte, and so name another file.
+    if (result.find('\0') != std::string::npos) return result;
+    result.resize(static_cast<std::size_t>(uriUnescapeInPlaceA(result.data()) - result.data()));
     return result;
 }
 
@@ -33,6 +27,7 @@ int base64_digit(char c) {
     return c == '/' || c == '_' ? 63 : -1;
 }
 
+// The packaged decoders take one alphabet, and stop at or skip whatever else they meet without a word.
 Result<std::string> decode_base64(std::string_view text) {
     std::string bytes;
     bytes.reserve(text.size() / 4 * 3 + 2);
@@ -55,14 +50,6 @@ Result<std::string> decode_base64(std::string_view text) {
     return bytes;
 }
 
-Result<std::string> read_data_uri(std::string_view uri) {
-    const std::size_t comma = uri.find(',');
-    if (comma == std::string_view::npos) return Error{ErrorCode::malformed_file, "its data URI has no data"};
-    const std::string_view data = uri.substr(comma + 1);
-    if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return unescape(data);
-    return data.find('%') == std::string_view::npos ? decode_base64(data) : decode_base64(unescape(data));
-}
-
 } // namespace
 
 bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == "data:"; }
@@ -74,8 +61,12 @@ std::string reference_of(const std::filesystem::path& model, std::string_view ur
     return as_written ? std::string(uri) : path;
 }
 
-Result<std::string> read_uri(const std::filesystem::path& model, std::string_view uri) {
-    return is_data_uri(uri) ? read_data_uri(uri) : read_reference(model, reference_of(model, uri));
+Result<std::string> read_data_uri(std::string_view uri) {
+    const std::size_t comma = uri.find(',');
+    if (comma == std::string_view::npos) return Error{ErrorCode::malformed_file, "its data URI has no data"};
+    const std::string_view data = uri.substr(comma + 1);
+    if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return unescape(data);
+    return data.find('%') == std::string_view::npos ? decode_base64(data) : decode_base64(unescape(data));
 }
 
 } // namespace pickray::io::detail::gltf

@@ -13,7 +13,7 @@ bool is_data_uri(std::string_view uri);
 /// The file that any other URI in the file `model` names, unescaped, as `find_reference` takes it.
 std::string reference_of(const std::filesystem::path& model, std::string_view uri);
 
-/// The bytes of a data URI, or of the regular local file that a URI in the file `model` names.
-Result<std::string> read_uri(const std::filesystem::path& model, std::string_view uri);
+/// The bytes of a data URI of any media type.
+Result<std::string> read_data_uri(std::string_view uri);
 
 } // namespace pickray::io::detail::gltf

@@ -1,0 +1,55 @@
+#include "gltf/budget.hpp"
+
+#include "common/refusal.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace pickray::io::detail::gltf {
+namespace {
+
+constexpr std::uint64_t free_allowance = std::uint64_t{64} << 20;
+
+// The best that deflate and meshopt can do. It also pays for a thousand empty morph targets on plain positions.
+constexpr std::uint64_t allowance_per_byte = 1024;
+
+} // namespace
+
+Budget::Budget(const Limits& limits) : limit_(limits.decompressed_bytes), allowance_(free_allowance) {
+    // Whoever raises the limit vouches for the file.
+    allowance_ += limit_ - std::min(limit_, Limits{}.decompressed_bytes);
+}
+
+void Budget::bring(std::uint64_t bytes) {
+    brought_ += bytes;
+    allowance_ += std::min(allowance_per_byte * bytes, std::numeric_limits<std::uint64_t>::max() - allowance_);
+}
+
+void Budget::spend(std::uint64_t count, std::uint64_t size) {
+    if (size > 0 && count > (allowance_ - spent_) / size) {
+        fail(ErrorCode::limit_exceeded, "a count of ", count, " expands the file out of all proportion: its ", brought_,
+             " bytes may become at most ", allowance_, ", unless the limit on decompressed size is raised");
+    }
+    spent_ += count * size;
+}
+
+void Budget::count_against_limit(std::uint64_t count, std::uint64_t size) {
+    if (size > 0 && count > (limit_ - expanded_) / size) {
+        fail(ErrorCode::limit_exceeded, "a count of ", count, " expands the file past the limit on decompressed size (",
+             limit_, " bytes)");
+    }
+    expanded_ += count * size;
+}
+
+void Budget::expand(std::uint64_t count, std::uint64_t size) {
+    count_against_limit(count, size);
+    spend(count, size);
+}
+
+void Budget::expand_image(std::uint64_t pixels) {
+    count_against_limit(pixels, 4);
+    // A blank image with a palette has one byte a pixel to deflate.
+    spend(pixels, 1);
+}
+
+} // namespace pickray::io::detail::gltf
