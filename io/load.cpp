@@ -1,5 +1,7 @@
 #include <pickray/io/load.hpp>
 
+#include "common/code_page.hpp"
+#include "common/encoding.hpp"
 #include "common/files.hpp"
 #include "common/progress.hpp"
 #include "common/reader.hpp"
@@ -9,6 +11,7 @@
 
 #include <algorithm>
 #include <new>
+#include <optional>
 #include <stdexcept>
 
 namespace pickray::io {
@@ -51,10 +54,31 @@ Result<Document> read_document(const std::filesystem::path& file, const LoadOpti
     return read_with_assimp(source);
 }
 
+void check_encoding(const std::string& encoding) {
+    if (encoding.empty() || is_known_encoding(encoding)) return;
+    fail(ErrorCode::invalid_argument, "unknown encoding ", in_quotes(encoding),
+         "; expected a code page such as cp949, shift-jis, gbk, big5, windows-1251 or latin1");
+}
+
+// The text formats have been decoded whole by now. The others hand over their names as bytes.
+void warn_of_invalid_names(Document& document, const std::string& encoding) {
+    std::optional<std::string> first;
+    const auto check = [&](const std::string& name) {
+        if (!first && !fits_encoding(name, encoding)) first = name;
+    };
+    for (const Node& node : document.nodes) check(node.name);
+    for (const Part& part : document.parts) check(part.material.name);
+    for (const Clip& clip : document.clips) check(clip.name);
+    if (first) document.warnings.push_back("the name " + in_quotes(*first) + " " + not_valid_in(encoding));
+}
+
 Model load_model(const std::filesystem::path& file, const LoadOptions& options) {
+    check_encoding(options.encoding);
     report(options, 0);
     Document document = value_of(read_document(file, stage(options, 0, readers_share)));
-    if (document.nodes.size() == 1 && document.nodes[0].name.empty()) document.nodes[0].name = path_text(file.stem());
+    warn_of_invalid_names(document, options.encoding);
+    if (document.nodes.size() == 1 && document.nodes[0].name.empty())
+        document.nodes[0].name = path_text(file.stem(), options.encoding);
     Model model = value_of(make_model(std::move(document), stage(options, readers_share, 1)));
     if (model.objects().empty()) malformed("the file has no geometry");
     report(options, 1);

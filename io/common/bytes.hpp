@@ -25,4 +25,13 @@ inline bool is_padding(std::string_view bytes) {
            bytes.find_first_not_of(bytes[0]) == std::string_view::npos;
 }
 
+/// A copy in text mode puts a return before every byte that looks like a line feed, and so leaves that many over.
+inline bool has_gained_returns(std::string_view data, std::size_t unread) {
+    std::size_t feeds = 0;
+    for (std::size_t at = data.find('\n'); at != std::string_view::npos; at = data.find('\n', at + 1), ++feeds) {
+        if (at == 0 || data[at - 1] != '\r') return false;
+    }
+    return feeds == unread;
+}
+
 } // namespace pickray::io::detail

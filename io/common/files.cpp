@@ -36,7 +36,7 @@ fs::path path_from(std::string_view text) {
 }
 
 /// The entry of `folder` called `name`, or failing that the only one that differs from it in case or encoding.
-fs::path find_entry(const fs::path& folder, std::string_view name) {
+fs::path find_entry(const fs::path& folder, std::string_view name, const std::string& encoding) {
     fs::path exact = folder / path_from(name);
     if (is_there(exact)) return exact;
     const std::string wanted = lower_case(to_utf8(name));
@@ -44,41 +44,43 @@ fs::path find_entry(const fs::path& folder, std::string_view name) {
     std::error_code failure;
     for (fs::directory_iterator entry(folder.empty() ? "." : folder, failure), end; !failure && entry != end;
          entry.increment(failure)) {
-        if (lower_case(path_text(entry->path().filename())) != wanted) continue;
+        if (lower_case(path_text(entry->path().filename(), encoding)) != wanted) continue;
         if (found) return exact;
         found = folder / entry->path().filename();
     }
     return found.value_or(exact);
 }
 
-fs::path follow(fs::path path, std::string_view steps) {
+fs::path follow(fs::path path, std::string_view steps, const std::string& encoding) {
     while (!steps.empty()) {
         if (!path.empty() && !is_there(path)) return {};
         const std::size_t length = std::min(steps.find('/'), steps.size());
-        if (length > 0) path = find_entry(path, steps.substr(0, length));
+        if (length > 0) path = find_entry(path, steps.substr(0, length), encoding);
         steps.remove_prefix(std::min(length + 1, steps.size()));
     }
     return path;
 }
 
 /// A path of the author's machine. Its file usually travels beside the model, or in a folder of the same name there.
-fs::path find_absolute(const fs::path& folder, std::string_view reference) {
+fs::path find_absolute(const fs::path& folder, std::string_view reference, const std::string& encoding) {
     // Merely asking about a network path or a device would make Windows connect to it.
     const bool is_local = !reference.starts_with("//") && !reference.starts_with("/?");
     if (fs::path whole = path_from(reference); is_local && whole.is_absolute() && is_there(whole)) return whole;
     const std::size_t last = reference.rfind('/');
     if (const std::size_t before = reference.substr(0, last).rfind('/'); before != std::string_view::npos) {
-        if (fs::path nested = follow(folder, reference.substr(before)); check_regular(nested)) return nested;
+        if (fs::path nested = follow(folder, reference.substr(before), encoding); check_regular(nested)) return nested;
     }
-    return follow(folder, reference.substr(last));
+    return follow(folder, reference.substr(last), encoding);
 }
 
 } // namespace
 
-std::string path_text(const fs::path& path) {
+std::string path_text(const fs::path& path, const std::string& encoding) {
     const std::u8string text = path.u8string();
-    return to_utf8(std::string(text.begin(), text.end()));
+    return to_utf8(std::string(text.begin(), text.end()), encoding);
 }
+
+std::string reference_in_quotes(std::string_view reference) { return in_quotes(reference, 200); }
 
 Result<std::string> read_file(const fs::path& file) {
     if (const Result<> regular = check_regular(file); !regular) return regular.error();
@@ -99,9 +101,13 @@ Result<std::string> read_file(const fs::path& file) {
     return bytes;
 }
 
-Result<fs::path> find_reference(const fs::path& model, std::string_view reference) {
-    const auto refuse = [&](const std::string& cause) { return unreadable(in_quotes(reference) + ": " + cause); };
-    std::string text(reference);
+Result<fs::path> find_reference(const fs::path& model, std::string_view reference, const std::string& encoding) {
+    const bool fits = fits_encoding(reference, encoding);
+    const std::string name = fits && !encoding.empty() ? to_utf8(reference, encoding) : std::string(reference);
+    const auto refuse = [&](const std::string& cause) {
+        return unreadable(reference_in_quotes(name) + ": " + cause + (fits ? "" : "; it " + not_valid_in(encoding)));
+    };
+    std::string text = name;
     std::replace(text.begin(), text.end(), '\\', '/');
     if (lower_case(text).starts_with("file:///")) text.erase(0, text.size() > 9 && text[9] == ':' ? 8 : 7);
     if (text.empty() || text.find('\0') != std::string::npos) return refuse("it is not a file name");
@@ -109,16 +115,19 @@ Result<fs::path> find_reference(const fs::path& model, std::string_view referenc
     if (scheme_length != std::string::npos && scheme_length > 1) return refuse("it is not a local file");
 
     const bool is_absolute = text[0] == '/' || text.find(":/") == 1;
-    fs::path found = is_absolute ? find_absolute(model.parent_path(), text) : follow(model.parent_path(), text);
+    const fs::path folder = model.parent_path();
+    fs::path found = is_absolute ? find_absolute(folder, text, encoding) : follow(folder, text, encoding);
     if (const Result<> regular = check_regular(found); !regular) return refuse(regular.error().message);
     return found;
 }
 
-Result<std::string> read_reference(const fs::path& model, std::string_view reference) {
-    const Result<fs::path> file = find_reference(model, reference);
+Result<std::string> read_reference(const fs::path& model, std::string_view reference, const std::string& encoding) {
+    const Result<fs::path> file = find_reference(model, reference, encoding);
     if (!file) return file.error();
     Result<std::string> bytes = read_file(*file);
-    if (!bytes) return Error{bytes.error().code, in_quotes(reference) + ": " + bytes.error().message};
+    if (!bytes)
+        return Error{bytes.error().code,
+                     reference_in_quotes(to_utf8(reference, encoding)) + ": " + bytes.error().message};
     return bytes;
 }
 

@@ -2,8 +2,11 @@
 
 #include "common/encoding.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <string>
 
@@ -38,26 +41,21 @@ std::optional<DecimalMark> normalize_marks(std::string& text) {
     return doubtful ? DecimalMark::doubtful_comma : mark;
 }
 
-/// Zero or an infinity, for a number too small or too large to hold.
-double beyond_double(std::string_view number) {
-    const std::size_t exponent = number.find_first_of("eE");
-    const bool tiny =
-        exponent == npos ? number.find('.') < number.find_first_of("123456789") : number[exponent + 1] == '-';
-    if (tiny) return 0;
-    return number[0] == '-' ? -std::numeric_limits<double>::infinity() : std::numeric_limits<double>::infinity();
-}
-
-std::optional<Number> parse_hexadecimal(std::string_view digits) {
-    Number number;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, failure] = std::from_chars(digits.data(), end, number.value, std::chars_format::hex);
-    if (stop != end || failure != std::errc{} || digits[0] == '-') return std::nullopt;
-    return number;
+// fast_float reads none. Of what `strtod` reads, only the point depends on the locale.
+std::optional<Number> parse_hexadecimal(std::string text) {
+    const std::size_t point = text.find('.');
+    const std::size_t decimals = point == npos ? 0 : std::min(text.find('p'), text.size()) - point - 1;
+    if (decimals > 100) return std::nullopt;
+    if (point != npos) text.erase(point, 1);
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    if (end != text.data() + text.size() || text.find_first_of(".,") != npos) return std::nullopt;
+    return Number{std::ldexp(value, -4 * static_cast<int>(decimals))};
 }
 
 std::optional<Number> parse_magnitude(std::string text) {
     if (text.empty() || text[0] == '-') return std::nullopt;
-    if (text.starts_with("0x")) return parse_hexadecimal(std::string_view(text).substr(2));
+    if (text.starts_with("0x")) return parse_hexadecimal(text);
     // Microsoft's C library wrote 1.#INF, 1.#IND and 1.#QNAN.
     if (text.starts_with("1.#inf")) return Number{std::numeric_limits<double>::infinity()};
     if (text.starts_with("1.#")) return Number{std::numeric_limits<double>::quiet_NaN()};
@@ -74,10 +72,8 @@ std::optional<Number> parse_magnitude(std::string text) {
 } // namespace
 
 std::size_t read_plain_number(std::string_view text, double& value) {
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-    const auto length = static_cast<std::size_t>(end - text.data());
-    if (failure == std::errc::result_out_of_range) value = beyond_double(text.substr(0, length));
-    return length;
+    const char* const end = fast_float::from_chars(text.data(), text.data() + text.size(), value).ptr;
+    return static_cast<std::size_t>(end - text.data());
 }
 
 std::optional<Number> parse_number(std::string_view word) {

@@ -85,12 +85,6 @@ std::size_t Scanner::unusual_word_end(std::size_t start, std::size_t at) const {
 }
 
 bool Scanner::unusual_number(double& value) {
-    const std::string_view rest = text_.substr(at_);
-    if (const std::size_t length = read_plain_number(rest, value); length > 0 && is_break(at_ + length)) {
-        saw_point_ = saw_point_ || rest.substr(0, length).find('.') != std::string_view::npos;
-        at_ += length;
-        return true;
-    }
     const std::size_t start = at_;
     const std::string_view spelling = word();
     std::string joined(spelling);

@@ -5,6 +5,7 @@
 #include <pickray/result.hpp>
 
 #include <array>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -49,11 +50,10 @@ public:
     /// The rest of the line, whole. Only a `#` between blanks starts a comment, and only a backslash after one goes on.
     std::string name();
 
-    /// At a line's end, takes the next line if it has only short decimals between spaces, and no more than `values`
+    /// At a line's end, takes the next line if it has only plain numbers between spaces, and no more than `values`
     /// holds. Gives their count, or zero if it took nothing. It is a quicker way to what `number` gives.
     std::size_t line_of_numbers(std::span<double> values);
-    /// The same for a line of whole numbers that have up to eight digits and no sign. It may leave the text's last
-    /// line.
+    /// The same for a line of whole numbers without a sign.
     std::size_t line_of_numbers(std::span<std::uint32_t> values);
 
     /// Takes `keyword` if it comes next, spelled just so, after nothing but ASCII white space. It is a quicker way
@@ -85,6 +85,11 @@ private:
     bool skip_unusual_blanks();
     [[nodiscard]] std::size_t unusual_word_end(std::size_t start, std::size_t at) const;
     bool unusual_number(double& value);
+
+    /// Looks for a decimal point in the numbers that were read since `start`.
+    void note_point(std::size_t start) {
+        if (!saw_point_) saw_point_ = text_.substr(start, at_ - start).find('.') != std::string_view::npos;
+    }
 
     /// `read` gives the end of the value that it stored, or null.
     template <class Value, class Read> std::size_t line_of(std::span<Value> values, Read read);
@@ -157,11 +162,10 @@ template <std::size_t Size> inline bool Scanner::accept_plain(const char (&keywo
 
 inline bool Scanner::number(double& value) {
     if (!more_on_line()) return false;
-    bool has_point = false;
-    const char* end = read_short_decimal(text_.data() + at_, text_.data() + text_.size(), value, has_point);
-    if (end == nullptr || !is_break(static_cast<std::size_t>(end - text_.data()))) return unusual_number(value);
-    saw_point_ |= has_point;
-    at_ = static_cast<std::size_t>(end - text_.data());
+    const std::size_t length = read_plain_number({text_.data() + at_, text_.size() - at_}, value);
+    if (length == 0 || !is_break(at_ + length)) return unusual_number(value);
+    at_ += length;
+    note_point(at_ - length);
     return true;
 }
 
@@ -184,22 +188,19 @@ template <class Value, class Read> inline std::size_t Scanner::line_of(std::span
 }
 
 inline std::size_t Scanner::line_of_numbers(std::span<double> values) {
-    bool any_point = false;
-    const std::size_t count = line_of(values, [&any_point](const char* at, const char* end, double& value) {
-        bool has_point = false;
-        at = read_short_decimal(at, end, value, has_point);
-        any_point |= has_point;
-        return at;
+    const std::size_t start = at_;
+    const std::size_t count = line_of(values, [](const char* at, const char* end, double& value) {
+        const std::size_t length = read_plain_number({at, static_cast<std::size_t>(end - at)}, value);
+        return length == 0 ? nullptr : at + length;
     });
-    saw_point_ |= any_point && count > 0;
+    note_point(start);
     return count;
 }
 
 inline std::size_t Scanner::line_of_numbers(std::span<std::uint32_t> values) {
     return line_of(values, [](const char* at, const char* end, std::uint32_t& value) {
-        const Digits digits = end - at < 8 ? Digits{} : leading_digits(at);
-        value = digits.value;
-        return digits.count == 0 ? nullptr : at + digits.count;
+        const auto [stop, failure] = std::from_chars(at, end, value);
+        return failure == std::errc{} ? stop : nullptr;
     });
 }
 

@@ -51,7 +51,8 @@ bool accept_idle_option(Scanner& scanner) {
     return (scanner.accept("-mm") || scanner.accept("-t")) && read_vector(scanner, ignored) > 0;
 }
 
-std::optional<TextureMap> read_map(Scanner& scanner, const std::filesystem::path& library) {
+std::optional<TextureMap> read_map(Scanner& scanner, const std::filesystem::path& library,
+                                   const std::string& encoding) {
     TextureMap map;
     Vec3 offset;
     Vec3 scale{1, 1, 1};
@@ -72,29 +73,33 @@ std::optional<TextureMap> read_map(Scanner& scanner, const std::filesystem::path
     map.sampler.transform = {scale.x, 0, offset.x, 0, scale.y, 1 - scale.y - offset.y};
     const std::string name = scanner.name();
     const std::string shorter = before_comment(name);
-    map.file = unquoted(shorter == name || find_reference(library, unquoted(name)) ? name : shorter);
+    map.file = unquoted(shorter == name || find_reference(library, unquoted(name), encoding) ? name : shorter);
     if (map.file.empty()) return std::nullopt;
     return map;
 }
 
 /// False if a statement that matters has no usable value.
-bool read_statement(Scanner& scanner, Definition& definition) {
+bool read_statement(Scanner& scanner, Definition& definition, const std::string& encoding) {
     const std::string keyword = lower_case(scanner.word());
     if (keyword == "kd") return read_color(scanner, definition.color);
     if (keyword == "d") return read_fraction(scanner, definition.dissolve);
     if (keyword == "tr") return read_fraction(scanner, definition.transparency);
-    if (keyword == "map_kd") definition.color_map = read_map(scanner, definition.library);
-    if (keyword == "map_d" || keyword == "map_opacity") definition.alpha_map = read_map(scanner, definition.library);
+    if (keyword == "map_kd") definition.color_map = read_map(scanner, definition.library, encoding);
+    if (keyword == "map_d" || keyword == "map_opacity")
+        definition.alpha_map = read_map(scanner, definition.library, encoding);
     return true;
 }
 
-Result<> read_library(const std::filesystem::path& file, Library& library) {
+/// Gives what was amiss.
+std::vector<std::string> read_library(const std::filesystem::path& file, const std::string& encoding,
+                                      Library& library) {
     const Result<std::string> bytes = read_file(file);
-    if (!bytes) return bytes.error();
+    if (!bytes) return {bytes.error().message};
     std::string storage;
-    const Result<std::string_view> text = decode_text(*bytes, storage);
-    if (!text) return text.error();
-    Result<> outcome;
+    std::vector<std::string> faults;
+    const Result<std::string_view> text = decode_text(*bytes, storage, encoding, faults);
+    if (!text) return {text.error().message};
+    bool has_bad_value = false;
     Definition ignored;
     Definition* current = &ignored;
     for (Scanner scanner(*text); scanner.next_content(); scanner.skip_line()) {
@@ -102,16 +107,17 @@ Result<> read_library(const std::filesystem::path& file, Library& library) {
             // The first definition of a name counts.
             const auto [entry, is_new] = library.definitions.try_emplace(to_utf8(scanner.name()), Definition{file});
             current = is_new ? &entry->second : &ignored;
-        } else if (!read_statement(scanner, *current) && outcome) {
-            outcome = scanner.error("left out a value that is not a finite number");
+        } else if (!read_statement(scanner, *current, encoding) && !std::exchange(has_bad_value, true)) {
+            faults.push_back(scanner.located(scanner.offset(), "left out a value that is not a finite number"));
         }
     }
-    return outcome;
+    return faults;
 }
 
 // A statement may name one file with blanks in its name, or several files.
-std::vector<std::string> split_names(const std::filesystem::path& model, const std::string& statement) {
-    if (find_reference(model, unquoted(statement))) return {unquoted(statement)};
+std::vector<std::string> split_names(const std::filesystem::path& model, const std::string& statement,
+                                     const std::string& encoding) {
+    if (find_reference(model, unquoted(statement), encoding)) return {unquoted(statement)};
     std::vector<std::string> names;
     Scanner scanner(statement);
     for (std::size_t start = 0; scanner.more_on_line();) {
@@ -133,20 +139,20 @@ std::string before_comment(const std::string& name) {
 }
 
 Library read_libraries(const std::filesystem::path& model, std::span<const std::string> statements,
-                       std::vector<std::string>& warnings) {
+                       const std::string& encoding, std::vector<std::string>& warnings) {
     Library library;
     std::set<std::string> seen_statements;
     std::set<std::filesystem::path> seen_files;
     for (const std::string& statement : statements) {
         if (!seen_statements.insert(statement).second) continue;
-        for (const std::string& name : split_names(model, statement)) {
-            const Result<std::filesystem::path> file = find_reference(model, name);
+        for (const std::string& name : split_names(model, statement, encoding)) {
+            const Result<std::filesystem::path> file = find_reference(model, name, encoding);
             if (!file) {
                 library.complete = false;
                 warnings.push_back("left out material file " + file.error().message);
             } else if (seen_files.insert(*file).second) {
-                const Result<> read = read_library(*file, library);
-                if (!read) warnings.push_back("material file " + in_quotes(name) + ": " + read.error().message);
+                for (const std::string& fault : read_library(*file, encoding, library))
+                    warnings.push_back("material file " + reference_in_quotes(name) + ": " + fault);
             }
         }
     }

@@ -35,7 +35,7 @@ struct Library {
 
 /// Reads the files that the `mtllib` statements of `model` name. Nothing in them stops a load; faults are warnings.
 Library read_libraries(const std::filesystem::path& model, std::span<const std::string> statements,
-                       std::vector<std::string>& warnings);
+                       const std::string& encoding, std::vector<std::string>& warnings);
 
 /// A name may hold a word that starts with `#`. Where the whole of it names nothing, that word may start a comment,
 /// unless it is a number, as in `Material #25`.

@@ -101,7 +101,7 @@ Result<std::vector<Material>> make_materials(Contents& contents, const Source& s
     for (const Object& object : contents.objects) {
         for (const std::size_t material : object.materials) used[material] = true;
     }
-    const Library library = read_libraries(source.path, contents.libraries, contents.warnings);
+    const Library library = read_libraries(source.path, contents.libraries, source.options.encoding, contents.warnings);
     MaterialMaker maker(source.options, contents.warnings);
     std::vector<Material> materials(used.size());
     for (std::size_t i = 1; i < materials.size(); ++i) {

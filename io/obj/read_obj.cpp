@@ -9,8 +9,10 @@ namespace pickray::io::detail {
 
 Result<Document> read_obj(const Source& source) {
     constexpr double parsing_share = 0.8;
+    Document document;
     std::string storage;
-    const Result<std::string_view> text = decode_text(source.bytes, storage);
+    const Result<std::string_view> text =
+        decode_text(source.bytes, storage, source.options.encoding, document.warnings);
     if (!text) return text.error();
     Result<obj::Contents> contents = obj::read_statements(*text, {source.options, text->size(), 0, parsing_share});
     if (!contents) return contents.error();
@@ -21,8 +23,7 @@ Result<Document> read_obj(const Source& source) {
     for (const obj::Object& object : contents->objects) {
         for (const Outlines& piece : object.pieces) corners += piece.positions.size();
     }
-    Document document;
-    document.warnings = std::move(contents->warnings);
+    document.warnings.insert(document.warnings.end(), contents->warnings.begin(), contents->warnings.end());
     Assembler assembler(contents->pool, source.options, corners, parsing_share);
     for (obj::Object& listed : contents->objects) {
         obj::Object object = std::move(listed); // Frees each object's lists as soon as it has its parts.

@@ -19,7 +19,7 @@ public:
     OffReader(std::string_view text, const LoadOptions& options)
         : scanner_(text), options_(options), meter_(options, text.size(), 0, parsing_share) {}
 
-    Document read() {
+    Document read(std::vector<std::string> warnings) {
         read_keyword();
         const std::size_t vertices = whole_number("the number of vertices");
         next_line("the number of faces");
@@ -29,6 +29,7 @@ public:
         for (std::size_t i = 0; i < faces; ++i) read_face(i);
 
         Document document;
+        document.warnings = std::move(warnings);
         if (scanner_.next_content())
             document.warnings.push_back(
                 scanner_.located(scanner_.offset(), "left out all from here on, which the counts do not cover"));
@@ -136,7 +137,9 @@ private:
 Result<Document> read_off(const Source& source) {
     return catching([&] {
         std::string storage;
-        return OffReader(value_of(decode_text(source.bytes, storage)), source.options).read();
+        std::vector<std::string> warnings;
+        const std::string_view text = value_of(decode_text(source.bytes, storage, source.options.encoding, warnings));
+        return OffReader(text, source.options).read(std::move(warnings));
     });
 }
 

@@ -2,10 +2,12 @@
 
 #include "common/encoding.hpp"
 #include "common/messages.hpp"
+#include "ply/splats.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <initializer_list>
 #include <utility>
 
@@ -86,6 +88,7 @@ private:
         if (element.name == "tristrips") return read_strips(element);
         if (element.name == "edge") return read_edges(element);
         if (element.properties.empty()) return {};
+        if (element.name == "chunk") return read_chunks(element);
         if (find_property(element, {"vertex_indices", "vertex_index"}, Shape::list)) {
             geometry_.warnings.push_back("left out element " + in_quotes(element.name) +
                                          ", which has no known meaning");
@@ -134,9 +137,51 @@ private:
         return to_color(channels, is_fraction ? 1 : type == Type::uint16 ? 65535 : 255);
     }
 
+    Result<> read_chunks(const Element& element) {
+        const auto min = find_columns<3>(element, {{"min_x"}, {"min_y"}, {"min_z"}});
+        const auto max = find_columns<3>(element, {{"max_x"}, {"max_y"}, {"max_z"}});
+        const auto min_color = find_columns<3>(element, {{"min_r"}, {"min_g"}, {"min_b"}});
+        const auto max_color = find_columns<3>(element, {{"max_r"}, {"max_g"}, {"max_b"}});
+        return for_each_record(element, [&] {
+            if (!min || !max) return true;
+            SplatChunk& chunk = chunks_.emplace_back(SplatChunk{vector_at(*min), vector_at(*max)});
+            if (min_color) chunk.min_color = vector_at(*min_color);
+            if (max_color) chunk.max_color = vector_at(*max_color);
+            return true;
+        });
+    }
+
+    [[nodiscard]] std::uint32_t bits_at(std::size_t column) const {
+        const double value = records_.scalar(column);
+        return std::abs(value) <= UINT32_MAX ? static_cast<std::uint32_t>(static_cast<std::int64_t>(value)) : 0;
+    }
+
+    Result<> read_packed_splats(const Element& element, std::size_t position) {
+        if (element.count > splats_per_chunk * chunks_.size())
+            return lacks(element, "the bounds of its compressed splats, in an element 'chunk' before it");
+        const auto color = find_property(element, {"packed_color"}, Shape::scalar);
+        VertexPool& pool = geometry_.pool;
+        pool.positions.reserve(element.count);
+        pool.colors.per_position = color && pool.colors.values.empty();
+        return for_each_record(element, [&] {
+            const SplatChunk& chunk = chunks_[pool.positions.size() / splats_per_chunk];
+            pool.positions.push_back(chunk.position(bits_at(position)));
+            if (pool.colors.per_position) pool.colors.values.push_back(to_color(chunk.color(bits_at(*color)), 1));
+            return true;
+        });
+    }
+
     Result<> read_vertices(const Element& element) {
         const auto position = find_columns<3>(element, {{"x"}, {"y"}, {"z"}});
-        if (!position) return lacks(element, "one of the properties x, y and z");
+        if (!position) {
+            const auto packed = find_property(element, {"packed_position"}, Shape::scalar);
+            return packed ? read_packed_splats(element, *packed) : lacks(element, "one of the properties x, y and z");
+        }
+        if (element.properties[(*position)[0]].type == Type::uint16 &&
+            find_property(element, {"f_dc_0"}, Shape::scalar)) {
+            geometry_.warnings.emplace_back(
+                "read the splats' coordinates as the whole numbers that the header declares; they may be half floats");
+        }
         const auto normal = find_columns<3>(element, {{"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"}});
         const auto texcoord =
             find_columns<2>(element, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
@@ -261,6 +306,7 @@ private:
     RecordReader records_;
     ProgressMeter& meter_;
     Geometry geometry_;
+    std::vector<SplatChunk> chunks_;
     std::size_t vertex_count_ = 0;
     std::size_t face_count_ = 0;
     std::size_t edge_count_ = 0;

@@ -11,24 +11,38 @@
 namespace pickray::io::detail::ply {
 namespace {
 
-std::optional<Type> accept_type(Scanner& scanner) {
+std::optional<Type> find_type(std::string_view name) {
     // In the order of `Type`.
-    constexpr std::array<std::array<std::string_view, 3>, 10> names{{{"int8", "char", "sbyte"},
-                                                                     {"uint8", "uchar", "byte"},
+    constexpr std::array<std::array<std::string_view, 4>, 11> names{{{"int8", "char", "sbyte"},
+                                                                     {"uint8", "uchar", "byte", "bool"},
                                                                      {"int16", "short"},
                                                                      {"uint16", "ushort"},
                                                                      {"int32", "int"},
                                                                      {"uint32", "uint"},
-                                                                     {"int64"},
-                                                                     {"uint64"},
+                                                                     {"int64", "longlong"},
+                                                                     {"uint64", "ulonglong"},
                                                                      {"float32", "float", "single"},
-                                                                     {"float64", "double"}}};
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        for (const std::string_view name : names[i]) {
-            if (!name.empty() && scanner.accept(name)) return static_cast<Type>(i);
-        }
+                                                                     {"float64", "double"},
+                                                                     {"float16", "half"}}};
+    for (std::size_t i = 0; i < names.size() && !name.empty(); ++i) {
+        if (std::find(names[i].begin(), names[i].end(), name) != names[i].end()) return static_cast<Type>(i);
     }
     return std::nullopt;
+}
+
+// Programs also write the types as C spells them.
+std::optional<Type> accept_type(Scanner& scanner, Header& header, std::size_t long_size) {
+    const std::size_t start = scanner.offset();
+    const std::string sign = scanner.accept("unsigned") ? "u" : "";
+    std::string name = sign + lower_case(scanner.word());
+    if (name.ends_with("_t")) name.resize(name.size() - 2);
+    if (name == "long" || name == "ulong") {
+        header.has_long = true;
+        name.replace(name.size() - 4, 4, long_size == 8 ? "int64" : "int32");
+    }
+    const std::optional<Type> type = find_type(name);
+    if (!type) scanner.seek(start);
+    return type;
 }
 
 Result<> read_format(Scanner& scanner, Header& header) {
@@ -59,11 +73,11 @@ Result<> read_element(Scanner& scanner, Header& header) {
     return {};
 }
 
-Result<> read_property(Scanner& scanner, Header& header) {
+Result<> read_property(Scanner& scanner, Header& header, std::size_t long_size) {
     if (header.elements.empty()) return scanner.error("a property comes before any element");
     const bool is_list = scanner.accept("list");
-    const std::optional<Type> length_type = is_list ? accept_type(scanner) : std::nullopt;
-    const std::optional<Type> type = accept_type(scanner);
+    const std::optional<Type> length_type = is_list ? accept_type(scanner, header, long_size) : std::nullopt;
+    const std::optional<Type> type = accept_type(scanner, header, long_size);
     if (!type) return scanner.error(scanner.unexpected("a property's type, such as 'float' or 'uchar'"));
     if (!scanner.more_on_line()) return scanner.error(scanner.unexpected("a property's name"));
     header.elements.back().properties.push_back({lower_case(scanner.word()), *type, length_type});
@@ -104,7 +118,7 @@ Result<> check_counts(const Header& header, std::size_t file_size) {
 
 } // namespace
 
-Result<Header> read_header(std::string_view file) {
+Result<Header> read_header(std::string_view file, std::size_t long_size) {
     Scanner scanner(file);
     scanner.next_content();
     if (!scanner.accept("ply")) return scanner.error(scanner.unexpected("'ply', which starts a PLY file"));
@@ -118,12 +132,13 @@ Result<Header> read_header(std::string_view file) {
         } else if (scanner.accept("element")) {
             line = read_element(scanner, header);
         } else if (scanner.accept("property")) {
-            line = read_property(scanner, header);
+            line = read_property(scanner, header, long_size);
         } else if (scanner.accept("comment")) {
             if (scanner.accept("texturefile")) header.textures.push_back(scanner.name());
         } else if (!header.elements.empty() || !scanner.more_on_line()) {
             // Before the elements, some programs write remarks without a keyword. Among them, one may be a misspelling.
-            if (!scanner.accept("obj_info"))
+            const bool is_remark = lower_case(Scanner(scanner).word()).starts_with("comment");
+            if (!is_remark && !scanner.accept("obj_info"))
                 line = scanner.error(scanner.unexpected("'element', 'property' or 'end_header'"));
         }
         if (!line) return line.error();

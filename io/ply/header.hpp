@@ -12,9 +12,10 @@
 
 namespace pickray::io::detail::ply {
 
-enum class Type { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float64 };
+enum class Type { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float64, float16 };
 
 constexpr std::size_t size_of(Type type) {
+    if (type == Type::float16) return 2;
     return type == Type::float32 ? 4 : type == Type::float64 ? 8 : std::size_t{1} << static_cast<int>(type) / 2;
 }
 
@@ -34,9 +35,11 @@ struct Header {
     std::optional<std::endian> byte_order; ///< None for text.
     std::vector<Element> elements;         ///< The file is large enough for all of their counts.
     std::vector<std::string> textures;
-    std::size_t size = 0; ///< In bytes.
+    std::size_t size = 0;  ///< In bytes.
+    bool has_long = false; ///< Whether `long_size` mattered.
 };
 
-Result<Header> read_header(std::string_view file);
+/// The type `long` has the size that it had on the writer's machine: `long_size`, 4 or 8.
+Result<Header> read_header(std::string_view file, std::size_t long_size);
 
 } // namespace pickray::io::detail::ply

@@ -20,15 +20,6 @@ bool is_cancelled(const Result<ply::Geometry>& geometry) {
     return !geometry && geometry.error().code == ErrorCode::cancelled;
 }
 
-/// A copy in text mode puts a return before every byte that looks like a line feed, and so leaves that many over.
-bool has_gained_returns(std::string_view data, std::size_t unread) {
-    std::size_t feeds = 0;
-    for (std::size_t at = data.find('\n'); at != std::string_view::npos; at = data.find('\n', at + 1), ++feeds) {
-        if (at == 0 || data[at - 1] != '\r') return false;
-    }
-    return feeds == unread;
-}
-
 /// Nothing marks where a binary record starts, so only the bytes left over can show that they were read out of step.
 Result<> check_in_step(const ply::Geometry& geometry, std::string_view data) {
     const std::size_t points = geometry.pool.positions.size();
@@ -43,11 +34,30 @@ Result<> check_in_step(const ply::Geometry& geometry, std::string_view data) {
             (returns ? "it seems to have been copied as text" : "a property may be missing there, or of another type")};
 }
 
+bool fits_exactly(const Result<ply::Geometry>& geometry, std::string_view file) {
+    if (!geometry) return false;
+    const std::string_view rest = file.substr(file.size() - geometry->unread);
+    return rest.empty() || rest == "\n" || rest == "\r\n";
+}
+
+// Only the fit of the records shows how large a `long` was on the writer's machine.
+Result<ply::Geometry> read_with_longs(std::string_view file, ProgressMeter& meter) {
+    for (const std::size_t long_size : {8U, 4U}) {
+        const Result<ply::Header> header = ply::read_header(file, long_size);
+        if (!header) continue;
+        Result<ply::Geometry> geometry = read_geometry(*header, {file, *header, Layout::lines}, meter);
+        if (is_cancelled(geometry)) return geometry;
+        // Read as two narrow ones, a wide number has a zero half, which makes faces without corners.
+        if (fits_exactly(geometry, file) && (long_size == 8 || geometry->too_small == 0)) return geometry;
+    }
+    return Error{ErrorCode::malformed_file,
+                 "its binary data does not match its header, whether the type 'long' has 4 bytes or 8"};
+}
+
 Result<ply::Geometry> read_binary(std::string_view file, const ply::Header& header, ProgressMeter& meter) {
     const auto read = [&](const ply::Header& from) { return read_geometry(from, {file, from, Layout::lines}, meter); };
     Result<ply::Geometry> geometry = read(header);
-    const std::string_view rest = geometry ? file.substr(file.size() - geometry->unread) : file;
-    if (is_cancelled(geometry) || rest.empty() || rest == "\n" || rest == "\r\n") return geometry;
+    if (is_cancelled(geometry) || fits_exactly(geometry, file)) return geometry;
 
     // Data may start with any byte, so a line end there is a blank line only if the records then fit exactly.
     for (const std::string_view blank : {"\n", "\r\n", "\n\n"}) {
@@ -69,7 +79,7 @@ Result<ply::Geometry> read_binary(std::string_view file, const ply::Header& head
 // if every value is then accounted for.
 Result<ply::Geometry> read_any_layout(std::string_view file, const ply::Header& header, const LoadOptions& options) {
     ProgressMeter meter(options, file.size(), 0, parsing_share);
-    if (header.byte_order) return read_binary(file, header, meter);
+    if (header.byte_order) return header.has_long ? read_with_longs(file, meter) : read_binary(file, header, meter);
     Result<ply::Geometry> by_lines = read_geometry(header, {file, header, Layout::lines}, meter);
     if (by_lines || by_lines.error().code != ErrorCode::malformed_file) return by_lines;
     Result<ply::Geometry> wrapped = read_geometry(header, {file, header, Layout::free}, meter);
@@ -111,21 +121,32 @@ Result<std::vector<Outlines>> take_pieces(ply::Geometry& geometry) {
     return pieces;
 }
 
+// What follows the header may be binary, and has no names.
+Result<std::string_view> decode_header(const Source& source, std::string& storage, std::vector<std::string>& warnings) {
+    const std::size_t size = source.options.encoding.empty() ? std::string_view::npos : source.bytes.find("end_header");
+    if (size == std::string_view::npos) return decode_text(source.bytes, storage);
+    Result<std::string_view> header =
+        decode_text(source.bytes.substr(0, size), storage, source.options.encoding, warnings);
+    if (!header) return header;
+    storage = std::string(*header).append(source.bytes.substr(size));
+    return std::string_view(storage);
+}
+
 } // namespace
 
 Result<Document> read_ply(const Source& source) {
+    Document document;
     std::string storage;
-    const Result<std::string_view> file = decode_text(source.bytes, storage);
+    const Result<std::string_view> file = decode_header(source, storage, document.warnings);
     if (!file) return file.error();
-    const Result<ply::Header> header = ply::read_header(*file);
+    const Result<ply::Header> header = ply::read_header(*file, 4);
     if (!header) return header.error();
     Result<ply::Geometry> geometry = read_any_layout(*file, *header, source.options);
     if (!geometry) return geometry.error();
     Result<std::vector<Outlines>> pieces = take_pieces(*geometry);
     if (!pieces) return pieces.error();
 
-    Document document;
-    document.warnings = std::move(geometry->warnings);
+    document.warnings.insert(document.warnings.end(), geometry->warnings.begin(), geometry->warnings.end());
     Material material;
     if (header->textures.size() == 1) {
         const auto texture =

@@ -5,10 +5,20 @@
 #include "common/messages.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <utility>
 
 namespace pickray::io::detail::ply {
 namespace {
+
+double half_value(std::uint16_t bits) {
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    if (exponent == 31) return std::numeric_limits<double>::quiet_NaN();
+    const double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+    return bits >> 15 == 0 ? magnitude : -magnitude;
+}
 
 inline double binary_value(const char* bytes, Type type, std::endian order) {
     switch (type) {
@@ -21,6 +31,7 @@ inline double binary_value(const char* bytes, Type type, std::endian order) {
     case Type::int64: return static_cast<double>(read_scalar<std::int64_t>(bytes, order));
     case Type::uint64: return static_cast<double>(read_scalar<std::uint64_t>(bytes, order));
     case Type::float32: return read_scalar<float>(bytes, order);
+    case Type::float16: return half_value(read_scalar<std::uint16_t>(bytes, order));
     case Type::float64: break;
     }
     return read_scalar<double>(bytes, order);
@@ -54,7 +65,7 @@ void RecordReader::start(const Element& element) {
     });
 }
 
-// Most vertices are a line of short decimals or a row of floats. Anything else is left unread.
+// Most vertices are a line of plain numbers or a row of floats. Anything else is left unread.
 inline bool RecordReader::read_plain_scalars() {
     if (byte_order_) {
         if (4 * scalars_.size() > file_.size() - at_) return false;

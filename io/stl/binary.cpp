@@ -4,6 +4,7 @@
 #include "common/progress.hpp"
 #include "stl/stl.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -60,7 +61,54 @@ bool is_joined(std::string_view bytes) {
     return is_padding(bytes);
 }
 
+std::optional<std::string> from_big_endian(std::string_view bytes) {
+    const std::uint64_t count = read_scalar<std::uint32_t>(bytes.data() + count_offset, std::endian::big);
+    if (bytes.size() != header_size + facet_size * count) return std::nullopt;
+    std::string usual(bytes);
+    const auto swap = [&](std::size_t at) { std::reverse(usual.data() + at, usual.data() + at + 4); };
+    swap(count_offset);
+    for (std::size_t facet = header_size; facet < usual.size(); facet += facet_size) {
+        for (std::size_t at = 0; at < 4 * vector_size; at += 4) swap(facet + at);
+    }
+    return usual;
+}
+
+// A facet's last two bytes were meant to count such data, but most programs keep a colour there.
+std::optional<std::string> without_facet_data(std::string_view bytes) {
+    const auto count = read_scalar<std::uint32_t>(bytes.data() + count_offset);
+    std::string usual(bytes.substr(0, header_size));
+    std::size_t at = header_size;
+    for (std::uint32_t facet = 0; facet < count; ++facet) {
+        if (at + facet_size > bytes.size()) return std::nullopt;
+        usual += bytes.substr(at, facet_size);
+        at += facet_size + read_scalar<std::uint16_t>(bytes.data() + at + facet_size - 2);
+    }
+    if (at != bytes.size()) return std::nullopt;
+    return usual;
+}
+
+/// A program that streams its facets may never go back to write their count over the zero or -1 that held its place.
+bool is_uncounted(std::string_view bytes) {
+    if (bytes.size() < header_size) return false;
+    const auto count = read_scalar<std::uint32_t>(bytes.data() + count_offset);
+    const std::string_view facets = bytes.substr(header_size);
+    return (count == 0 || count == UINT32_MAX) && facets.size() % facet_size == 0 && !is_padding(facets);
+}
+
+bool was_copied_as_text(std::string_view bytes) {
+    const auto unread = static_cast<std::size_t>(bytes.size() - binary_stl_size(bytes));
+    const std::string_view facets = bytes.substr(header_size);
+    // A line end after the last facet has no say.
+    return unread > 0 && has_gained_returns(bytes, unread) && facets.find('\n') < facets.size() - unread;
+}
+
 } // namespace
+
+std::optional<std::string> as_usual_binary_stl(std::string_view bytes) {
+    if (bytes.size() < header_size) return std::nullopt;
+    if (std::optional<std::string> usual = from_big_endian(bytes)) return usual;
+    return bytes.size() > binary_stl_size(bytes) ? without_facet_data(bytes) : std::nullopt;
+}
 
 std::uint64_t binary_stl_size(std::string_view bytes) {
     if (bytes.size() < header_size) return header_size;
@@ -68,16 +116,18 @@ std::uint64_t binary_stl_size(std::string_view bytes) {
 }
 
 Result<Document> read_binary_stl(std::string_view bytes, const LoadOptions& options) {
-    if (bytes.size() < binary_stl_size(bytes)) return truncated(bytes);
+    const bool uncounted = is_uncounted(bytes);
+    if (!uncounted && bytes.size() < binary_stl_size(bytes)) return truncated(bytes);
+    if (!uncounted && was_copied_as_text(bytes))
+        return Error{ErrorCode::malformed_file,
+                     "its binary data has gained returns: it seems to have been copied as text"};
     Document document;
     ProgressMeter meter(options, bytes.size());
     const bool joined = is_joined(bytes);
     std::string_view rest = bytes;
     do {
-        auto size = static_cast<std::size_t>(binary_stl_size(rest));
-        // A program that streams its facets may never go back to write their count.
-        if (size == header_size && (rest.size() - size) % facet_size == 0 && !is_padding(rest.substr(size))) {
-            size = rest.size();
+        const std::size_t size = uncounted ? rest.size() : static_cast<std::size_t>(binary_stl_size(rest));
+        if (uncounted) {
             document.warnings.push_back("the header declares no facets; read the " +
                                         counted((size - header_size) / facet_size, "facet") + " after it");
         }

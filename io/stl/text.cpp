@@ -1,3 +1,4 @@
+#include "common/encoding.hpp"
 #include "common/messages.hpp"
 #include "common/narrow.hpp"
 #include "common/progress.hpp"
@@ -5,8 +6,10 @@
 #include "common/triangulate.hpp"
 #include "stl/stl.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <utility>
@@ -15,7 +18,9 @@
 namespace pickray::io::detail {
 namespace {
 
-/// Line ends matter only to names. The words that merely nest (`outer loop`, `endloop`) may be spelled any way.
+/// Line ends matter only to names. The words that merely nest (`outer loop`, `endloop`) may be spelled any way,
+/// and those that frame a solid may be missing, repeated or joined to its name. Only the last `endsolid` is needed, to
+/// show that the file is whole.
 class TextReader {
 public:
     /// With a `window`, `text` is its bytes, and `size` its file's.
@@ -28,7 +33,7 @@ public:
     Result<Document> read() {
         while (scanner_.next_content()) {
             if (!keep_ahead()) return Error{};
-            if (const Result<> solid = read_solid(); !solid) return solid.error();
+            if (const Result<> done = read_outside_solids(); !done) return done.error();
         }
         if (window_ != nullptr && (!window_->reaches_end() || scanner_.saw_doubtful_comma())) return Error{};
         if (document_.nodes.empty()) return no_geometry("no solid has a facet");
@@ -62,13 +67,31 @@ private:
 
     bool accept(std::string_view keyword) { return scanner_.next_content() && scanner_.accept(keyword); }
 
-    /// Takes `keyword`, which starts with "end", as one word or as two.
+    /// Takes `keyword`, which starts with "end", as one word or as two, or with an underscore.
     bool accept_end(std::string_view keyword) {
-        if (accept(keyword)) return true;
+        if (accept(keyword) || accept("end_" + std::string(keyword.substr(3)))) return true;
         const std::size_t start = scanner_.offset();
         if (scanner_.accept("end") && scanner_.accept(keyword.substr(3))) return true;
         scanner_.seek(start);
         return false;
+    }
+
+    /// Takes `keyword` off the start of the next word.
+    bool accept_prefix(std::string_view keyword) {
+        if (!scanner_.next_content() || !is_keyword(text_.substr(scanner_.offset(), keyword.size()), keyword))
+            return false;
+        scanner_.seek(scanner_.offset() + keyword.size());
+        return true;
+    }
+
+    bool accept_solid_end() { return accept_prefix("endsolid") || accept_end("endsolid"); }
+
+    /// Whether the next word starts with one of `keywords`. It is not taken.
+    bool comes(std::initializer_list<std::string_view> keywords) {
+        const std::size_t start = scanner_.offset();
+        const bool found = std::any_of(keywords.begin(), keywords.end(), [this](auto k) { return accept_prefix(k); });
+        scanner_.seek(start);
+        return found;
     }
 
     Error expected(std::string_view wanted) { return scanner_.error(scanner_.unexpected(wanted)); }
@@ -102,9 +125,30 @@ private:
         scanner_.name();
     }
 
-    Result<> read_solid() {
-        if (!accept("solid")) return expected("'solid'");
+    Result<> read_outside_solids() {
+        if (accept_prefix("solid")) return read_solid(read_opening());
+        if (comes({"facet"})) return read_solid("");
+        if (!document_.nodes.empty() && accept_solid_end()) {
+            skip_closing_name();
+            return {};
+        }
+        if (document_.nodes.empty() || window_ != nullptr ||
+            lower_case(text_.substr(scanner_.offset())).find("vertex") != std::string::npos)
+            return expected("'solid'");
+        document_.warnings.push_back(scanner_.located(scanner_.offset(), "left out what follows the last solid"));
+        scanner_.seek(text_.size());
+        return {};
+    }
+
+    /// The solid's name, which may have slipped to the next line.
+    std::string read_opening() {
         std::string name = read_name();
+        if (!name.empty() || comes({"facet", "outer", "vertex", "color", "solid", "end"})) return name;
+        scanner_.next_content();
+        return read_name();
+    }
+
+    Result<> read_solid(std::string name) {
         const std::size_t start = position();
         if (Result<> facets = read_facets({}); !facets) return facets;
         // Reading the rare far-off solid twice saves keeping every solid in double.
@@ -112,7 +156,7 @@ private:
             if (!move_to(start)) return Error{};
             if (Result<> facets = read_facets(origin); !facets) return facets;
         }
-        skip_closing_name();
+        if (accept_solid_end()) skip_closing_name();
         if (!positions_.empty()) add_node(std::move(name));
         return {};
     }
@@ -122,18 +166,20 @@ private:
         finder_ = {};
         positions_.clear();
         faces_.clear();
-        for (std::uint32_t facets = 0; !accept_end("endsolid");) {
+        for (std::uint32_t facets = 0;;) {
             if (!meter_.reach(position())) return cancelled();
             if (!keep_ahead()) return Error{};
-            if (scanner_.accept_plain("facet") || accept("facet")) {
+            if (scanner_.accept_plain("facet") || accept_prefix("facet") || comes({"outer"})) {
                 if (Result<> facet = read_facet(facets++); !facet) return facet;
             } else if (accept("color")) {
                 scanner_.skip_line();
             } else {
-                return expected("'facet' or 'endsolid'");
+                const std::size_t end = scanner_.offset();
+                if (!accept_solid_end() && !accept_prefix("solid")) return expected("'facet' or 'endsolid'");
+                scanner_.seek(end);
+                return {};
             }
         }
-        return {};
     }
 
     // The normal is often missing, zero or not a number. The order of the vertices says the same.
@@ -171,14 +217,15 @@ private:
     }
 
     Result<> read_loop() {
-        if (!accept("loop") && !accept("outerloop") && accept("outer")) accept("loop");
+        if (!accept("loop") && !accept("outerloop") && !accept("outer_loop") && accept("outer")) accept("loop");
         corners_.clear();
         while (accept("vertex")) {
             if (Result<> vertex = read_vertex(); !vertex) return vertex;
         }
         if (corners_.size() < 3) return expected("three times 'vertex' in a facet");
         accept_end("endloop");
-        if (!accept_end("endfacet")) return expected("'endloop' and 'endfacet'");
+        if (!accept_prefix("endfacet") && !accept_end("endfacet") && !comes({"facet", "outer", "endsolid"}))
+            return expected("'endloop' and 'endfacet'");
         return {};
     }
 

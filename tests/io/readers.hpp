@@ -5,7 +5,9 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -65,6 +67,12 @@ inline std::vector<std::string> names_of(const Document& document) {
     std::vector<std::string> names;
     for (const detail::Node& node : document.nodes) names.push_back(node.name);
     return names;
+}
+
+template <class T> std::string packed(double value, std::endian order = std::endian::little) {
+    auto bytes = std::bit_cast<std::array<char, sizeof(T)>>(static_cast<T>(value));
+    if (order != std::endian::native) std::reverse(bytes.begin(), bytes.end());
+    return {bytes.begin(), bytes.end()};
 }
 
 inline std::string replaced_all(std::string text, std::string_view from, std::string_view to) {

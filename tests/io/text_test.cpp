@@ -6,7 +6,6 @@
 #include "readers.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <locale>
 #include <map>
@@ -164,35 +163,12 @@ TEST(Numbers, SeparatorsAreTakenOnlyWhereTheyAreUnambiguous) {
     }
 }
 
-TEST(Numbers, ShortDecimalsAreRoundedAsTheStandardLibraryRoundsThem) {
-    std::mt19937_64 random(5);
-    int taken = 0;
-    for (int i = 0; i < 50'000; ++i) {
-        std::string word = std::to_string(random() >> random() % 64);
-        word.insert(random() % (word.size() + 1), ".");
-        if (i % 2 == 0) word += "e" + std::to_string(static_cast<int>(random() % 60) - 30);
-        double quick = 0;
-        double expected = 0;
-        bool has_point = false;
-        if (read_short_decimal(word.data(), word.data() + word.size(), quick, has_point) == nullptr) continue;
-        std::from_chars(word.data(), word.data() + word.size(), expected);
-        ASSERT_EQ(quick, expected) << word;
-        ++taken;
-    }
-    EXPECT_GT(taken, 25'000);
-}
-
-TEST(Numbers, LeadingDigitsAreThoseThatTheStandardLibraryReads) {
-    std::mt19937 random(6);
-    for (int i = 0; i < 50'000; ++i) {
-        std::array<char, 8> bytes{};
-        for (char& byte : bytes) byte = static_cast<char>(random() % 6 == 0 ? random() : '0' + random() % 10);
-        std::uint32_t expected = 0;
-        const char* end = std::from_chars(bytes.data(), bytes.data() + bytes.size(), expected).ptr;
-        const detail::Digits digits = detail::leading_digits(bytes.data());
-        ASSERT_EQ(digits.value, expected);
-        ASSERT_EQ(bytes.data() + digits.count, end);
-    }
+TEST(Numbers, HexadecimalFractionsAreExact) {
+    const std::map<std::string, double> values{
+        {"0x1.8p3", 12}, {"-0X.4", -0.25}, {"0x10", 16}, {"0x1.999999999999ap-4", 0.1}, {"0x1.p1", 2}};
+    for (const auto& [word, value] : values) EXPECT_EQ(parse_number(word).value().value, value) << word;
+    for (const char* word : {"0x.", "0x1.2.3", "0x1p2.5", "0x1,8", "0x-1", "0x1p"})
+        EXPECT_FALSE(parse_number(word)) << word;
 }
 
 TEST(Encoding, Utf16KeepsCharactersBeyondItsFirstPlane) {
@@ -224,6 +200,26 @@ TEST(Encoding, DistinctLegacyNamesStayDistinct) {
 }
 
 TEST(Encoding, QuotesHoldNoControlCharacters) { EXPECT_EQ(in_quotes("a\x1B[0m\xC2\x9B\n"), "'a%1B[0m%9B%0A'"); }
+
+TEST(Encoding, ALongQuoteKeepsItsEnds) {
+    std::string name;
+    for (int i = 0; i < 60; ++i) name += "팔";
+    EXPECT_EQ(in_quotes(name), "'" + name + "'");
+    const std::string end = name.substr(0, 3 * std::size_t{27});
+    EXPECT_EQ(in_quotes("<" + name + ">"), "'<" + end + "..." + end + ">'");
+}
+
+TEST(TextFormats, AnErrorQuotesOnlyAShortPieceOfABadLine) {
+    for (const Sample& sample : samples) {
+        for (const char filler : {'x', '\xFF'}) {
+            const Result<Document> document =
+                sample.reader({replaced_all(sample.text, "1.0", "<" + std::string(100'000, filler))});
+            ASSERT_FALSE(document);
+            EXPECT_TRUE(mentions(document.error().message, {"line ", "'<", "..."}));
+            EXPECT_LT(document.error().message.size(), 140U) << document.error().message;
+        }
+    }
+}
 
 Vec3 origin_of(Vec3 low, Vec3 high) {
     OriginFinder finder;
@@ -262,6 +258,8 @@ TEST(References, AreFoundDespiteBackslashesLetterCaseAndForeignFolders) {
         EXPECT_EQ(*read_reference(model, reference), "bark");
     }
     EXPECT_TRUE(mentions(read_reference(model, "other/bark.png").error().message, {"'other/bark.png': no such file"}));
+    const std::string long_path = std::string(100, 'a') + "/bark.png";
+    EXPECT_TRUE(mentions(read_reference(model, long_path).error().message, {long_path}));
     EXPECT_TRUE(mentions(read_reference(model, "Maps").error().message, {"folder"}));
     EXPECT_TRUE(mentions(read_reference(model, "scheme://bark.png").error().message, {"not a local file"}));
     EXPECT_TRUE(mentions(read_reference(model, "bark.png\0.txt"s).error().message, {"not a file name"}));

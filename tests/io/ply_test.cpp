@@ -1,130 +1,14 @@
 #include "readers.hpp"
 
-#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <random>
 
 namespace pickray::io::test {
 namespace {
 
 using detail::read_ply;
-using detail::read_stl;
 using Names = std::vector<std::string>;
 using namespace std::string_literals;
-
-template <class T> std::string packed(double value, std::endian order = std::endian::little) {
-    auto bytes = std::bit_cast<std::array<char, sizeof(T)>>(static_cast<T>(value));
-    if (order != std::endian::native) std::reverse(bytes.begin(), bytes.end());
-    return {bytes.begin(), bytes.end()};
-}
-
-std::string binary_stl(std::string header, const Points& corners = unit_square, double count = 2) {
-    header.resize(80, ' ');
-    header += packed<std::uint32_t>(count);
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-        if (i % 3 == 0) header.append(12, '\0');
-        for (const double value : corners[i]) header += packed<float>(value);
-        if (i % 3 == 2) header.append(2, '\0');
-    }
-    return header;
-}
-
-const std::string facet =
-    "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 1 0\nendloop\nendfacet\n";
-
-TEST(Stl, BinaryIsToldByContentWhateverItsHeaderAndPadding) {
-    for (const std::string& header :
-         {""s, "solid a"s, "solid a\nfacet normal 0 0 1\n"s, "\xFF\xFEs\0o\0"s, "s\0o\0l\0"s, std::string(80, '\0')}) {
-        for (const std::string& padding : {""s, "\n"s, std::string(50, '\0'), std::string(333, '\xFF')}) {
-            const Document document = accepted(read_stl, {binary_stl(header) + padding});
-            EXPECT_EQ(corners_of(document), unit_square);
-            EXPECT_TRUE(document.warnings.empty());
-        }
-    }
-}
-
-TEST(Stl, AWrongBinaryCountIsNeverSilent) {
-    const Document uncounted = accepted(read_stl, {binary_stl("", unit_square, 0)});
-    EXPECT_EQ(corners_of(uncounted), unit_square);
-    EXPECT_TRUE(warns_once(uncounted, "declares no facets"));
-    EXPECT_TRUE(warns_once(accepted(read_stl, {binary_stl("", unit_square, 1)}), "left out 50 bytes"));
-    EXPECT_TRUE(
-        refuses(read_stl, binary_stl("solid", unit_square, 4e9), "declares 4000000000 facets, but it ends in facet 2"));
-    EXPECT_TRUE(refuses(read_stl, binary_stl("solid", {}, 0), "no geometry"));
-}
-
-TEST(Stl, JoinedBinaryFilesAreSolids) {
-    EXPECT_EQ(accepted(read_stl, {binary_stl("a") + binary_stl("b")}).nodes.size(), 2U);
-}
-
-TEST(Stl, ANonFiniteBinaryVertexNamesItsFacet) {
-    Points corners = unit_square;
-    corners[4][1] = std::nan("");
-    EXPECT_TRUE(refuses(read_stl, binary_stl("", corners), "facet 1 has a coordinate that is not a finite"));
-}
-
-TEST(Stl, SolidsKeepTheirNamesAndEmptyOnesAreLeftOut) {
-    const std::string text =
-        "solid left arm\n" + facet + "endsolid left arm\nsolid none\nendsolid\nsolid 팔 #2\n" + facet + "endsolid\n";
-    EXPECT_EQ(names_of(accepted(read_stl, {text})), (Names{"left arm", "팔 #2"}));
-    const std::string one_line = replaced_all(replaced_all(text, "\n", " "), " #2", "");
-    EXPECT_EQ(names_of(accepted(read_stl, {one_line})), (Names{"left arm", "팔"}));
-    EXPECT_EQ(names_of(accepted(read_stl, {"solid a solid\0\0junk\n"s + facet + "endsolid a solid"})),
-              Names{"a solid"});
-    EXPECT_TRUE(refuses(read_stl, "solid none\nendsolid none\n", "no geometry"));
-}
-
-TEST(Stl, LooseDialectsOfTextAreRead) {
-    const std::string quad = replaced_all(facet, "endloop", "vertex 0 1 0\nendloop");
-    for (const std::string& body : {quad, replaced_all(quad, "end", "end "), replaced_all(quad, " normal 0 0 1", ""),
-                                    replaced_all(quad, " 0 0 1", ""), replaced_all(quad, "0 0 1", "-1.#IND nan 0"),
-                                    replaced_all(quad, " ", "\n"), "color 1 0 0\n" + quad}) {
-        EXPECT_EQ(corners_of(accepted(read_stl, {"solid\n" + body + "end solid"})), unit_square) << body;
-    }
-}
-
-TEST(Stl, FaultsInTextNameTheirLine) {
-    const std::string text = "solid\n" + facet + "endsolid\n";
-    EXPECT_TRUE(refuses(read_stl, replaced_all(text, "1 0 0", "1 0"), "line 5: expected three numbers"));
-    EXPECT_TRUE(refuses(read_stl, replaced_all(text, "vertex 1 0 0\n", ""), "line 6: expected three times 'vertex'"));
-    EXPECT_TRUE(refuses(read_stl, replaced_all(text, "endsolid\n", ""), "truncated"));
-    const std::string hollow = "solid\nfacet\nendfacet\n" + facet + "endsolid\n";
-    EXPECT_TRUE(refuses(read_stl, replaced_all(hollow, " normal 0 0 1", ""), "line 3"));
-}
-
-std::string many_facets(const std::string& x) {
-    std::string text;
-    for (int i = 0; i < 9000; ++i) text += replaced_all(facet, "vertex 1 ", "vertex " + x + std::to_string(i) + " ");
-    return text;
-}
-
-TEST(Stl, ALargeFileIsStreamedToTheSameResult) {
-    Points corners;
-    for (int i = 0; i < 60'000; ++i) corners.push_back({static_cast<double>(i), 1, 2});
-    const std::string far_off = replaced_all(many_facets("5400000."), "vertex 0 ", "vertex 5400001 ");
-    const Folder folder;
-    for (const std::string& bytes :
-         {binary_stl("solid", corners, 20'000),
-          "solid a\n" + many_facets("0.") + "endsolid a\nsolid b\n" + far_off + "endsolid"}) {
-        const std::filesystem::path file = folder.write("large.STL", bytes);
-        const Document streamed = *detail::stream_stl(file, {}).value();
-        const Document whole = accepted(read_stl, {bytes});
-        EXPECT_TRUE(corners_of(streamed) == corners_of(whole));
-        EXPECT_EQ(names_of(streamed), names_of(whole));
-        const LoadOptions impatient{.on_progress = [](double fraction) { return fraction < 0.5; }};
-        EXPECT_EQ(detail::stream_stl(file, impatient).value().error().code, ErrorCode::cancelled);
-    }
-}
-
-TEST(Stl, ALargeFileThatCannotBeStreamedIsReadWhole) {
-    const std::string solid = "solid\n" + many_facets("0.");
-    const std::string gap(600'000, ' ');
-    EXPECT_EQ(count_of(loaded_from("a.stl", solid + "endsolid\n" + gap + solid + "#" + gap + "\nendsolid")), 18'000U);
-    EXPECT_TRUE(mentions(refusal_of("a.stl", solid).message, {"line 63002", "truncated"}));
-    const std::string doubtful = "solid\n" + replaced_all(facet, "1 1 0", "1 1,000 0") + "endsolid\n";
-    EXPECT_TRUE(mentions(refusal_of("a.stl", doubtful + solid + "endsolid").message, {"line 6", "ambiguous"}));
-}
 
 const std::string xyz = "property float x\nproperty float y\nproperty float z\n";
 const std::string square_rows = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n";
@@ -135,19 +19,19 @@ std::string text_ply(const std::string& elements, const std::string& rows) {
 }
 
 struct PlyType {
-    std::array<const char*, 2> names;
+    std::vector<const char*> names;
     std::string (*pack)(double, std::endian);
     double extreme; ///< Shows a wrong sign or width.
 };
 
 const std::array<PlyType, 10> ply_types{{{{"char", "int8"}, packed<std::int8_t>, -100},
-                                         {{"uchar", "uint8"}, packed<std::uint8_t>, 200},
+                                         {{"uchar", "uint8", "unsigned char", "uint8_t", "bool"}, packed<std::uint8_t>, 200},
                                          {{"short", "int16"}, packed<std::int16_t>, -30000},
                                          {{"ushort", "uint16"}, packed<std::uint16_t>, 60000},
-                                         {{"int", "int32"}, packed<std::int32_t>, -2000000001},
-                                         {{"uint", "uint32"}, packed<std::uint32_t>, 4000000001},
-                                         {{"int64", "INT64"}, packed<std::int64_t>, -5000000001},
-                                         {{"uint64", "UINT64"}, packed<std::uint64_t>, 5000000001},
+                                         {{"int", "int32", "long"}, packed<std::int32_t>, -2000000001},
+                                         {{"uint", "uint32", "ulong", "unsigned int"}, packed<std::uint32_t>, 4000000001},
+                                         {{"int64", "INT64", "long", "longlong"}, packed<std::int64_t>, -5000000001},
+                                         {{"uint64", "ulong", "unsigned long"}, packed<std::uint64_t>, 5000000001},
                                          {{"float", "float32"}, packed<float>, 0.25},
                                          {{"double", "float64"}, packed<double>, 5400000.001}}};
 
@@ -181,16 +65,42 @@ TEST(Ply, EveryTypeIsReadInBothByteOrdersAfterAnyLineEnd) {
     }
 }
 
-TEST(StlAndPly, EveryTruncationIsRefused) {
-    const std::vector<std::pair<Reader, std::string>> files{
-        {read_stl, binary_stl("solid")},
-        {read_stl, "solid\n" + facet + facet + "endsolid"},
-        {read_ply, text_ply(one_face, "4 0 1 2 3")},
-        {read_ply, binary_ply(ply_types[4], "int", std::endian::big)}};
-    for (const auto& [reader, bytes] : files) {
-        ASSERT_TRUE(reader({bytes}));
-        for (std::size_t size = 0; size < bytes.size(); ++size) ASSERT_FALSE(reader({bytes.substr(0, size)})) << size;
+TEST(Ply, EveryTruncationIsRefused) {
+    for (const std::string& bytes : {text_ply(one_face, "4 0 1 2 3"), binary_ply(ply_types[4], "int", std::endian::big),
+                                     binary_ply(ply_types[6], "long", std::endian::little)}) {
+        ASSERT_TRUE(read_ply({bytes}));
+        for (std::size_t size = 0; size < bytes.size(); ++size) ASSERT_FALSE(read_ply({bytes.substr(0, size)})) << size;
     }
+}
+
+TEST(Ply, ALongIsReadInTextAndNeverGuessedInBinary) {
+    const std::string faces = replaced_all(one_face, " int ", " long ") + "comment: by a script\n";
+    EXPECT_EQ(corners_of(accepted(read_ply, {text_ply(faces, "4 0 1 2 3\n")})), unit_square);
+    EXPECT_TRUE(refuses(read_ply, binary_ply(ply_types[4], "long", std::endian::little) + "more", "4 bytes or 8"));
+}
+
+TEST(Ply, HalfFloatsAreRead) {
+    const std::string header = "ply\nformat binary_big_endian 1.0\nelement vertex 1\n" + xyz;
+    const std::string data = "end_header\n\x3C\x00\xC1\x00\x00\x01"s;
+    EXPECT_EQ(corners_of(accepted(read_ply, {replaced_all(header, "float", "half") + data})), (Points{{1, -2.5, 0x1p-24}}));
+    const std::string splat = replaced_all(header, "float", "ushort") + "property uchar f_dc_0\n" + data + "c";
+    EXPECT_TRUE(warns_once(accepted(read_ply, {splat}), "may be half floats"));
+}
+
+TEST(Ply, CompressedSplatsArePointsWithinTheirChunks) {
+    std::string bytes = "ply\nformat binary_little_endian 1.0\nelement chunk 2\n";
+    for (const char* name : {"min_x", "min_y", "min_z", "max_x", "max_y", "max_z"}) bytes += "property float "s + name + "\n";
+    bytes += "element vertex 257\nproperty uint packed_position\nproperty uint packed_color\nend_header\n";
+    for (const double bound : {0, 0, 0, 2047, 1023, 2047, -1, -2, -3, 1, 2, 3}) bytes += packed<float>(bound);
+    for (std::uint32_t i = 0; i < 256; ++i) bytes += packed<std::uint32_t>(i << 21 | 7U << 11 | 9U) + packed<std::uint32_t>(0xFF000080);
+    bytes += packed<std::uint32_t>(0xFFE007FF) + packed<std::uint32_t>(0x0000FFFF);
+    const Document document = accepted(read_ply, {bytes});
+    const Points points = corners_of(document);
+    ASSERT_EQ(points.size(), 257U);
+    EXPECT_EQ((Points{points[1], points[255], points[256]}), (Points{{1, 7, 9}, {255, 7, 9}, {1, -2, 3}}));
+    EXPECT_EQ(document.parts[0].colors.at(0), (std::array<float, 4>{1, 0, 0, 1}));
+    EXPECT_EQ(document.parts[0].colors.at(256), (std::array<float, 4>{0, 0, 1, 1}));
+    EXPECT_TRUE(refuses(read_ply, replaced_all(bytes, "min_x", "other"), "compressed splats"));
 }
 
 TEST(Ply, ElementsComeInAnyOrderAmongOthers) {
