@@ -1,6 +1,7 @@
 #include "cli/camera_file.hpp"
 
 #include "common/console.hpp"
+#include "common/quoting.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -20,7 +21,9 @@ constexpr std::array<std::string_view, 7> known_keys{"view",        "projection"
                                                      "pixel_scale", "clip_y_down", "version"};
 
 Error malformed(std::string message) { return {ErrorCode::malformed_file, std::move(message)}; }
-Error bad_key(const std::string& key, const std::string& cause) { return malformed('"' + key + "\" " + cause); }
+Error bad_key(const std::string& key, const std::string& cause) {
+    return malformed('"' + app::shortened(key) + "\" " + cause);
+}
 
 // A pipe is as good as a file, so the size is not asked for first.
 Result<std::string> read_text(const std::filesystem::path& file) {
@@ -54,7 +57,7 @@ Result<Json> parse_object(const std::string& text) {
     } catch (const Json::exception& error) {
         // Drop the library's own "[json.exception.parse_error.101]".
         const std::string message = error.what();
-        return malformed("it is not valid JSON:" + message.substr(message.find(']') + 1));
+        return malformed("it is not valid JSON:" + app::shortened(message.substr(message.find(']') + 1), 300));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "common/command_line.hpp"
 
 #include "common/console.hpp"
+#include "common/quoting.hpp"
 
 #include <pickray/version.hpp>
 
@@ -8,7 +9,6 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <algorithm>
 #include <memory>
 
 namespace pickray::app {
@@ -23,58 +23,36 @@ public:
     }
 };
 
-void declare(CLI::App& app, const Flag& flag, const std::string& heading) {
-    CLI::Option* option = flag.value.empty() ? app.add_flag(flag.names)->disable_flag_override()
-                                             : app.add_option(flag.names)->type_name(flag.value)->expected(1);
-    option->description(flag.help)->group(heading)->required(flag.required);
-    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-}
-
-CLI::Option* option_of(CLI::App& app, const Flag& flag) {
-    return app.get_option(flag.names.substr(0, flag.names.find(',')));
+CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
+    if (flag.value.empty()) return app.add_flag_callback(flag.names, [&] { *flag.take(""); })->disable_flag_override();
+    const auto take = [&](std::string& value) {
+        const Result<> taken = flag.take(value);
+        return taken ? "" : in_quotes(value) + ": " + taken.error().message;
+    };
+    return app.add_option(flag.names)
+        ->type_name(flag.value)
+        ->expected(1)
+        ->check(CLI::Validator(take, ""))
+        ->multi_option_policy(flag.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw);
 }
 
 void declare(CLI::App& app, const Command& command) {
     app.footer(command.footer);
     // Otherwise /home/model.obj would be a flag on Windows.
     app.allow_windows_style_options(false);
-    for (const FlagGroup& group : command.groups) {
-        for (const Flag& flag : group.flags) declare(app, flag, group.heading);
-    }
-}
-
-void declare_models(CLI::App& app, std::vector<std::string>& models) {
-    app.add_option("MODEL", models, "glTF, GLB, OBJ, STL, PLY, FBX and more; with none, a demo scene");
-}
-
-Result<> take_values(CLI::App& app, const Flag& flag) {
-    const CLI::Option& option = *option_of(app, flag);
-    if (option.count() == 0) return {};
-    const std::string name = option.get_name();
-    if (option.count() > 1 && !flag.repeats && !flag.value.empty()) return wrong_command(name + " is given twice");
-    const auto rival = std::find_if(flag.excludes.begin(), flag.excludes.end(),
-                                    [&](const std::string& other) { return app.count(other) > 0; });
-    if (rival != flag.excludes.end()) return wrong_command(name + " cannot be used with " + *rival);
-    const auto refusal = [&](const std::string& value, const Error& cause) {
-        return wrong_command(name + " '" + value + "': " + cause.message);
-    };
-    for (const std::string& value : option.results()) {
-        if (const Result<> taken = flag.take(value); !taken) return refusal(value, taken.error());
-    }
-    return {};
-}
-
-Result<> take_values(CLI::App& app, const Command& command) {
+    // Help is given whatever the other values are, which CLI11 would check first.
+    app.set_help_flag("-h,--help", "Print this help")->each([](const std::string&) { throw CLI::CallForHelp(); });
     for (const FlagGroup& group : command.groups) {
         for (const Flag& flag : group.flags) {
-            if (Result<> taken = take_values(app, flag); !taken) return taken;
+            CLI::Option* option = add_flag(app, flag);
+            option->description(flag.help)->group(group.heading)->required(flag.required);
+            for (const std::string& rival : flag.excludes) option->excludes(rival);
         }
     }
-    return {};
 }
 
 Error missing_command(const std::vector<std::string>& arguments, const std::vector<Command>& subcommands) {
-    std::string message = arguments.empty() ? "a command is needed" : "'" + arguments[0] + "' is not a command";
+    std::string message = arguments.empty() ? "a command is needed" : in_quotes(arguments[0]) + " is not a command";
     message += "; the commands are";
     for (const Command& command : subcommands) message += (&command == subcommands.data() ? " " : ", ") + command.name;
     return wrong_command(message);
@@ -98,17 +76,19 @@ Result<Invocation> parse_command_line(const std::vector<std::string>& arguments,
     CLI::App app(program.summary, program.name);
     app.formatter(std::make_shared<Formatter>());
     app.get_formatter()->column_width(32);
-    app.set_help_flag("-h,--help", "Print this help");
     app.set_version_flag("--version", program.name + " " + version(), "Print the version");
     app.require_subcommand(subcommands.empty() ? 0 : 1, 1);
     declare(app, program);
 
+    Invocation invocation;
     std::vector<std::string> models;
-    if (subcommands.empty()) declare_models(app, models);
-    for (const Command& command : subcommands) {
-        CLI::App& subcommand = *app.add_subcommand(command.name, command.summary)->group("Commands");
-        declare(subcommand, command);
-        declare_models(subcommand, models);
+    const std::string models_help = "glTF, GLB, OBJ, STL, PLY, FBX, PMX and more; with none, a demo scene";
+    if (subcommands.empty()) app.add_option("MODEL", models, models_help);
+    for (std::size_t i = 0; i < subcommands.size(); ++i) {
+        CLI::App& subcommand = *app.add_subcommand(subcommands[i].name, subcommands[i].summary)->group("Commands");
+        declare(subcommand, subcommands[i]);
+        subcommand.add_option("MODEL", models, models_help);
+        subcommand.callback([&invocation, i] { invocation.command = i; });
     }
 
     try {
@@ -121,18 +101,9 @@ Result<Invocation> parse_command_line(const std::vector<std::string>& arguments,
         return Invocation{.answered = true};
     } catch (const CLI::ParseError& error) {
         if (!subcommands.empty() && app.get_subcommands().empty()) return missing_command(arguments, subcommands);
-        return wrong_command(error.what());
+        return wrong_command(shortened(error.what(), 300));
     }
-
-    Invocation invocation;
     for (const std::string& model : models) invocation.models.push_back(path_from_utf8(model));
-    if (const Result<> taken = take_values(app, program); !taken) return taken.error();
-    for (std::size_t i = 0; i < subcommands.size(); ++i) {
-        CLI::App& subcommand = *app.get_subcommand(subcommands[i].name);
-        if (!subcommand.parsed()) continue;
-        invocation.command = i;
-        if (const Result<> taken = take_values(subcommand, subcommands[i]); !taken) return taken.error();
-    }
     return invocation;
 }
 

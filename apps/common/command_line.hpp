@@ -27,7 +27,7 @@ struct Flag {
     Take take;
     bool repeats = false;
     bool required = false;
-    std::vector<std::string> excludes; ///< Flags that may not be given with this one.
+    std::vector<std::string> excludes; ///< Earlier flags of the command that may not be given with this one.
 };
 
 /// A flag without a value, which sets `target`.

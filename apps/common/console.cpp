@@ -1,11 +1,17 @@
 #include "common/console.hpp"
 
+#include "common/quoting.hpp"
+
+#include <utf8.h>
+
 #include <array>
 #include <cstdint>
 #include <cstdio>
 
 #ifdef _WIN32
-#include <io.h>
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
 #include <windows.h>
 // Needs <windows.h> first.
 #include <shellapi.h>
@@ -37,35 +43,15 @@ std::string narrow(std::wstring_view wide) {
 }
 #endif
 
-struct Character {
-    std::uint32_t code = 0;
-    std::size_t size = 0; ///< In bytes; 0 if they are not UTF-8.
-};
-
-Character first_character(std::string_view text) {
-    const std::uint32_t lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) return {lead, 1};
-    const std::size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc2 || lead > 0xf4 || text.size() < size) return {};
-    std::uint32_t code = lead & (0x7fU >> size);
-    for (const char byte : text.substr(1, size - 1)) {
-        const std::uint32_t next = static_cast<unsigned char>(byte);
-        if ((next & 0xc0) != 0x80) return {};
-        code = code << 6 | (next & 0x3f);
-    }
-    constexpr std::array<std::uint32_t, 3> least{0x80, 0x800, 0x10000};
-    if (code < least[size - 2] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) return {};
-    return {code, size};
-}
-
 bool steers_a_terminal(std::uint32_t code) {
     return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
            (code >= 0x2066 && code <= 0x2069);
 }
 
-void append_escape(std::string& text, const char* prefix, int digits, std::uint32_t code) {
-    text += prefix;
-    for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) text += "0123456789abcdef"[code >> shift & 0xf];
+std::string spelt_out(char kind, int digits, std::uint32_t code) {
+    std::array<char, 16> escape{};
+    std::snprintf(escape.data(), escape.size(), "\\%c%0*x", kind, digits, code);
+    return escape.data();
 }
 
 } // namespace
@@ -118,22 +104,21 @@ bool print(Stream stream, std::string_view text) {
 
 std::string printable(std::string_view text) {
     std::string result;
-    while (!text.empty()) {
-        const Character character = first_character(text);
-        if (character.size == 0) {
-            append_escape(result, "\\x", 2, static_cast<unsigned char>(text[0]));
-        } else if (steers_a_terminal(character.code)) {
-            append_escape(result, "\\u", 4, character.code);
-        } else {
-            result += text.substr(0, character.size);
+    for (auto at = text.begin(); at != text.end();) {
+        for (const auto invalid = utf8::find_invalid(at, text.end()); at != invalid;) {
+            const auto start = at;
+            const std::uint32_t code = utf8::unchecked::next(at);
+            result += steers_a_terminal(code) ? spelt_out('u', 4, code) : std::string(start, at);
         }
-        text.remove_prefix(character.size == 0 ? 1 : character.size);
+        if (at != text.end()) result += spelt_out('x', 2, static_cast<unsigned char>(*at++));
     }
     return result;
 }
 
 void report(std::string_view program, std::string_view message) {
-    print(Stream::error, std::string(program) + ": " + printable(message) + "\n");
+    // Room for any path that a system takes, but not for a whole file that was given in place of its name.
+    constexpr std::size_t longest = 5000;
+    print(Stream::error, std::string(program) + ": " + printable(shortened(message, longest)) + "\n");
 }
 
 } // namespace pickray::app

@@ -1,5 +1,9 @@
 #include "common/values.hpp"
 
+#include "common/quoting.hpp"
+
+#include <fast_float/fast_float.h>
+
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -7,15 +11,12 @@
 namespace pickray::app {
 namespace {
 
-template <class T> std::errc read_all(std::string_view text, T& value) {
-    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    const char* end = text.data() + text.size();
-    const std::from_chars_result result = std::from_chars(text.data(), end, value);
-    return result.ptr == end ? result.ec : std::errc::invalid_argument;
+std::string_view without_plus(std::string_view text) {
+    return text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
 }
 
 Error is_not(std::string_view text, std::string_view what) {
-    return wrong_command("'" + std::string(text) + "' is not " + std::string(what));
+    return wrong_command(in_quotes(text) + " is not " + std::string(what));
 }
 
 } // namespace
@@ -31,10 +32,12 @@ Result<double> parse_number(std::string_view text) {
     text = trim(text);
     if (text.empty()) return wrong_command("a number is missing");
     double value = 0;
-    const std::errc outcome = read_all(text, value);
-    if (outcome == std::errc::invalid_argument) return is_not(text, "a number");
-    if (outcome != std::errc{}) return is_not(text, "within the range of a double");
-    if (!std::isfinite(value)) return is_not(text, "a finite number");
+    const char* end = text.data() + text.size();
+    const auto read = fast_float::from_chars(without_plus(text).data(), end, value);
+    if (read.ptr != end || read.ec == std::errc::invalid_argument) return is_not(text, "a number");
+    // Older versions of fast_float round to zero or to infinity without an error.
+    const bool vanished = value == 0 && text.find_first_of("123456789") < text.find_first_of("eE");
+    if (vanished || !std::isfinite(value)) return is_not(text, "a finite number within the range of a double");
     return value;
 }
 
@@ -86,7 +89,9 @@ Result<Vec3> parse_vec3(std::string_view text) {
 Result<std::uint64_t> parse_whole_number(std::string_view text) {
     text = trim(text);
     std::uint64_t value = 0;
-    if (read_all(text, value) != std::errc{}) return is_not(text, "a whole number from 0 to 2^64 - 1");
+    const char* end = text.data() + text.size();
+    const auto read = std::from_chars(without_plus(text).data(), end, value);
+    if (read.ptr != end || read.ec != std::errc{}) return is_not(text, "a whole number from 0 to 2^64 - 1");
     return value;
 }
 
