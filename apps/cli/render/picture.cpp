@@ -1,13 +1,13 @@
 #include "cli/render/picture.hpp"
 
 #include "common/console.hpp"
+#include "common/output_file.hpp"
 
 #include <stb_image_write.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <fstream>
+#include <string>
 #include <system_error>
 
 namespace pickray::cli {
@@ -30,20 +30,9 @@ double distance_to_marker(Vec2 offset) {
     return std::min(std::abs(length(offset) - 10), std::hypot(along - std::clamp(along, 5.0, 16.0), across));
 }
 
-/// The file is opened only once there is something to write, so that a failure before then leaves it as it was.
-struct PngFile {
-    const std::filesystem::path& path;
-    int error = 0;
-
-    static void write(void* context, void* data, int size) {
-        PngFile& file = *static_cast<PngFile*>(context);
-        errno = 0;
-        std::ofstream stream(file.path, std::ios::binary);
-        stream.write(static_cast<const char*>(data), size);
-        if (stream) stream.close();
-        if (!stream) file.error = errno != 0 ? errno : EIO;
-    }
-};
+void append_bytes(void* text, void* data, int size) {
+    static_cast<std::string*>(text)->append(static_cast<const char*>(data), static_cast<std::size_t>(size));
+}
 
 } // namespace
 
@@ -79,11 +68,12 @@ void Picture::mark(Vec2 center) {
 }
 
 Result<> Picture::write_png(const std::filesystem::path& file) const {
-    PngFile png{file};
-    if (stbi_write_png_to_func(PngFile::write, &png, width_, height_, 3, rgb_.data(), 0) == 0) png.error = ENOMEM;
-    if (png.error == 0) return {};
-    return Error{ErrorCode::unreadable_file,
-                 app::to_utf8(file) + ": cannot write the picture: " + std::generic_category().message(png.error)};
+    std::string png;
+    const bool encoded = stbi_write_png_to_func(append_bytes, &png, width_, height_, 3, rgb_.data(), 0) != 0;
+    const std::error_code error =
+        encoded ? app::write_whole_file(file, png) : std::make_error_code(std::errc::not_enough_memory);
+    if (!error) return {};
+    return Error{ErrorCode::unreadable_file, app::to_utf8(file) + ": cannot write the picture: " + error.message()};
 }
 
 } // namespace pickray::cli

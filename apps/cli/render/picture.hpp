@@ -31,7 +31,7 @@ public:
     /// Draws cross-hairs in a ring, which leave the pixel at `center` itself as it is.
     void mark(Vec2 center);
 
-    /// An error names the file and the cause.
+    /// An error names the file and the cause, and leaves an earlier file as it was.
     Result<> write_png(const std::filesystem::path& file) const;
 
 private:
