@@ -8,6 +8,7 @@
 #include "cli/report.hpp"
 #include "common/bounds_picker.hpp"
 #include "common/console.hpp"
+#include "common/output_file.hpp"
 #include "common/select.hpp"
 #include "common/view.hpp"
 
@@ -33,7 +34,8 @@ Result<> run_pick(const Options& options, const Sight& sight, const Report& repo
     if (options.bounds) {
         const app::BoundsPicker boxes(sight.stage);
         return answer_with_hits(options, report, [&](Vec2 at) {
-            return options.all ? boxes.pick_all(sight.camera, at) : as_list(boxes.pick(sight.camera, at));
+            return options.all ? boxes.pick_all(sight.camera, at, sight.filter.layers)
+                               : as_list(boxes.pick(sight.camera, at, sight.filter.layers));
         });
     }
     if (options.radius > 0) {
@@ -95,7 +97,9 @@ Result<> run_render(const Options& options, const Sight& sight, const Report& re
     const Result<Picture> picture = render(sight, cursors);
     if (!picture) return picture.error();
     if (Result<> written = picture->write_png(options.output); !written) return written;
-    if (!options.json) lines += "wrote " + app::printable(app::to_utf8(options.output)) + "\n";
+    // The picture may have gone to standard output itself.
+    if (!options.json && !app::names_a_stream(options.output))
+        lines += "wrote " + app::printable(app::to_utf8(options.output)) + "\n";
     return answer(lines);
 }
 
@@ -105,13 +109,24 @@ Result<app::Stage> load(const Options& options) {
         progress.show(fraction);
         return true;
     };
-    return app::load_stage(options.models, options.scene, {.limits = options.limits, .on_progress = show});
+    io::LoadOptions how{
+        .limits = options.limits, .all_textures = options.action == Action::render, .on_progress = show};
+    Result<app::Stage> stage = app::load_stage(options.models, options.scene, how);
+    if (stage || !how.all_textures) return stage;
+    const ErrorCode cause = stage.error().code;
+    if (cause != ErrorCode::limit_exceeded && cause != ErrorCode::out_of_memory) return stage;
+
+    // What can be picked can be drawn, if not in its own colours.
+    how.all_textures = false;
+    Result<app::Stage> plain = app::load_stage(options.models, options.scene, how);
+    if (plain) app::report(program_name, "warning: drawn without its textures: " + stage.error().message);
+    return plain;
 }
 
-Result<Camera> camera_from_flags(const app::CameraFlags& flags, const Scene& scene) {
+Result<Camera> camera_from_flags(const app::CameraFlags& flags, const app::Stage& stage) {
     // Tight bounds cost a pass over the vertices, which only framing needs.
     const Result<app::View> view =
-        app::resolve_view(flags, scene.bounds(flags.eye && flags.target ? Fit::quick : Fit::tight));
+        app::resolve_view(flags, stage.bounds_to_frame(flags.eye && flags.target ? Fit::quick : Fit::tight));
     if (!view) return view.error();
     return app::make_camera(*view);
 }
@@ -131,14 +146,14 @@ Result<> run(const Options& options) {
     const std::unique_ptr<Report> report = options.json ? json_report(*stage) : text_report(*stage);
     if (options.action == Action::info) return answer(report->summary(summarise(*stage)));
 
-    const Result<Camera> camera = own_camera ? *own_camera : camera_from_flags(options.camera, stage->scene);
+    const Result<Camera> camera = own_camera ? *own_camera : camera_from_flags(options.camera, *stage);
     if (!camera) return camera.error();
-    const Sight sight{*stage, *camera, {.clip_planes = options.scene.clip_planes}};
+    const Sight sight{*stage, *camera, {.layers = app::layer::selectable, .clip_planes = options.scene.clip_planes}};
     switch (options.action) {
     case Action::snap: return run_snap(options, sight, *report);
     case Action::select: return run_select(options, sight, *report);
     case Action::explain: return run_explain(options, sight, *report);
-    case Action::render: set_thin_layer(*stage); return run_render(options, sight, *report);
+    case Action::render: return run_render(options, sight, *report);
     default: return run_pick(options, sight, *report);
     }
 }

@@ -1,5 +1,7 @@
 #include "cli/queries.hpp"
 
+#include "common/quoting.hpp"
+
 #include <algorithm>
 #include <limits>
 #include <tuple>
@@ -8,18 +10,22 @@ namespace pickray::cli {
 namespace {
 
 Error unknown_name(const app::Stage& stage, const std::string& name) {
-    constexpr std::size_t most = 12;
-    std::vector<std::string_view> names;
-    for (std::uint64_t part = 0; part < stage.size() && names.size() <= most; ++part) {
-        const std::string& other = stage.object(part).name;
-        if (std::find(names.begin(), names.end(), other) == names.end()) names.emplace_back(other);
-    }
-    std::string message = "--object '" + name + "': no object has that name";
-    for (std::size_t i = 0; i < std::min(names.size(), most); ++i) {
-        message.append(i == 0 ? "; the scene has '" : ", '").append(names[i]).append("'");
-    }
-    if (names.size() > most) message += " and more, which `pickray info` lists";
-    return app::wrong_command(message);
+    const std::vector<std::string> names = stage.names().objects;
+    return app::wrong_command("--object " + app::in_quotes(name) + ": no object has that name" +
+                              (names.empty() ? "" : "; the scene has " + app::first_few_in_quotes(names)));
+}
+
+/// The library knows an object that is not selectable only as one on another layer.
+Explanation explain_part(const Sight& sight, Vec2 cursor, std::uint64_t part) {
+    const Scene& scene = sight.stage.scene;
+    Explanation why = *scene.explain(sight.camera, cursor, sight.stage.id(part), sight.filter);
+    if (why.reason == Reason::hidden) why.message = "The file hides the object at this moment.";
+    if (why.reason != Reason::wrong_layer) return why;
+    why.message = "The file marks the object as not selectable: it is drawn, but picks pass through it.";
+    why.hit = scene.pick(sight.camera, cursor,
+                         {.clip_planes = sight.filter.clip_planes,
+                          .accept_object = [part](ObjectId, std::uint64_t other) { return other == part; }});
+    return why;
 }
 
 /// Lower is nearer to being picked: picked, then only hidden behind something, then under the cursor but rejected,
@@ -44,8 +50,8 @@ Result<std::vector<std::uint64_t>> find_parts(const app::Stage& stage, const Sub
                             std::uint32_t io::Object::*number) -> Result<> {
         if (wanted) std::erase_if(parts, [&](std::uint64_t part) { return stage.object(part).*number != *wanted; });
         if (!parts.empty()) return {};
-        return app::wrong_command("--" + what + " " + std::to_string(wanted.value_or(0)) + ": no object named '" +
-                                  subject.name + "' is that " + what);
+        return app::wrong_command("--" + what + " " + std::to_string(wanted.value_or(0)) + ": no object named " +
+                                  app::in_quotes(subject.name) + " is that " + what);
     };
     if (const Result<> found = narrow("node", subject.node, &io::Object::node); !found) return found.error();
     if (const Result<> found = narrow("instance", subject.instance, &io::Object::instance); !found)
@@ -57,7 +63,7 @@ Verdict explain(const Sight& sight, Vec2 cursor, const std::vector<std::uint64_t
     const app::Stage& stage = sight.stage;
     Verdict verdict;
     for (const std::uint64_t part : parts) {
-        Explanation why = *stage.scene.explain(sight.camera, cursor, stage.id(part), sight.filter);
+        Explanation why = explain_part(sight, cursor, part);
         if (part == parts.front() || rank(why) < rank(verdict.explanation)) {
             verdict.user_data = part;
             verdict.explanation = std::move(why);

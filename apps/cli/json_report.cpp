@@ -50,6 +50,11 @@ public:
                 add_model(entry, staged);
             }
         }
+        const io::Names names = stage_.names();
+        json["names"]["objects"] = names.objects;
+        json["names"]["materials"] = names.materials;
+        json["names"]["joints"] = names.joints;
+        json["names"]["morphs"] = names.morphs;
         return line(json);
     }
 
@@ -81,7 +86,7 @@ public:
         add_object(json, verdict.user_data);
         json["part"] = stage_.object(verdict.user_data).part;
         json["matches"] = verdict.matches;
-        json["reason"] = to_string(why.reason);
+        json["reason"] = name_of(why.reason);
         json["message"] = why.message;
         if (why.hit) json["hit"] = describe(*why.hit, Target::geometry);
         if (why.occluder) json["occluder"] = describe(*why.occluder, Target::geometry);
@@ -119,6 +124,9 @@ private:
         json["distance"] = number(hit.distance);
         json["pixel_distance"] = number(hit.pixel_distance);
         json["vertices"] = std::vector(hit.vertices.begin(), hit.vertices.begin() + hit.vertex_count);
+        if (target == Target::boxes) return json;
+        if (const std::string& material = stage_.material_at(hit); !material.empty()) json["material"] = material;
+        if (const std::string joint = stage_.joint_at(hit); !joint.empty()) json["joint"] = joint;
         return json;
     }
 

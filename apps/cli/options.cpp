@@ -95,7 +95,7 @@ Command command(Options& options, std::string name, std::string summary, std::ve
 }
 
 Command info_command(Options& options) {
-    return command(options, "info", "Count what the models hold, and give their bounds and animations", {},
+    return command(options, "info", "Count what the models hold, and give their bounds, animations and names", {},
                    "Examples:\n"
                    "  pickray info engine.glb\n"
                    "  pickray info fox.glb --animation Walk --time 0.3 --json");

@@ -27,6 +27,11 @@ public:
 [[nodiscard]] std::unique_ptr<Report> text_report(const app::Stage& stage);
 [[nodiscard]] std::unique_ptr<Report> json_report(const app::Stage& stage);
 
+/// The only layer that a query of the command line leaves out is that of what is not selectable.
+[[nodiscard]] inline const char* name_of(Reason reason) {
+    return reason == Reason::wrong_layer ? "not_selectable" : to_string(reason);
+}
+
 [[nodiscard]] constexpr const char* name_of(HitKind kind) {
     switch (kind) {
     case HitKind::surface: break;

@@ -1,6 +1,7 @@
 #include "cli/report.hpp"
 
 #include "common/console.hpp"
+#include "common/quoting.hpp"
 
 #include <algorithm>
 #include <array>
@@ -38,6 +39,11 @@ std::string row(std::string label, const std::string& value) {
     return label + value + "\n";
 }
 
+/// Nothing if there are no `names`.
+std::string names_row(std::string label, const std::string& names) {
+    return names.empty() ? "" : row(std::move(label), app::printable(names));
+}
+
 std::string primitive_noun(const io::Object& object) {
     const Topology topology = object.mesh.topology();
     return topology == Topology::triangles ? "triangle" : topology == Topology::lines ? "segment" : "point";
@@ -67,7 +73,12 @@ public:
         result += row("segments", to_string(summary.segments));
         result += row("points", to_string(summary.points));
         result += row("bounds", box.empty() ? "none" : "(" + text(box.lower) + ") to (" + text(box.upper) + ")");
-        return result + animation_rows() + node_rows(summary);
+        result += animation_rows();
+        const io::Names names = stage_.names();
+        result += names_row("materials", app::first_few(names.materials));
+        result += names_row("joints", app::first_few(names.joints));
+        result += names_row("morphs", app::first_few(names.morphs));
+        return result + node_rows(summary);
     }
 
     [[nodiscard]] std::string hits(Vec2 cursor, std::span<const Hit> hits, Target target) const override {
@@ -76,7 +87,7 @@ public:
         for (const Hit& hit : hits) {
             result += text(cursor) + ": ";
             result += name(hit.user_data, target == Target::boxes ? Detail::object : Detail::part) + "\n";
-            result += target == Target::boxes ? row("  on", "its bounding box") : primitive_row(hit);
+            result += target == Target::boxes ? row("  on", "its bounding box") : primitive_rows(hit);
             result += place_rows(hit);
         }
         return result;
@@ -99,9 +110,9 @@ public:
     [[nodiscard]] std::string verdict(Vec2 cursor, const Verdict& verdict) const override {
         const Explanation& why = verdict.explanation;
         std::string result = text(cursor) + ": " + name(verdict.user_data, Detail::part) + "\n";
-        result += row("  reason", to_string(why.reason));
+        result += row("  reason", name_of(why.reason));
         result += row("", app::printable(why.message));
-        if (why.hit) result += primitive_row(*why.hit) + place_rows(*why.hit);
+        if (why.hit) result += primitive_rows(*why.hit) + place_rows(*why.hit);
         if (why.occluder) result += row("  occluder", name(why.occluder->user_data, Detail::part));
         if (verdict.matches > 1) {
             result += row("  note", "of " + to_string(verdict.matches) +
@@ -130,13 +141,14 @@ private:
         return result + ")" + in_file(stage_.model(user_data));
     }
 
-    [[nodiscard]] std::string primitive_row(const Hit& hit) const {
+    [[nodiscard]] std::string primitive_rows(const Hit& hit) const {
         const io::Object& object = stage_.object(hit.user_data);
         std::string value = primitive_noun(object) + " " + to_string(hit.primitive);
         value += ", face " + to_string(object.geometry->face(hit.primitive));
         value += hit.vertex_count == 1 ? ", vertex" : ", vertices";
         for (std::size_t i = 0; i < hit.vertex_count; ++i) value += " " + to_string(hit.vertices[i]);
-        return row(std::string("  ") + name_of(hit.kind), value);
+        return row(std::string("  ") + name_of(hit.kind), value) + names_row("  material", stage_.material_at(hit)) +
+               names_row("  joint", stage_.joint_at(hit));
     }
 
     [[nodiscard]] static std::string place_rows(const Hit& hit) {

@@ -13,22 +13,24 @@ BoundsPicker::BoundsPicker(const Stage& stage) {
             const Result<ObjectDesc> desc = stage.scene.describe(id);
             if (desc && desc->visible) box = merge(box, *stage.scene.bounds(id, Fit::tight));
         }
-        if (!box.empty()) entries_.push_back({box, stage.id(first), first});
+        if (!box.empty())
+            entries_.push_back({box, stage.id(first), first, stage.scene.describe(stage.id(first))->layers});
         first = end;
     }
 }
 
-std::optional<Hit> BoundsPicker::pick(const Camera& camera, Vec2 cursor) const {
-    const std::vector<Hit> hits = pick_all(camera, cursor);
+std::optional<Hit> BoundsPicker::pick(const Camera& camera, Vec2 cursor, std::uint64_t layers) const {
+    const std::vector<Hit> hits = pick_all(camera, cursor, layers);
     if (hits.empty()) return std::nullopt;
     return hits.front();
 }
 
-std::vector<Hit> BoundsPicker::pick_all(const Camera& camera, Vec2 cursor) const {
+std::vector<Hit> BoundsPicker::pick_all(const Camera& camera, Vec2 cursor, std::uint64_t layers) const {
     std::vector<Hit> hits;
     if (!camera.contains(cursor)) return hits;
     const Ray ray = camera.ray_at(cursor);
     for (const Entry& entry : entries_) {
+        if ((entry.layers & layers) == 0) continue;
         const std::optional<SolidHit> met = intersect(ray, entry.box);
         if (!met) continue;
         hits.push_back({.object = entry.object,

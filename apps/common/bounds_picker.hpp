@@ -21,14 +21,15 @@ public:
         Box box;
         ObjectId object;
         std::uint64_t user_data = 0;
+        std::uint64_t layers = 0;
     };
 
     /// Takes the boxes as they are now, in time that grows with the vertices. Make another after a change of pose.
     explicit BoundsPicker(const Stage& stage);
 
-    [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Vec2 cursor) const;
-    /// One hit for each box, nearest first.
-    [[nodiscard]] std::vector<Hit> pick_all(const Camera& camera, Vec2 cursor) const;
+    [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Vec2 cursor, std::uint64_t layers) const;
+    /// One hit for each box on any of `layers`, nearest first.
+    [[nodiscard]] std::vector<Hit> pick_all(const Camera& camera, Vec2 cursor, std::uint64_t layers) const;
 
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 

@@ -2,6 +2,9 @@
 
 #include "common/values.hpp"
 
+#include <cmath>
+#include <limits>
+
 namespace pickray::app {
 namespace {
 
@@ -46,6 +49,28 @@ Result<> add_plane(std::vector<Plane>& planes, std::string_view text) {
     return {};
 }
 
+// A name may hold an equals sign, and a number cannot.
+Result<> add_morph(std::vector<io::MorphWeight>& morphs, std::string_view text) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == 0 || equals == std::string_view::npos)
+        return wrong_command("expected NAME=WEIGHT, such as smile=0.5");
+    const Result<double> weight = parse_number(text.substr(equals + 1));
+    if (!weight) return weight.error();
+    if (std::abs(*weight) > std::numeric_limits<float>::max()) return wrong_command("the weight is too large");
+    const std::string name(text.substr(0, equals));
+    std::erase_if(morphs, [&](const io::MorphWeight& earlier) { return earlier.name == name; });
+    morphs.push_back({name, *weight});
+    return {};
+}
+
+// The library checks its options before it looks for the file.
+Result<std::string> parse_encoding(std::string_view text) {
+    if (text.empty()) return wrong_command("a name is missing");
+    const Result<io::Model> tried = io::load({}, {.encoding = std::string(text)});
+    if (tried || tried.error().code != ErrorCode::invalid_argument) return std::string(text);
+    return wrong_command("this system knows no such encoding; CP949, SHIFT_JIS, GBK and CP1251 are usual names");
+}
+
 Flag limit_flag(const char* name, const std::string& what, std::uint64_t& limit) {
     return {name, "N", what + " (default " + std::to_string(limit) + ")", store(limit, parse_whole_number)};
 }
@@ -68,23 +93,25 @@ FlagGroup camera_flags(CameraFlags& target) {
              {"--size", "WxH", "The size in pixels (default 1280x720)", store(target.size, parse_size)}}};
 }
 
-FlagGroup pose_flags(SceneFlags& target) {
+FlagGroup scene_flags(SceneFlags& target) {
     const auto any_text = [](std::string_view text) { return Result<std::string>(std::string(text)); };
     return {"Scene",
             {{"--animation", "NAME_OR_INDEX", "Pose the models by this animation", store(target.animation, any_text)},
-             {"--time", "SECONDS", "The moment of that animation, or of the first", store(target.time, parse_number)}}};
-}
-
-FlagGroup scene_flags(SceneFlags& target) {
-    FlagGroup group = pose_flags(target);
-    group.flags.push_back({.names = "--clip",
-                           .value = "A,B,C,D",
-                           .help = "Keep only where Ax + By + Cz + D >= 0; may be repeated",
-                           .take = [&target](std::string_view text) { return add_plane(target.clip_planes, text); },
-                           .repeats = true});
-    group.flags.push_back({"--cull", "material|none|back", "Which faces are not drawn (default material)",
-                           store(target.cull, parse_cull)});
-    return group;
+             {"--time", "SECONDS", "The moment of that animation, or of the first", store(target.time, parse_number)},
+             {.names = "--morph",
+              .value = "NAME=WEIGHT",
+              .help = "Set a morph target; may be repeated",
+              .take = [&target](std::string_view text) { return add_morph(target.morphs, text); },
+              .repeats = true},
+             {.names = "--clip",
+              .value = "A,B,C,D",
+              .help = "Keep only where Ax + By + Cz + D >= 0; may be repeated",
+              .take = [&target](std::string_view text) { return add_plane(target.clip_planes, text); },
+              .repeats = true},
+             {"--cull", "material|none|back", "Which faces are not drawn (default material)",
+              store(target.cull, parse_cull)},
+             {"--encoding", "NAME", "The code page of names, such as CP949 or SHIFT_JIS",
+              store(target.encoding, parse_encoding)}}};
 }
 
 FlagGroup limit_flags(io::Limits& target) {

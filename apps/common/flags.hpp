@@ -34,16 +34,15 @@ struct SceneFlags {
     std::optional<std::string> animation; ///< A name or an index.
     std::optional<double> time;           ///< In seconds.
     std::vector<Plane> clip_planes;
-    std::optional<Cull> cull; ///< Left out, as each material says.
+    std::optional<Cull> cull;            ///< Left out, as each material says.
+    std::vector<io::MorphWeight> morphs; ///< No name is there twice.
+    std::string encoding;                ///< As in `io::LoadOptions`.
 };
 
 /// --eye, --target, --up, --fov, --ortho, --near, --far and --size.
 [[nodiscard]] FlagGroup camera_flags(CameraFlags& target);
 
-/// --animation and --time.
-[[nodiscard]] FlagGroup pose_flags(SceneFlags& target);
-
-/// The pose flags, --clip and --cull.
+/// --animation, --time, --morph, --clip, --cull and --encoding.
 [[nodiscard]] FlagGroup scene_flags(SceneFlags& target);
 
 /// A --max-... flag for each of the loaders' limits.

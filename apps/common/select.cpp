@@ -54,6 +54,8 @@ Result<> drop_those_that_stick_out(const Stage& stage, const Camera& camera, con
 Result<std::vector<Selected>> select_objects(const Stage& stage, const Camera& camera, const Region& region,
                                              const SelectOptions& options, const Filter& filter) {
     std::vector<Selected> chosen = stage.scene.select(camera, region, options, filter);
+    std::sort(chosen.begin(), chosen.end(),
+              [](const Selected& a, const Selected& b) { return a.user_data < b.user_data; });
     if (options.primitives) return chosen;
 
     const auto same_object = [&](const Selected& a, const Selected& b) {

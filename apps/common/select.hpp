@@ -8,8 +8,8 @@
 
 namespace pickray::app {
 
-/// `Scene::select` for a person's objects. Unless primitives are asked for, one part stands for its whole object,
-/// which is enclosed only if all its parts are.
+/// `Scene::select` for a person's objects, by ascending user data. Unless primitives are asked for, one part stands
+/// for its whole object, which is enclosed only if all its parts are.
 Result<std::vector<Selected>> select_objects(const Stage& stage, const Camera& camera, const Region& region,
                                              const SelectOptions& options, const Filter& filter);
 

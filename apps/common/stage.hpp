@@ -13,6 +13,17 @@
 
 namespace pickray::app {
 
+/// The layers of a stage's scene. A filter that names none sees all that is drawn.
+namespace layer {
+inline constexpr std::uint64_t drawn = 1;      ///< Every object.
+inline constexpr std::uint64_t selectable = 2; ///< What clicks, snaps and regions do not pass through.
+inline constexpr std::uint64_t hoverable = 4;
+inline constexpr std::uint64_t thin = 8; ///< Lines and points.
+} // namespace layer
+
+/// Whether `part` is a surface that is blended with what lies behind it.
+[[nodiscard]] bool is_blended(const io::Part& part);
+
 /// A model, and where its objects are in a scene.
 struct StagedModel {
     std::string file; ///< As it was given, in UTF-8; empty for the demo scene.
@@ -23,6 +34,9 @@ struct StagedModel {
 };
 
 /// Several models in one scene. User data counts the scene's objects from 0: by model, node, instance and part.
+///
+/// Of coincident surfaces, a blended one is drawn over an opaque one and over those blended before it. Picks prefer the
+/// lower id, so ids ascend in that order, from the top down, and not with the user data.
 struct Stage {
     Scene scene;
     std::vector<StagedModel> models;
@@ -41,12 +55,22 @@ struct Stage {
     };
     [[nodiscard]] Parts parts_with(std::uint64_t user_data) const;
 
+    /// The name of the hit part's material, and of the joint that moves the place most. Empty where there is none.
+    [[nodiscard]] const std::string& material_at(const Hit& hit) const;
+    [[nodiscard]] std::string joint_at(const Hit& hit) const;
+
+    /// Those of all the models, each once.
+    [[nodiscard]] io::Names names() const;
+
+    /// What a view of everything should hold: all that is visible, or if nothing is, all that is hidden.
+    [[nodiscard]] Box bounds_to_frame(Fit fit) const;
+
     /// The loaders' warnings, each with its file's name.
     [[nodiscard]] std::vector<std::string> warnings() const;
 };
 
-/// Loads `files`, or with none the demo scene, posed and culled as `flags` say. Progress runs from 0 to 1 once over
-/// all the files. An animation that no model has is a `wrong_command`; a model that lacks it stays at rest.
+/// Loads `files`, or with none the demo scene, as `flags` say. Progress runs from 0 to 1 once over all the files.
+/// An animation or a morph that no model has is a `wrong_command`; a model that lacks it goes without.
 Result<Stage> load_stage(std::span<const std::filesystem::path> files, const SceneFlags& flags,
                          const io::LoadOptions& options = {});
 

@@ -4,12 +4,23 @@
 namespace cli_test {
 namespace {
 
+std::string without(std::string text, const std::string& piece) {
+    for (std::size_t at = 0; (at = text.find(piece)) != std::string::npos;) text.erase(at, piece.size());
+    return text;
+}
+
+bool says_so_instead(const Case& one, const Outcome& outcome) {
+    if (one.or_says.empty() || (outcome.status != 0 && outcome.status != 1)) return false;
+    return mentions(without(outcome.errors, one.arguments.at(1)), one.or_says);
+}
+
 void check(const Case& one) {
     SCOPED_TRACE(one.name);
     Launch launch{.arguments = one.arguments, .folder = PICKRAY_CASES, .memory_cap = std::size_t{2} << 30};
     launch.arguments.emplace_back("--json");
     Outcome outcome = Process(launch).finish();
     if (!one.expected.empty()) {
+        if (says_so_instead(one, outcome)) return;
         EXPECT_TRUE(prints(outcome, one.expected, one.tolerance));
         return;
     }
@@ -18,8 +29,7 @@ void check(const Case& one) {
     if (one.status == 1) {
         EXPECT_NE(outcome.errors.find(file), std::string::npos) << outcome.errors;
     }
-    for (std::size_t at = 0; (at = outcome.errors.find(file)) != std::string::npos;)
-        outcome.errors.erase(at, file.size());
+    outcome.errors = without(outcome.errors, file);
     EXPECT_TRUE(refuses(outcome, one.status, one.error));
 }
 
@@ -33,6 +43,15 @@ TEST(Acceptance, ClicksAreRightUnderEveryCameraConvention) { check_all("click.js
 TEST(Acceptance, PicksFollowPosesCutOutsAndClipPlanes) { check_all("drawn.jsonl"); }
 TEST(Acceptance, RadiiSnapsAndRegionsFindWhatTheyShould) { check_all("select.jsonl"); }
 TEST(Acceptance, OddFilesLoadAndBrokenOnesAreRefusedInTwoGigabytes) { check_all("files.jsonl"); }
+
+TEST(Acceptance, OnlyAMessageThatNamesTheCauseStandsForAnAnswer) {
+    const Case one{.arguments = {"info", "hole.dae"}, .or_says = R"(\bholes?\b)"};
+    EXPECT_TRUE(says_so_instead(one, {0, "{}", "warning: hole.dae: Holes are filled"}));
+    EXPECT_TRUE(says_so_instead(one, {1, "", "hole.dae: a polygon has a hole"}));
+    EXPECT_FALSE(says_so_instead(one, {1, "", "hole.dae: the whole file is bad"}));
+    EXPECT_FALSE(says_so_instead(one, {-6, "", "a hole"}));
+    EXPECT_FALSE(says_so_instead({.arguments = one.arguments}, {1, "", "a hole"}));
+}
 
 TEST(Acceptance, TheComparisonNoticesEachKindOfDifference) {
     const Outcome outcome{0, R"({"a":[1,2.5],"b":"x"})", ""};

@@ -12,7 +12,8 @@ struct Case {
     std::string expected;               ///< For `prints`; empty for a refusal.
     double tolerance = 0;
     int status = 0;
-    std::string error; ///< The pattern for `refuses`.
+    std::string error;   ///< The pattern for `refuses`.
+    std::string or_says; ///< A warning or a refusal that matches this pattern will do in place of the answer.
 };
 
 std::vector<Case> read_cases(const std::string& file);

@@ -6,16 +6,22 @@
 #include <array>
 #include <fstream>
 #include <sstream>
+#include <stdexcept>
 
 namespace cli_test {
 
-testing::AssertionResult refuses(const Outcome& outcome, int status, const std::string& pattern) {
+bool mentions(const std::string& text, const std::string& pattern) {
     regex_t compiled{};
     if (regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0) {
-        return testing::AssertionFailure() << "bad pattern " << pattern;
+        throw std::invalid_argument("bad pattern " + pattern);
     }
-    const bool named = regexec(&compiled, outcome.errors.c_str(), 0, nullptr, 0) == 0;
+    const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
     regfree(&compiled);
+    return found;
+}
+
+testing::AssertionResult refuses(const Outcome& outcome, int status, const std::string& pattern) {
+    const bool named = mentions(outcome.errors, pattern);
     if (outcome.status == status && outcome.out.empty() && named) return testing::AssertionSuccess();
     return testing::AssertionFailure() << "expected status " << status << " and /" << pattern << "/, got status "
                                        << outcome.status << ", output '" << outcome.out << "' and " << outcome.errors;
@@ -28,6 +34,12 @@ void Cli::SetUp() {
 }
 
 void Cli::TearDown() { std::filesystem::remove_all(folder_); }
+
+std::string Cli::read(const std::string& name) const {
+    std::ostringstream bytes;
+    bytes << std::ifstream(folder_ / name, std::ios::binary).rdbuf();
+    return bytes.str();
+}
 
 void Cli::write(const std::string& name, const std::string& bytes) const {
     std::ofstream(folder_ / name, std::ios::binary) << bytes;

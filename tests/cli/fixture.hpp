@@ -14,8 +14,10 @@ namespace cli_test {
 /// each line. Objects match on the keys given, lists whole and in order, and numbers with a point within `tolerance`.
 testing::AssertionResult prints(const Outcome& outcome, const std::string& expected, double tolerance = 1e-6);
 
-/// Whether the program ended with `status`, printed nothing on standard output, and gave a message that the extended
-/// regular expression `pattern` matches in any letter case.
+/// Whether the extended regular expression `pattern` matches some of `text`, in any letter case.
+bool mentions(const std::string& text, const std::string& pattern);
+
+/// Whether the program ended with `status`, printed nothing on standard output, and mentioned `pattern` in its message.
 testing::AssertionResult refuses(const Outcome& outcome, int status, const std::string& pattern);
 
 /// A rectangle facing +z, as two triangles that share the diagonal from its lower left corner.
@@ -42,6 +44,7 @@ protected:
     void TearDown() override;
 
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+    [[nodiscard]] std::string read(const std::string& name) const;
     void write(const std::string& name, const std::string& bytes) const;
     void write_gltf(const std::string& name, const std::vector<PanelNode>& nodes) const;
 

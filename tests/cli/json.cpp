@@ -51,7 +51,7 @@ std::vector<Case> read_cases(const std::string& file) {
         const Json json = Json::parse(line);
         cases.push_back({json.at("name").get<std::string>(), json.at("args").get<std::vector<std::string>>(),
                          json.contains("expect") ? json["expect"].dump() : "", json.value("tolerance", 1e-4),
-                         json.value("exit", 0), json.value("error", "")});
+                         json.value("exit", 0), json.value("error", ""), json.value("or_says", "")});
     }
     return cases;
 }

@@ -56,6 +56,14 @@ bool cap_memory([[maybe_unused]] std::size_t bytes) {
 #endif
 }
 
+bool cap_files(const Launch& launch) {
+    if (launch.file_cap == 0) return true;
+    std::signal(SIGXFSZ, launch.ends_at_file_cap ? SIG_DFL : SIG_IGN);
+    const rlimit limit{launch.file_cap, launch.file_cap};
+    const rlimit no_core{0, 0};
+    return setrlimit(RLIMIT_FSIZE, &limit) == 0 && setrlimit(RLIMIT_CORE, &no_core) == 0;
+}
+
 void drain(const pollfd& polled, int& end, std::string& text) {
     if (polled.revents == 0) return;
     std::array<char, 4096> buffer{};
@@ -86,7 +94,9 @@ Process::Process(const Launch& launch) {
         dup2(in.reader, STDIN_FILENO);
         dup2(out.writer, STDOUT_FILENO);
         dup2(errors.writer, STDERR_FILENO);
-        if (chdir(launch.folder.c_str()) == 0 && cap_memory(launch.memory_cap)) execv(argv[0], argv.data());
+        if (chdir(launch.folder.c_str()) == 0 && cap_memory(launch.memory_cap) && cap_files(launch)) {
+            execv(argv[0], argv.data());
+        }
         _exit(127);
     }
     for (const int end : {in.reader, out.writer, errors.writer}) close(end);

@@ -23,6 +23,9 @@ struct Launch {
     /// In bytes; 0 for none. It is not applied under a sanitizer, which reserves terabytes of addresses.
     std::size_t memory_cap = 0;
     bool errors_on_terminal = false;
+    /// The size in bytes that no file may pass; 0 for none. A write beyond it fails, or else ends the program.
+    std::size_t file_cap = 0;
+    bool ends_at_file_cap = false;
 };
 
 struct Outcome {

@@ -15,16 +15,18 @@ TEST_F(Refusal, AWrongCommandNamesTheFlagAndTheCause) {
         {"pick", "--at is required"},
         {"pick --at", "--at"},
         {"pick --at 1,1 --wat", "--wat"},
-        {"pick --at 1", "--at '1'.*2 numbers"},
+        {"pick --at 1", "--at: '1'.*2 numbers"},
         {"pick --at 1,2,", "--at.*missing"},
         {"pick --at 1,1 --at 1,2px", "--at.*'2px' is not a number"},
         {"pick --at inf,1", "--at.*finite"},
         {"pick --at 1e999,1", "--at.*range"},
+        {"pick --at 1e-999,1", "--at.*range"},
+        {"pick --at +-1,1", "--at.*not a number"},
         {"pick --at 1,1 --radius -1", "--radius.*negative"},
-        {"pick --at 1,1 --radius 2 --bounds", "--bounds.*--radius"},
+        {"pick --at 1,1 --radius 2 --bounds", "--radius excludes --bounds"},
         {"pick --at 1,1 --fov 180", "--fov.*less than 180"},
-        {"pick --at 1,1 --fov 40 --fov 50", "--fov is given twice"},
-        {"pick --at 1,1 --fov 40 --ortho 2", "--ortho.*--fov"},
+        {"pick --at 1,1 --fov 40 --fov 50", "--fov.*at most 1"},
+        {"pick --at 1,1 --fov 40 --ortho 2", "--fov excludes --ortho"},
         {"pick --at 1,1 --ortho 0", "--ortho.*more than 0"},
         {"pick --at 1,1 --near 0", "--near.*more than 0"},
         {"pick --at 1,1 --far -1", "--far.*more than 0"},
@@ -33,10 +35,15 @@ TEST_F(Refusal, AWrongCommandNamesTheFlagAndTheCause) {
         {"pick --at 1,1 --eye 0,5,0 --target 0,0,0 --up 0,1,0", "--up lies along"},
         {"pick --at 1,1 --size 800", "--size.*1280x720"},
         {"pick --at 1,1 --size 800x-1", "--size"},
-        {"pick --at 1,1 --camera c.json --size 8x8", "--camera.*--size"},
+        {"pick --at 1,1 --camera c.json --size 8x8", "--size excludes --camera"},
         {"pick --at 1,1 --clip 0,0,0,1", "--clip.*zero"},
         {"pick --at 1,1 --cull front", "--cull.*material, none or back"},
         {"pick --at 1,1 --time soon", "--time.*not a number"},
+        {"info --morph smile", "--morph.*NAME=WEIGHT"},
+        {"info --morph =1", "--morph.*NAME=WEIGHT"},
+        {"info --morph smile=", "--morph.*missing"},
+        {"info --morph smile=0,5", "--morph.*'0,5' is not a number"},
+        {"info --morph smile=1e39", "--morph.*too large"},
         {"info --max-instances -1", "--max-instances.*whole number"},
         {"snap --at 1,1", "--radius is required"},
         {"snap --at 1,1 --radius 8 --crease 200", "--crease.*180"},
@@ -44,12 +51,55 @@ TEST_F(Refusal, AWrongCommandNamesTheFlagAndTheCause) {
         {"select --box 1,2,3", "--box.*4 numbers"},
         {"select --lasso 1,2,3,4", "--lasso.*(three|3)"},
         {"select --lasso 1,2,3,4,5,6,7", "--lasso.*no Y"},
-        {"select --box 1,2,3,4 --lasso 1,2,3,4,5,0", "--lasso.*--box"},
+        {"select --box 1,2,3,4 --lasso 1,2,3,4,5,0", "--box excludes --lasso"},
         {"explain --at 1,1", "--object is required"},
         {"render", "--output is required"},
         {"render -o x.png --size 20000x10", "--size.*16384"},
     };
     for (const auto& example : examples) EXPECT_TRUE(refuses(run(example.first), 2, example.second)) << example.first;
+}
+
+/// Whether it is a refusal with `status` in a few lines of whole characters.
+testing::AssertionResult refuses_briefly(const Outcome& outcome, int status, const std::string& pattern) {
+    if (outcome.errors.size() > 600 || outcome.errors.find("\\x") != std::string::npos) {
+        return testing::AssertionFailure() << outcome.errors.substr(0, 1000);
+    }
+    return refuses(outcome, status, pattern);
+}
+
+std::string long_word() {
+    std::string word;
+    for (int i = 0; i < 10'000; ++i) word += "긴";
+    return word;
+}
+
+TEST_F(Refusal, QuotesOnlyAShortPieceOfALongValue) {
+    const Examples examples{
+        {"@", "is not a command"},
+        {"info --@", "not expected"},
+        {"info --json=@", "json"},
+        {"pick --at 1,@", "--at.*is not a number"},
+        {"info --max-instances @", "whole number"},
+        {"info --animation @", "no such animation"},
+        {"info --morph @=1", "--morph.*morph target"},
+        {"info --encoding @", "no such encoding"},
+        {"explain --at 1,1 --object @", "no object has that name"},
+    };
+    for (auto [command, cause] : examples) {
+        EXPECT_TRUE(refuses_briefly(run(command.replace(command.find('@'), 1, long_word())), 2, cause)) << cause;
+    }
+    Process process(launch("pick --at -"));
+    process.send(long_word() + "\n");
+    EXPECT_TRUE(refuses_briefly(process.finish(), 2, "line 1 .*is not a number"));
+    EXPECT_LT(run("info " + long_word()).errors.size(), 5000U);
+}
+
+TEST_F(Refusal, HelpIsGivenWhateverElseIsWrong) {
+    for (const char* command : {"pick --at 1 --help", "pick --fov 1 --fov 2 --ortho 3 -h", "--help pick --at 1"}) {
+        const Outcome outcome = run(command);
+        EXPECT_EQ(outcome.status, 0) << command;
+        EXPECT_PRED_FORMAT2(testing::IsSubstring, "--bounds", outcome.out);
+    }
 }
 
 TEST_F(Refusal, OneUnusableModelStopsTheAnswer) {
@@ -110,6 +160,12 @@ TEST_F(CameraFile, AFaultNamesTheFileAndTheKey) {
     }
     EXPECT_TRUE(refuses(run("pick --camera gone.json --at 1,1"), 1, "gone.json: no such file"));
     EXPECT_TRUE(refuses(run("pick --camera . --at 1,1"), 1, "folder"));
+}
+
+TEST_F(CameraFile, AFaultQuotesOnlyAShortPiece) {
+    EXPECT_TRUE(refuses_briefly(pick_with("{\"" + long_word()), 1, "not valid JSON.*line 1"));
+    EXPECT_TRUE(refuses_briefly(pick_with("{\"" + long_word() + "\":1}"), 1, "is not a key"));
+    EXPECT_TRUE(refuses_briefly(pick_with("[" + std::string(9000, '9') + "]"), 1, "overflow"));
 }
 
 #ifndef PICKRAY_SANITIZED

@@ -1,7 +1,9 @@
 #include "cli/fixture.hpp"
+#include "viewer/blended.hpp"
 
 #include <stb_image.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
@@ -120,6 +122,67 @@ TEST_F(Render, TheDemoIsShadedAndWhollyInView) {
         }
     }
     EXPECT_GT(colours.size(), 500U);
+}
+
+TEST_F(Render, WhatIsNotSelectableIsDrawnAndWhatIsHiddenIsNot) {
+    std::filesystem::copy_file(PICKRAY_SCENES "/marked.gltf", folder() / "marked.gltf");
+    const std::string view = "marked.gltf --eye 0,0,10 --target 0,0,0 --ortho 20 --size 200x200 -o out.png --time ";
+    const Png early = picture(view + "0.5");
+    const Png late = picture(view + "1.5");
+    const Pixel wall = early.at(115, 100);
+    EXPECT_GT(apart(late.at(100, 70), wall), 50) << "ghost";
+    for (const auto& [x, y] : {std::pair(160, 70), std::pair(100, 130)}) {
+        EXPECT_GT(apart(early.at(x, y), wall), 50) << x;
+        EXPECT_LE(apart(late.at(x, y), wall), 3) << x;
+    }
+}
+
+class Textured : public Render {
+protected:
+    void SetUp() override {
+        Render::SetUp();
+        std::filesystem::copy_file(PICKRAY_SCENES "/blended.gltf", folder() / "blended.gltf");
+        for (const char* flag : blended::camera) scene.append(" ").append(flag);
+    }
+
+    std::string scene = "blended.gltf";
+};
+
+TEST_F(Textured, LayersShowInTheirOwnColoursWithThePickedOneInFront) {
+    const Png png = picture(scene + " -o out.png");
+    for (const blended::Stack& stack : blended::stacks) {
+        SCOPED_TRACE(stack.object);
+        const pickray::Vec2 pixel = blended::pixel_at(stack.place);
+        const Pixel color = png.at(static_cast<int>(pixel.x), static_cast<int>(pixel.y));
+        // Shadows darken the lower layers, so only which colours show, and which shows most, is known.
+        for (std::size_t i = 0; i < 3; ++i) {
+            if (stack.shares[i] >= 0.5) {
+                EXPECT_GT(color[i], std::max(color[(i + 1) % 3], color[(i + 2) % 3]));
+            }
+            if (stack.shares[i] == 0 || stack.shares[i] >= 0.25) {
+                EXPECT_EQ(color[i] > 50, stack.shares[i] > 0) << i << " is " << color[i];
+            }
+        }
+        const std::string at = std::to_string(pixel.x) + "," + std::to_string(pixel.y);
+        EXPECT_TRUE(prints(run("pick --json --at " + at + " " + scene), std::string(R"([{"hits":[{"object":")") +
+                                                                            stack.object + R"(","material":")" +
+                                                                            stack.material + R"("}]}])"));
+    }
+}
+
+TEST_F(Textured, SelectListsBlendedObjectsInTheFilesOrder) {
+    EXPECT_TRUE(prints(run("select --json --box 400,300,640,301 " + scene),
+                       R"([{"objects":[{"node":0},{"node":3},{"node":4},{"node":5}]}])"));
+}
+
+TEST_F(Textured, AnOpaqueTexturePastALimitIsLeftOutWithAWarning) {
+    std::string text = read("blended.gltf");
+    for (std::size_t at = 0; (at = text.find("BLEND")) != std::string::npos;) text.replace(at, 5, "OPAQUE");
+    write("opaque.gltf", text);
+    const Outcome outcome = run("render opaque.gltf --max-image-pixels 2 --size 8x8 -o out.png");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "warning: drawn without its textures", outcome.errors);
+    EXPECT_TRUE(refuses(run("render blended.gltf --max-image-pixels 2 --size 8x8 -o out.png"), 1, "limit"));
 }
 
 TEST_F(Render, AFileThatCannotBeWrittenIsNamedAndAnInputIsSpared) {

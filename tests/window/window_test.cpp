@@ -1,14 +1,20 @@
 // Real input from xdotool to the real programs, on a display of the test's own. The Windows programs are in the folder
-// PICKRAY_WINDOWS_BIN and run under Wine. Every step waits for what the program logs, never for a length of time.
+// PICKRAY_WINDOWS_BIN and run under Wine. Every step waits for what the program logs or shows, never for a time.
+#include "viewer/blended.hpp"
 #include "viewer/targets.hpp"
 #include "window/process.hpp"
+#include "window/screen.hpp"
 
 #include <gtest/gtest.h>
 
+#include <unistd.h>
+
+#include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
 #include <sstream>
+#include <thread>
 
 namespace window {
 namespace {
@@ -18,15 +24,23 @@ using pickray::Vec3;
 using targets::cursor_over;
 using Words = std::vector<std::string>;
 
+std::filesystem::path screen_folder() {
+    return std::filesystem::temp_directory_path() / ("pickray-screen-" + std::to_string(getpid()));
+}
+
 class Display : public testing::Environment {
     void SetUp() override {
-        server_ = std::make_unique<Process>(
-            Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-noreset"});
+        std::filesystem::create_directory(screen_folder());
+        server_ = std::make_unique<Process>(Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24",
+                                                  "-nolisten", "tcp", "-noreset", "-fbdir", screen_folder()});
         setenv("DISPLAY", (":" + server_->read_line().value()).c_str(), 1);
         setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
         unsetenv("WAYLAND_DISPLAY");
     }
-    void TearDown() override { server_.reset(); }
+    void TearDown() override {
+        server_.reset();
+        std::filesystem::remove_all(screen_folder());
+    }
 
     std::unique_ptr<Process> server_;
 };
@@ -90,10 +104,14 @@ std::string selection(const Words& names) {
     return R"({"event":"select","objects":[)" + list + "]}";
 }
 
+Words viewer_on(const std::string& front_end) {
+    return front_end == "OpenGL" ? Words{PICKRAY_VIEW} : under_wine("pickray-view.exe");
+}
+
 class FrontEnd : public testing::TestWithParam<std::string> {
 protected:
     static Words command() {
-        Words words = GetParam() == "OpenGL" ? Words{PICKRAY_VIEW} : under_wine("pickray-view.exe");
+        Words words = viewer_on(GetParam());
         words.insert(words.end(), {PICKRAY_VIEWER_SCENE, "--eye=0,0,10", "--target=0,0,0", "--fov=90", "--size=800x600",
                                    "--log-events"});
         return words;
@@ -160,6 +178,47 @@ TEST_P(FrontEnd, ALassoTakesWhatItHoldsAndNotWhatItGoesAround) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Both, FrontEnd, testing::Values("OpenGL", "Direct3D11"),
+                         [](const auto& front_end) { return front_end.param; });
+
+using Picture = testing::TestWithParam<std::string>;
+
+/// Empty if every stack of blended.gltf has its colour in the window whose corner is at `corner` of the screen.
+std::string wrong_stacks(Vec2 corner) {
+    const auto color_at = [&](Vec2 place) { return screen_color(screen_folder(), corner + blended::pixel_at(place)); };
+    std::ostringstream faults;
+    for (const blended::Stack& stack : blended::stacks) {
+        Vec3 expected;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Vec3 swatch = color_at(blended::swatches[i]);
+            if (swatch[i] < 150 || swatch[(i + 1) % 3] > 50) return "the opaque colours are not drawn";
+            expected = expected + swatch * stack.shares[i];
+        }
+        const Vec3 got = color_at(stack.place);
+        if (length(got - expected) > 4) faults << stack.object << ": " << got.x << " " << got.y << " " << got.z << "\n";
+    }
+    return faults.str();
+}
+
+TEST_P(Picture, BlendedLayersCoverOneAnotherFromFarToNear) {
+    Words command = viewer_on(GetParam());
+    command.insert(command.end(), blended::camera.begin(), blended::camera.end());
+    command.push_back(std::filesystem::path(PICKRAY_VIEWER_SCENE).replace_filename("blended.gltf"));
+    command.emplace_back("--log-events");
+    const Program viewer(command, event("ready"));
+
+    // In the corner the cursor hovers over nothing, and tells where the window is.
+    std::istringstream place(xdotool(viewer.move({0, 0}) + "getmouselocation"));
+    Vec2 corner;
+    place.ignore(64, ':') >> corner.x;
+    place.ignore(64, ':') >> corner.y;
+    // Nothing says when the X server has shown a frame.
+    for (int tries = 0; tries < 600 && !wrong_stacks(corner).empty(); ++tries) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+    EXPECT_EQ(wrong_stacks(corner), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Both, Picture, testing::Values("OpenGL", "Direct3D11"),
                          [](const auto& front_end) { return front_end.param; });
 
 TEST(MinimalExample, SelectsTheNearestCubeUnlessThePanelTakesTheClick) {

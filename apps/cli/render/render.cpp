@@ -12,7 +12,6 @@
 namespace pickray::cli {
 namespace {
 
-constexpr std::uint64_t thin_layer = 2;
 constexpr int longest_side = 16384;
 
 /// Shares the rows among the processor's threads. Only the calling one reports how far they have got.
@@ -37,7 +36,7 @@ public:
     Renderer(const Sight& sight, Picture& picture)
         : sight_(sight), shader_(sight), thin_only_(sight.filter), picture_(picture),
           seen_(picture.index(0, picture.height())) {
-        thin_only_.layers = thin_layer;
+        thin_only_.layers = app::layer::thin;
         for (std::uint64_t part = 0; part < sight.stage.size(); ++part) {
             has_thin_ = has_thin_ || sight.stage.object(part).mesh.topology() != Topology::triangles;
         }
@@ -73,7 +72,21 @@ private:
         std::optional<Hit> hit = thin_hit(cursor);
         if (!hit) hit = sight_.stage.scene.pick(sight_.camera, cursor, sight_.filter);
         if (!hit) return {background_};
-        return {shader_.shade(*hit, cursor), static_cast<std::uint32_t>(hit->user_data + 1)};
+        const Color color = shader_.opacity(*hit) < 1 ? blend_layers(cursor) : shader_.shade(*hit, cursor);
+        return {color, static_cast<std::uint32_t>(hit->user_data + 1)};
+    }
+
+    /// Every surface under `cursor`, each over those behind it.
+    [[nodiscard]] Color blend_layers(Vec2 cursor) const {
+        Color sum;
+        double uncovered = 1;
+        for (const Hit& hit : all_hits(sight_, cursor)) {
+            const double share = uncovered * shader_.opacity(hit);
+            sum = sum + shader_.shade(hit, cursor) * share;
+            uncovered -= share;
+            if (uncovered < blend_cutoff) break;
+        }
+        return sum + background_ * uncovered;
     }
 
     /// Lines and points have no area, so they are drawn where a small radius picks them.
@@ -106,13 +119,6 @@ private:
 
 } // namespace
 
-void set_thin_layer(app::Stage& stage) {
-    for (std::uint64_t part = 0; part < stage.size(); ++part) {
-        if (stage.object(part).mesh.topology() != Topology::triangles)
-            *stage.scene.set_layers(stage.id(part), thin_layer);
-    }
-}
-
 Result<Picture> render(const Sight& sight, std::span<const Vec2> cursors) {
     const Viewport& area = sight.camera.viewport();
     const double width = std::ceil(area.x + area.width);
@@ -122,7 +128,9 @@ Result<Picture> render(const Sight& sight, std::span<const Vec2> cursors) {
                                   std::to_string(longest_side) + " pixels");
     }
     Picture picture(static_cast<int>(width), static_cast<int>(height));
-    Renderer renderer(sight, picture);
+    Sight drawn = sight;
+    drawn.filter.layers = app::layer::drawn;
+    Renderer renderer(drawn, picture);
     ProgressLine progress("Drawing");
     for_each_row(
         picture.height(), [&](int y) { renderer.draw_row(y); }, [&](double done) { progress.show(0.8 * done); });

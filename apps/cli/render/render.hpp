@@ -7,11 +7,8 @@
 
 namespace pickray::cli {
 
-/// Adds lines and points to a layer of their own, by which `render` finds them.
-void set_thin_layer(app::Stage& stage);
-
-/// What each pixel of the framebuffer picks, up to the viewport's bottom right corner, with `cursors` marked.
-/// Refuses a picture that is too large as a `wrong_command`.
+/// What is drawn at each pixel of the framebuffer, selectable or not, up to the viewport's bottom right corner, with
+/// `cursors` marked. Refuses a picture that is too large as a `wrong_command`.
 Result<Picture> render(const Sight& sight, std::span<const Vec2> cursors);
 
 } // namespace pickray::cli

@@ -1,5 +1,7 @@
 #include "cli/render/shader.hpp"
 
+#include "cli/render/paint.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -10,8 +12,6 @@ namespace {
 template <std::size_t N> Vec3 first_three(const std::array<float, N>& values) {
     return {values[0], values[1], values[2]};
 }
-
-Color tinted(Color a, Color b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
 /// Steps of the golden angle keep the hues of neighbouring numbers far apart.
 Color object_color(std::size_t number) {
@@ -40,24 +40,25 @@ Vec3 skinned_normal(const io::Part& part, std::span<const Mat4> palette, std::ui
     return sum;
 }
 
-Color texel_at(const io::Image& image, Vec2 texcoord) {
-    const auto cell = [](double t, std::uint32_t count) {
-        return static_cast<std::size_t>(std::clamp(t * count, 0.0, count - 1.0));
-    };
-    const std::uint8_t* texel =
-        &image.rgba[4 * (cell(texcoord.y, image.height) * image.width + cell(texcoord.x, image.width))];
-    return from_srgb(texel[0], texel[1], texel[2]);
+bool shows_materials(const app::Stage& stage, app::Stage::Parts parts) {
+    for (std::uint64_t part = parts.first; part < parts.end; ++part) {
+        if (is_textured(*stage.object(part).geometry)) return true;
+    }
+    return stage.model(parts.first).file.empty();
 }
 
 } // namespace
 
-Shader::Shader(const Sight& sight) : sight_(sight) {
+Shader::Shader(const Sight& sight) : sight_(sight), casting_shadows_(sight.filter) {
+    casting_shadows_.accept_hit = [this](const Hit& hit) { return opacity(hit) >= 0.5; };
     for (const app::StagedModel& staged : sight.stage.models) {
         std::vector<Placement> placed = *staged.model.placements(staged.moment);
         std::move(placed.begin(), placed.end(), std::back_inserter(placements_));
     }
     for (std::size_t number = 0; colors_.size() < sight.stage.size(); ++number) {
-        colors_.resize(static_cast<std::size_t>(sight.stage.parts_with(colors_.size()).end), object_color(number));
+        const app::Stage::Parts parts = sight.stage.parts_with(colors_.size());
+        colors_.resize(static_cast<std::size_t>(parts.end),
+                       shows_materials(sight.stage, parts) ? std::nullopt : std::optional(object_color(number)));
     }
 
     // Rays give the picture's axes whatever the camera's handedness and conventions.
@@ -105,19 +106,24 @@ Vec3 Shader::smooth_normal(const Hit& hit) const {
 }
 
 Color Shader::base_color(const Hit& hit) const {
-    if (!sight_.stage.model(hit.user_data).file.empty()) return colors_[static_cast<std::size_t>(hit.user_data)];
+    if (const std::optional<Color>& color = colors_[static_cast<std::size_t>(hit.user_data)]) return *color;
     const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
-    Color color = first_three(part.material.color);
-    if (!part.colors.empty()) color = tinted(color, first_three(part.colors[hit.vertices[0]]));
-    if (part.material.texture) color = tinted(color, texel_at(*part.material.texture, hit.texcoord));
-    return color;
+    return tinted(first_three(part.material.color), paint_at(part, hit).color);
+}
+
+double Shader::opacity(const Hit& hit) const {
+    const auto index = static_cast<std::size_t>(hit.user_data);
+    const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
+    if (colors_[index] || !app::is_blended(part)) return 1;
+    const double alpha = placements_[index].alpha_factor.value_or(part.material.color[3]) * paint_at(part, hit).alpha;
+    return alpha > 1 - blend_cutoff ? 1 : std::max(alpha, 0.0);
 }
 
 bool Shader::in_shadow(const Hit& hit, Vec2 cursor, Vec3 facing) const {
     // Start a pixel's width above the surface, which clears it at any scale.
     const Ray beside = sight_.camera.ray_at(cursor + Vec2{1 / sight_.camera.options().pixel_scale, 0});
     const double pixel = length(cross(hit.position - beside.origin, beside.direction));
-    return sight_.stage.scene.raycast_any({hit.position + facing * pixel, to_light_}, sight_.filter);
+    return sight_.stage.scene.raycast_any({hit.position + facing * pixel, to_light_}, casting_shadows_);
 }
 
 } // namespace pickray::cli

@@ -39,7 +39,7 @@ void open_files(Session& session, std::vector<std::filesystem::path> files) {
                     .fov_y = given.camera.fov_y,
                     .size = session.surface.empty() ? given.camera.size
                                                     : app::Size{session.surface.width, session.surface.height}},
-         .scene = {.cull = given.scene.cull},
+         .scene = {.cull = given.scene.cull, .encoding = given.scene.encoding},
          .limits = given.limits});
 }
 
@@ -57,7 +57,11 @@ void change_selection(Session& session, SelectMode mode, std::span<const Selecte
 void select_all(Session& session) {
     set_grain(session, Grain::objects);
     std::vector<Selected> items;
-    for (const Piece& piece : session.document.world.pieces()) items.push_back({piece.id, items.size()});
+    const World& world = session.document.world;
+    for (std::size_t i = 0; i < world.pieces().size(); ++i) {
+        const Piece& piece = world.pieces()[i];
+        if (piece.visible && world.stage().object(i).selectable) items.push_back({piece.id, i});
+    }
     change_selection(session, SelectMode::replace, items);
 }
 
@@ -101,7 +105,7 @@ void frame_selection(Session& session) {
     frame_box(session, box);
 }
 
-void frame_all(Session& session) { frame_box(session, session.document.world.scene().bounds(Fit::tight)); }
+void frame_all(Session& session) { frame_box(session, session.document.world.stage().bounds_to_frame(Fit::tight)); }
 
 void set_orthographic(Session& session, bool orthographic) {
     session.document.navigator.set_orthographic(orthographic);

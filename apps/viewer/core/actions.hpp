@@ -11,6 +11,7 @@ void open_files(Session& session, std::vector<std::filesystem::path> files);
 /// `event` is "select" for a click or region in the scene, and "selection" for anything else.
 void change_selection(Session& session, SelectMode mode, std::span<const Selected> items,
                       const char* event = "selection");
+/// All that is visible and selectable.
 void select_all(Session& session);
 
 void set_tool(Session& session, Tool tool);

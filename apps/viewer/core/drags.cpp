@@ -143,7 +143,8 @@ std::unique_ptr<Gesture> begin_gesture(Session& session, const Camera& camera, c
     }
     const Vec3 point = point_at(session, camera, cursor);
     if (start.button == PointerButton::middle || modifiers.shift) return std::make_unique<Pan>(point);
-    return std::make_unique<Orbit>(start.press_hit ? point : session.document.navigator.view().target);
+    const bool on_something = start.press_hit || drawn_at(session, camera, cursor);
+    return std::make_unique<Orbit>(on_something ? point : session.document.navigator.view().target);
 }
 
 SelectMode select_mode(Modifiers modifiers) {

@@ -57,6 +57,11 @@ struct Constants {
     float orthographic = 0;
     float pull = 0; ///< Towards the eye, in view units for each unit of clip w, so that a wire on a surface shows.
     std::array<float, 2> outline_step{}; ///< The outline's width as a fraction of the frame's.
+
+    float side = 0;      ///< Of blended fragments, 1 keeps only the front layer, and -1 only those behind it.
+    float thickness = 0; ///< Of the front layer, in the units of `pull`.
+    float solid = 2;     ///< Behind the front layer, a fragment of this much alpha is drawn already.
+    float unused = 0;
 };
 
 /// Instances that one call draws.
@@ -79,8 +84,15 @@ struct Frame {
     int height = 0;
     Float4 background{}; ///< sRGB.
     std::vector<Instance> instances;
-    /// Drawn in order under a strict depth test. Blended batches come last and write no depth.
+    /// Drawn in order under a strict depth test, with the solid places of blended surfaces among them.
     std::vector<Batch> batches;
+    /// Blended surfaces, twice. No order of whole objects is right for hair, clothes or one glass in another, so the
+    /// depth of the nearest at each pixel is found first, by drawing `front` into a target of its own. Then `behind`
+    /// draws what is farther than that, and `front` the rest. Both pass at equal depths, and write none.
+    std::vector<Batch> behind; ///< From far to near.
+    std::vector<Batch> front;  ///< In the file's order, which settles coincident layers.
+    /// Drawn last, as `batches` are. Those that are blended write no depth.
+    std::vector<Batch> overlays;
     /// Drawn with no depth test into a mask that keeps the greatest value, which is then outlined over the picture.
     std::vector<Batch> marks;
 };

@@ -19,6 +19,9 @@ constexpr Float4 picked_box_color{1, 0.75F, 0.3F, 1};
 constexpr Float4 ray_color{1, 0.33F, 0.36F, 1};
 constexpr Float4 section_color{0.43F, 0.80F, 1, 1};
 
+// From this alpha on, a blended surface hides what is behind it.
+constexpr float solid_alpha = 0.99F;
+
 // In the panel's units.
 constexpr double line_width = 2;
 constexpr double point_width = 5;
@@ -32,10 +35,6 @@ Float4 row_of(const Mat4& m, std::size_t row) { return narrow(m(row, 0), m(row, 
 Cull cull_on_screen(const Piece& piece) {
     if (piece.cull == Cull::none || piece.part->topology != Topology::triangles) return Cull::none;
     return (piece.cull == Cull::back) != mirrors(piece.transform) ? Cull::back : Cull::front;
-}
-
-bool is_blended(const Piece& piece) {
-    return piece.part->topology == Topology::triangles && piece.part->material.alpha_mode == io::AlphaMode::blend;
 }
 
 } // namespace
@@ -77,14 +76,15 @@ public:
         std::vector<std::size_t> blended;
         std::vector<std::size_t> marked;
         for (const std::size_t i : world_.draw_order()) {
-            (is_blended(world_.pieces()[i]) ? blended : opaque).push_back(i);
+            const Piece& piece = world_.pieces()[i];
+            if (!piece.visible) continue;
+            (app::is_blended(*piece.part) ? blended : opaque).push_back(i);
             if (highlights_[i].selected || highlights_[i].hovered) marked.push_back(i);
         }
-        sort_far_to_near(blended);
 
         add_pieces(frame_.batches, opaque, &Highlight::tint);
         if (session_.options.show_boxes) add_boxes_and_ray();
-        add_pieces(frame_.batches, blended, &Highlight::tint);
+        add_blended(std::move(blended));
         add_faces();
         if (document_.section) add_section(*document_.section);
         add_pieces(frame_.marks, marked, &Highlight::mark);
@@ -124,11 +124,35 @@ private:
         for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i] = by_depth[i].second;
     }
 
+    void add_blended(std::vector<std::size_t> pieces) {
+        std::sort(pieces.begin(), pieces.end());
+        add_pieces(frame_.front, pieces, &Highlight::tint);
+        sort_far_to_near(pieces);
+        add_pieces(frame_.behind, pieces, &Highlight::tint);
+
+        // Enough for rounding, and for a triangle that covers part of a pixel but not its centre.
+        const float thickness = pixel_depth_ / 4;
+        for (Batch& batch : frame_.behind) {
+            batch.constants.side = -1;
+            batch.constants.thickness = thickness;
+            batch.constants.solid = solid_alpha;
+        }
+        for (Batch& batch : frame_.front) {
+            batch.constants.side = 1;
+            batch.constants.thickness = thickness;
+            if (batch.constants.color[3] < solid_alpha) continue;
+            Constants& solid = frame_.batches.emplace_back(batch).constants;
+            solid.cutoff = solid_alpha;
+            solid.blended = 0;
+        }
+    }
+
     [[nodiscard]] Batch batch_for(const Piece& piece) const {
         const io::Material& material = piece.part->material;
         Batch batch{piece.geometry, nullptr, material.sampler, cull_on_screen(piece), clipped_};
         Constants& constants = batch.constants;
         constants.color = material.color;
+        constants.color[3] = piece.alpha();
         if (piece.part->topology != Topology::triangles) {
             const bool points = piece.part->topology == Topology::points;
             make_wire(batch, points ? point_width : line_width);
@@ -141,7 +165,7 @@ private:
         }
         if (material.alpha_mode == io::AlphaMode::mask) constants.cutoff = static_cast<float>(material.alpha_cutoff);
         if (material.alpha_mode == io::AlphaMode::blend) constants.cutoff = static_cast<float>(blend_cutoff);
-        constants.blended = is_blended(piece) ? 1 : 0;
+        constants.blended = app::is_blended(*piece.part) ? 1 : 0;
         return batch;
     }
 
@@ -169,7 +193,8 @@ private:
         const Batch* last = nullptr;
         for (const std::size_t i : pieces) {
             const Piece& piece = world_.pieces()[i];
-            if (!last || last->geometry != piece.geometry || last->cull != cull_on_screen(piece)) {
+            if (!last || last->geometry != piece.geometry || last->cull != cull_on_screen(piece) ||
+                last->constants.color[3] != piece.alpha()) {
                 open(list, batch_for(piece));
                 last = &list.back();
             }
@@ -177,15 +202,15 @@ private:
         }
     }
 
-    void open_wires(const std::shared_ptr<const Geometry>& geometry, double width) {
+    void open_wires(std::vector<Batch>& list, const std::shared_ptr<const Geometry>& geometry, double width) {
         Batch batch{.geometry = geometry, .constants = plain_};
         make_wire(batch, width);
-        open(frame_.batches, std::move(batch));
+        open(list, std::move(batch));
     }
 
     void add_boxes_and_ray() {
         const auto& boxes = world_.classic().entries();
-        if (!boxes.empty()) open_wires(builder_.props_.cube_edges, 1.25);
+        if (!boxes.empty()) open_wires(frame_.batches, builder_.props_.cube_edges, 1.25);
         for (const auto& entry : boxes) {
             const Highlight& highlight = highlights_[entry.user_data];
             const Float4 color = highlight.selected  ? picked_box_color
@@ -196,18 +221,19 @@ private:
         if (const std::optional<Click>& click = document_.last_click) {
             Mat4 along = translation(click->from);
             for (std::size_t row = 0; row < 3; ++row) along(row, 0) = click->to[row] - click->from[row];
-            open_wires(builder_.props_.segment, line_width);
+            open_wires(frame_.batches, builder_.props_.segment, line_width);
             add_instance(frame_.batches, along, ray_color);
         }
     }
 
     void add_face_batch(const Piece& piece, std::shared_ptr<const Geometry> geometry, const Float4& tint,
                         const Highlight& highlight) {
+        if (!piece.visible) return;
         Batch batch = batch_for(piece);
         batch.geometry = std::move(geometry);
         batch.constants.pull += pixel_depth_ * (highlight.selected ? 1.0F : 0.5F);
-        open(frame_.batches, batch);
-        add_instance(frame_.batches, piece.transform, tint);
+        open(frame_.overlays, batch);
+        add_instance(frame_.overlays, piece.transform, tint);
         batch.cull = Cull::none;
         open(frame_.marks, std::move(batch));
         add_instance(frame_.marks, piece.transform, highlight.mark());
@@ -231,13 +257,13 @@ private:
     }
 
     void add_section(const Section& section) {
-        open_wires(builder_.props_.square_edges, 1.5);
-        add_instance(frame_.batches, section.placement(), section_color);
+        open_wires(frame_.overlays, builder_.props_.square_edges, 1.5);
+        add_instance(frame_.overlays, section.placement(), section_color);
         Batch pane{.geometry = builder_.props_.square, .constants = plain_};
         pane.constants.color[3] = 0.07F;
         pane.constants.blended = 1;
-        open(frame_.batches, std::move(pane));
-        add_instance(frame_.batches, section.placement(), section_color);
+        open(frame_.overlays, std::move(pane));
+        add_instance(frame_.overlays, section.placement(), section_color);
     }
 
     FrameBuilder& builder_;
@@ -257,8 +283,7 @@ const Frame& FrameBuilder::build(Session& session) {
     frame_.height = session.surface.height;
     frame_.background = background;
     frame_.instances.clear();
-    frame_.batches.clear();
-    frame_.marks.clear();
+    for (auto* list : {&frame_.batches, &frame_.behind, &frame_.front, &frame_.overlays, &frame_.marks}) list->clear();
     if (const std::optional<Camera> camera = session.camera()) Pass(*this, session, *camera).run();
     return frame_;
 }

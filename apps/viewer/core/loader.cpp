@@ -26,7 +26,7 @@ Result<Loaded> load(const Settings& settings, std::function<bool(double)> on_pro
         app::load_stage(settings.models, settings.scene,
                         {.limits = settings.limits, .all_textures = true, .on_progress = std::move(on_progress)});
     if (!stage) return stage.error();
-    const Result<Navigator> navigator = Navigator::create(settings.camera, stage->scene.bounds(Fit::tight));
+    const Result<Navigator> navigator = Navigator::create(settings.camera, stage->bounds_to_frame(Fit::tight));
     if (!navigator) return navigator.error();
     return Loaded{World(*std::move(stage)), *navigator, settings.scene.clip_planes};
 }

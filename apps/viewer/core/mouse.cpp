@@ -81,7 +81,7 @@ PointerInput Mouse::look(Session& session, Owner owner) {
     const std::optional<Camera> camera = session.camera();
     hover.reset();
     if (camera && owner == Owner::scene && !gesture_ && camera->contains(*cursor_)) {
-        hover = probe(session, *camera, *cursor_);
+        hover = probe(session, *camera, *cursor_, Purpose::hover);
     }
     return {.cursor = *cursor_, .hit = hover ? hover->hit : std::nullopt, .over_ui = owner == Owner::panel};
 }
@@ -124,7 +124,7 @@ void Mouse::react(Session& session, const std::vector<PointerEvent>& events) {
 
 void Mouse::click(Session& session, const Camera& camera, Vec2 cursor) {
     Document& document = session.document;
-    Probe found = probe(session, camera, cursor);
+    Probe found = probe(session, camera, cursor, Purpose::click);
     if (session.options.tool == Tool::measure) {
         if (found.hit) measure_to(session, found.hit->position);
         return;

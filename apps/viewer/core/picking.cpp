@@ -21,8 +21,8 @@ std::optional<Hit> pick_wire(const Session& session, const Camera& camera, Vec2 
     return hit && hit->kind != HitKind::surface ? hit : std::nullopt;
 }
 
-std::optional<Hit> pick_drawn(const Session& session, const Camera& camera, Vec2 cursor) {
-    const Filter filter = session.filter();
+std::optional<Hit> pick_drawn(const Session& session, const Camera& camera, Vec2 cursor, std::uint64_t layers) {
+    const Filter filter = session.filter(layers);
     const std::optional<Hit> wire = pick_wire(session, camera, cursor, filter);
     return wire ? wire : session.document.world.scene().pick(camera, cursor, filter);
 }
@@ -68,10 +68,13 @@ std::vector<std::size_t> entities_of(const World& world, std::span<const Selecte
 
 } // namespace
 
-Probe probe(Session& session, const Camera& camera, Vec2 cursor) {
+Probe probe(Session& session, const Camera& camera, Vec2 cursor, Purpose purpose) {
     World& world = session.document.world;
     const bool snapping = session.options.tool == Tool::measure;
     const app::BoundsPicker* boxes = session.options.classic && !snapping ? &world.classic() : nullptr;
+    // The measuring tool's hover shows where a click will land.
+    const std::uint64_t layers =
+        purpose == Purpose::hover && !snapping ? app::layer::hoverable : app::layer::selectable;
 
     const Navigator& navigator = session.document.navigator;
     Probe result{.on_box = boxes != nullptr,
@@ -81,9 +84,9 @@ Probe probe(Session& session, const Camera& camera, Vec2 cursor) {
         constexpr double flat = 0.02; // In radians: a polygon's diagonals do not attract.
         const SnapOptions options{
             .radius = snap_radius * session.surface.ui_scale, .midpoints = true, .crease_angle = flat};
-        result.hit = world.scene().snap(camera, cursor, options, session.filter());
+        result.hit = world.scene().snap(camera, cursor, options, session.filter(layers));
     } else {
-        result.hit = boxes ? boxes->pick(camera, cursor) : pick_drawn(session, camera, cursor);
+        result.hit = boxes ? boxes->pick(camera, cursor, layers) : pick_drawn(session, camera, cursor, layers);
     }
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return result;
@@ -91,15 +94,19 @@ Probe probe(Session& session, const Camera& camera, Vec2 cursor) {
 
 std::vector<Hit> probe_all(Session& session, const Camera& camera, Vec2 cursor) {
     World& world = session.document.world;
-    if (session.options.classic) return world.classic().pick_all(camera, cursor);
-    const Filter filter = session.filter();
+    const Filter filter = session.filter(app::layer::selectable);
+    if (session.options.classic) return world.classic().pick_all(camera, cursor, filter.layers);
     std::vector<Hit> hits = world.scene().pick_all(camera, cursor, filter);
     if (const std::optional<Hit> wire = pick_wire(session, camera, cursor, filter)) hits.insert(hits.begin(), *wire);
     return hits;
 }
 
+std::optional<Hit> drawn_at(const Session& session, const Camera& camera, Vec2 cursor) {
+    return pick_drawn(session, camera, cursor, app::layer::drawn);
+}
+
 Vec3 point_at(const Session& session, const Camera& camera, Vec2 cursor) {
-    if (const std::optional<Hit> hit = pick_drawn(session, camera, cursor)) return hit->position;
+    if (const std::optional<Hit> hit = drawn_at(session, camera, cursor)) return hit->position;
     const Navigator& navigator = session.document.navigator;
     return at_depth_of(navigator, camera.ray_at(cursor), navigator.view().target);
 }
@@ -124,7 +131,8 @@ std::vector<Selected> items_in(Session& session, const Camera& camera, const Reg
     const World& world = session.document.world;
     const Options& options = session.options;
     const SelectOptions how{options.enclosed, !options.xray, options.grain == Grain::faces};
-    Result<std::vector<Selected>> taken = app::select_objects(world.stage(), camera, region, how, session.filter());
+    Result<std::vector<Selected>> taken =
+        app::select_objects(world.stage(), camera, region, how, session.filter(app::layer::selectable));
     if (!session.check(taken ? Result<>() : taken.error())) return {};
     std::vector<Selected> found = *std::move(taken);
     if (how.primitives) {

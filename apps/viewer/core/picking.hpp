@@ -5,13 +5,19 @@
 // The viewer's questions to the scene, each as the options say it should be asked.
 namespace pickray::viewer {
 
-/// What a click at `cursor` would take: a snapped point for the measuring tool, else a box or what is drawn.
-Probe probe(Session& session, const Camera& camera, Vec2 cursor);
+/// Who asks. A file may let hovering or clicks pass through an object, each apart from the other.
+enum class Purpose { hover, click };
 
-/// All that lies under `cursor`, with what `probe` gives first.
+/// What is found at `cursor`: a snapped point for the measuring tool, else a box or what is drawn.
+Probe probe(Session& session, const Camera& camera, Vec2 cursor, Purpose purpose);
+
+/// All that a click at `cursor` can reach, with what `probe` gives first.
 std::vector<Hit> probe_all(Session& session, const Camera& camera, Vec2 cursor);
 
-/// What is drawn at `cursor`, or over empty space the point at the depth of the view's target.
+/// What is drawn at `cursor`, even if hovering and clicks pass through it.
+std::optional<Hit> drawn_at(const Session& session, const Camera& camera, Vec2 cursor);
+
+/// The place of that, or over empty space the point at the depth of the view's target.
 Vec3 point_at(const Session& session, const Camera& camera, Vec2 cursor);
 
 /// Every piece of `entity`, whole.

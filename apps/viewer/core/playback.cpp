@@ -32,8 +32,9 @@ Result<> Playback::seek(World& world, std::size_t clip, double time) {
     current_ = clip;
     time_ = std::clamp(time, clips_[clip].start, clips_[clip].end);
     for (std::size_t model = 0; model < clips_[clip].animations.size(); ++model) {
-        const io::Moment moment{clips_[clip].animations[model], time_};
-        if (!moment.animation && !world.stage().models[model].moment.animation) continue;
+        const io::Moment& before = world.stage().models[model].moment;
+        const io::Moment moment{clips_[clip].animations[model], time_, before.morphs};
+        if (!moment.animation && !before.animation) continue;
         if (Result<> posed = world.set_moment(model, moment); !posed) {
             playing_ = false;
             return posed;

@@ -15,8 +15,8 @@ std::optional<Camera> Session::camera() const {
     return made ? std::optional(*made) : std::nullopt;
 }
 
-Filter Session::filter() const {
-    Filter result{.clip_planes = document.clip_planes};
+Filter Session::filter(std::uint64_t layers) const {
+    Filter result{.layers = layers, .clip_planes = document.clip_planes};
     if (document.section) result.clip_planes.push_back(document.section->plane());
     return result;
 }

@@ -78,7 +78,8 @@ struct Session {
 
     /// What the scene is drawn and picked with. Nothing while the window is minimised.
     [[nodiscard]] std::optional<Camera> camera() const;
-    [[nodiscard]] Filter filter() const;
+    /// What the clip planes and the section leave of the objects on `layers`.
+    [[nodiscard]] Filter filter(std::uint64_t layers = app::layer::drawn) const;
 
     /// Shows the error, if there is one, and says whether there was none.
     bool check(const Result<>& result);

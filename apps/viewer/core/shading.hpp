@@ -14,6 +14,7 @@ inline constexpr const char* constants = R"(
     float4 surface; // cutoff, blended, clipped, lit
     float4 sprite;  // radius x, radius y, round, textured
     float4 lens;    // orthographic, pull, outline step x, outline step y
+    float4 layer;   // side, thickness, solid
 )";
 
 /// From `position`, `normal`, `texcoord` and the instance's `row0` to `row2`, gives `projected`, `at` and `facing`.
@@ -82,6 +83,19 @@ inline constexpr const char* shade_fragment = R"(
     float3 encoded = pow(max(albedo, float3(0.000001, 0.000001, 0.000001)), float3(0.4545, 0.4545, 0.4545));
     float4 result = float4(lerp(encoded, tint.rgb, tint.a), lerp(1.0, alpha, surface.y));
 )";
+
+/// After `shade_fragment`, clears the `result` unless the fragment is on the batch's side of the front layer.
+/// `FRONT_Z` is the z in view space of the nearest blended surface at this pixel.
+inline constexpr const char* choose_layer = R"(
+    float ahead = at.z - FRONT_Z + layer.y * lerp(-at.z, 1.0, lens.x);
+    kept = min(kept, min(ahead * layer.x, layer.z - alpha));
+    if (kept < 0.0) {
+        result = float4(0.0, 0.0, 0.0, 0.0);
+    }
+)";
+
+/// After `keep_fragment`, gives the `result` that `FRONT_Z` reads.
+inline constexpr const char* depth_fragment = "float4 result = float4(at.z, 0.0, 0.0, 1.0);";
 
 /// After `keep_fragment`, gives the `result` to write to the mask.
 inline constexpr const char* mark_fragment = R"(

@@ -47,6 +47,7 @@ void World::add_pieces(const app::StagedModel& staged) {
         piece.cull = stage_.scene.describe(piece.id)->cull;
         piece.placement = std::move(placements[i]);
         piece.transform = piece.placement.transform;
+        piece.visible = piece.placement.visible.value_or(true);
         if (piece.placement.palette.empty() && piece.placement.morph_weights.empty()) {
             std::shared_ptr<const Geometry>& shared = at_rest[piece.part];
             if (!shared) shared = make_geometry(*piece.part);
@@ -89,6 +90,17 @@ Result<> World::set_offset(std::size_t entity, Vec3 offset) {
     return {};
 }
 
+void World::update_visibility(Piece& piece) {
+    piece.visible = piece.placement.visible.value_or(true) && !entities_[piece.entity].hidden;
+    *stage_.scene.set_visible(piece.id, piece.visible);
+    classic_.reset();
+}
+
+void World::set_hidden(std::size_t entity, bool hidden) {
+    entities_[entity].hidden = hidden;
+    for (std::size_t i = entities_[entity].first; i < entities_[entity].end; ++i) update_visibility(pieces_[i]);
+}
+
 Result<> World::set_moment(std::size_t model, const io::Moment& moment) {
     app::StagedModel& staged = stage_.models[model];
     Result<std::vector<Placement>> placements = staged.model.placements(moment);
@@ -97,14 +109,16 @@ Result<> World::set_moment(std::size_t model, const io::Moment& moment) {
     for (std::size_t i = 0; i < placements->size(); ++i) {
         Piece& piece = pieces_[staged.first_user_data + i];
         Placement& next = (*placements)[i];
-        const bool bent =
-            next.palette != piece.placement.palette || next.morph_weights != piece.placement.morph_weights;
-        if (!bent && next.transform == piece.placement.transform) continue;
-        if (bent) {
+        const Placement& last = piece.placement;
+        const bool bent = next.palette != last.palette || next.morph_weights != last.morph_weights;
+        const bool faded = next.alpha_factor != last.alpha_factor;
+        if (!bent && !faded && next.visible == last.visible && next.transform == last.transform) continue;
+        if (bent || faded) {
             if (Result<> posed = stage_.scene.set_placements({&piece.id, 1}, {&next, 1}); !posed) return posed;
-            piece.geometry = make_geometry(*piece.part, next);
         }
+        if (bent) piece.geometry = make_geometry(*piece.part, next);
         piece.placement = std::move(next);
+        update_visibility(piece);
         if (Result<> placed = place(piece, entities_[piece.entity].offset); !placed) return placed;
     }
     return {};

@@ -18,13 +18,20 @@ struct Piece {
     Placement placement;                      ///< As the file has it at this moment.
     Mat4 transform;                           ///< With the user's moves.
     std::shared_ptr<const Geometry> geometry; ///< Posed; shared by instances that are not.
+    bool visible = true;                      ///< Neither the file nor the user hides it.
+
+    /// The alpha of its material's colour at this moment.
+    [[nodiscard]] float alpha() const {
+        return static_cast<float>(placement.alpha_factor.value_or(part->material.color[3]));
+    }
 };
 
 /// What a person calls an object: one instance of a node, with all its pieces.
 struct Entity {
     std::size_t first = 0;
     std::size_t end = 0;
-    Vec3 offset; ///< How far the user has moved it.
+    Vec3 offset;         ///< How far the user has moved it.
+    bool hidden = false; ///< By the user, whatever the file says.
 };
 
 /// The open models. It keeps what is picked and what is drawn in step through every move and pose.
@@ -53,11 +60,13 @@ public:
     const app::BoundsPicker& classic();
 
     Result<> set_offset(std::size_t entity, Vec3 offset);
+    void set_hidden(std::size_t entity, bool hidden);
     Result<> set_moment(std::size_t model, const io::Moment& moment);
 
 private:
     void add_pieces(const app::StagedModel& staged);
     Result<> place(Piece& piece, Vec3 offset);
+    void update_visibility(Piece& piece);
 
     app::Stage stage_;
     std::vector<Piece> pieces_;

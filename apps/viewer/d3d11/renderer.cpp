@@ -53,6 +53,13 @@ ComPtr<ID3D11BlendState> make_blend(const Device& gpu, D3D11_BLEND source, D3D11
     return state;
 }
 
+ComPtr<ID3D11DepthStencilState> make_read_only_depth(const Device& gpu, D3D11_COMPARISON_FUNC test) {
+    const D3D11_DEPTH_STENCIL_DESC desc{TRUE, D3D11_DEPTH_WRITE_MASK_ZERO, test};
+    ComPtr<ID3D11DepthStencilState> state;
+    check(gpu.device->CreateDepthStencilState(&desc, &state), "create a depth state");
+    return state;
+}
+
 ComPtr<ID3D11SamplerState> make_sampler(const Device& gpu, const Sampler& sampler, D3D11_FILTER filter,
                                         float max_level) {
     const auto address = [](Wrap wrap) {
@@ -101,23 +108,20 @@ Renderer::Renderer(const Device& gpu)
                {Cull::back, make_culling(gpu, D3D11_CULL_BACK)},
                {Cull::front, make_culling(gpu, D3D11_CULL_FRONT)}},
       blend_over_(make_blend(gpu, D3D11_BLEND_SRC_ALPHA, D3D11_BLEND_INV_SRC_ALPHA, D3D11_BLEND_OP_ADD)),
-      blend_greatest_(make_blend(gpu, D3D11_BLEND_ONE, D3D11_BLEND_ONE, D3D11_BLEND_OP_MAX)) {
-    const D3D11_DEPTH_STENCIL_DESC read_only{TRUE, D3D11_DEPTH_WRITE_MASK_ZERO, D3D11_COMPARISON_LESS};
-    check(gpu.device->CreateDepthStencilState(&read_only, &depth_read_only_), "create a depth state");
-}
+      blend_greatest_(make_blend(gpu, D3D11_BLEND_ONE, D3D11_BLEND_ONE, D3D11_BLEND_OP_MAX)),
+      depth_read_only_(make_read_only_depth(gpu, D3D11_COMPARISON_LESS)),
+      depth_or_equal_(make_read_only_depth(gpu, D3D11_COMPARISON_LESS_EQUAL)) {}
 
 void Renderer::draw(const Frame& frame, ID3D11RenderTargetView* target, ID3D11DepthStencilView* depth) {
     ID3D11DeviceContext& context = *gpu_.context.Get();
     begin(frame);
+    if (!frame.front.empty()) find_front_layer(frame);
     context.ClearRenderTargetView(target, frame.background.data());
     context.ClearDepthStencilView(depth, D3D11_CLEAR_DEPTH, 1, 0);
     context.OMSetRenderTargets(1, &target, depth);
-    for (const Batch& batch : frame.batches) {
-        context.PSSetShader((batch.drops() ? shaders_.cut : shaders_.solid).Get(), nullptr, 0);
-        context.OMSetBlendState(batch.blended() ? blend_over_.Get() : nullptr, nullptr, all_samples);
-        context.OMSetDepthStencilState(batch.blended() ? depth_read_only_.Get() : nullptr, 0);
-        draw_batch(batch);
-    }
+    draw_in_order(frame, frame.batches);
+    if (!frame.front.empty()) draw_layers(frame);
+    draw_in_order(frame, frame.overlays);
     if (frame.marks.empty()) return;
     draw_marks(frame);
     draw_outline(target);
@@ -132,17 +136,21 @@ IdBuffer Renderer::draw_ids(const Frame& frame) {
     context.ClearDepthStencilView(depth.depth.Get(), D3D11_CLEAR_DEPTH, 1, 0);
     context.OMSetRenderTargets(1, ids.target.GetAddressOf(), depth.depth.Get());
     context.PSSetShader(shaders_.ids.Get(), nullptr, 0);
-    for (const Batch& batch : frame.batches) {
-        const Geometry& geometry = *batch.geometry;
-        if (geometry.sprites || geometry.drawn_as != Topology::triangles) continue;
-        // Wine's compiler has no SV_PrimitiveID. Without indices, a vertex's number gives its triangle's.
-        std::vector<Vertex> corners;
-        corners.reserve(geometry.indices.size());
-        for (const std::uint32_t index : geometry.indices) corners.push_back(geometry.vertices[index]);
-        bind(batch, make_buffer(gpu_, corners, D3D11_BIND_VERTEX_BUFFER).Get());
-        context.DrawInstanced(static_cast<UINT>(corners.size()), batch.count, 0, 0);
-    }
+    // Of equal depths the first stays, and a blended surface lies over all before it.
+    for (auto batch = frame.front.rbegin(); batch != frame.front.rend(); ++batch) draw_ids_of(*batch);
+    for (const Batch& batch : frame.batches) draw_ids_of(batch);
     return read_back(gpu_, ids);
+}
+
+void Renderer::draw_ids_of(const Batch& batch) {
+    const Geometry& geometry = *batch.geometry;
+    if (geometry.sprites || geometry.drawn_as != Topology::triangles) return;
+    // Wine's compiler has no SV_PrimitiveID. Without indices, a vertex's number gives its triangle's.
+    std::vector<Vertex> corners;
+    corners.reserve(geometry.indices.size());
+    for (const std::uint32_t index : geometry.indices) corners.push_back(geometry.vertices[index]);
+    bind(batch, make_buffer(gpu_, corners, D3D11_BIND_VERTEX_BUFFER).Get());
+    gpu_.context->DrawInstanced(static_cast<UINT>(corners.size()), batch.count, 0, 0);
 }
 
 void Renderer::begin(const Frame& frame) {
@@ -157,6 +165,43 @@ void Renderer::begin(const Frame& frame) {
     context.VSSetShader(shaders_.mesh.Get(), nullptr, 0);
     context.VSSetConstantBuffers(0, 1, constants_.GetAddressOf());
     context.PSSetConstantBuffers(0, 1, constants_.GetAddressOf());
+}
+
+void Renderer::draw_in_order(const Frame& frame, const std::vector<Batch>& batches) {
+    ID3D11DeviceContext& context = *gpu_.context.Get();
+    for (const Batch& batch : batches) {
+        // A shader that drops fragments gives all of a pixel's samples one depth. What a blended layer may coincide
+        // with must do the same, or half of the samples would differ.
+        const bool one_depth = batch.drops() || !frame.front.empty();
+        context.PSSetShader((one_depth ? shaders_.cut : shaders_.solid).Get(), nullptr, 0);
+        context.OMSetBlendState(batch.blended() ? blend_over_.Get() : nullptr, nullptr, all_samples);
+        context.OMSetDepthStencilState(batch.blended() ? depth_read_only_.Get() : nullptr, 0);
+        draw_batch(batch);
+    }
+}
+
+void Renderer::find_front_layer(const Frame& frame) {
+    ID3D11DeviceContext& context = *gpu_.context.Get();
+    if (front_z_.desc.width != frame.width || front_z_.desc.height != frame.height) {
+        front_z_ = Texture(gpu_, {frame.width, frame.height, DXGI_FORMAT_R32_FLOAT,
+                                  D3D11_BIND_RENDER_TARGET | D3D11_BIND_SHADER_RESOURCE});
+        front_depth_ = Texture(gpu_, {frame.width, frame.height, DXGI_FORMAT_D32_FLOAT, D3D11_BIND_DEPTH_STENCIL});
+    }
+    context.ClearRenderTargetView(front_z_.target.Get(), nothing.data());
+    context.ClearDepthStencilView(front_depth_.depth.Get(), D3D11_CLEAR_DEPTH, 1, 0);
+    context.OMSetRenderTargets(1, front_z_.target.GetAddressOf(), front_depth_.depth.Get());
+    context.PSSetShader(shaders_.depth.Get(), nullptr, 0);
+    for (const Batch& batch : frame.front) draw_batch(batch);
+}
+
+void Renderer::draw_layers(const Frame& frame) {
+    ID3D11DeviceContext& context = *gpu_.context.Get();
+    context.PSSetShader(shaders_.layer.Get(), nullptr, 0);
+    context.PSSetShaderResources(1, 1, front_z_.resource.GetAddressOf());
+    context.OMSetBlendState(blend_over_.Get(), nullptr, all_samples);
+    context.OMSetDepthStencilState(depth_or_equal_.Get(), 0);
+    for (const Batch& batch : frame.behind) draw_batch(batch);
+    for (const Batch& batch : frame.front) draw_batch(batch);
 }
 
 void Renderer::draw_marks(const Frame& frame) {

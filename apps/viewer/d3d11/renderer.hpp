@@ -38,6 +38,10 @@ private:
     };
 
     void begin(const Frame& frame);
+    void draw_in_order(const Frame& frame, const std::vector<Batch>& batches);
+    void find_front_layer(const Frame& frame);
+    void draw_layers(const Frame& frame);
+    void draw_ids_of(const Batch& batch);
     void draw_marks(const Frame& frame);
     void draw_outline(ID3D11RenderTargetView* target);
     void draw_batch(const Batch& batch);
@@ -52,8 +56,11 @@ private:
     ComPtr<ID3D11BlendState> blend_over_;
     ComPtr<ID3D11BlendState> blend_greatest_;
     ComPtr<ID3D11DepthStencilState> depth_read_only_;
+    ComPtr<ID3D11DepthStencilState> depth_or_equal_; ///< Read-only too.
     std::map<std::tuple<Sampling, Wrap, Wrap>, std::array<ComPtr<ID3D11SamplerState>, 2>> samplers_;
     Texture mask_;
+    Texture front_z_;
+    Texture front_depth_;
     GpuCache<Geometry, Buffers> geometries_;
     GpuCache<io::Image, ComPtr<ID3D11ShaderResourceView>> textures_;
 };

@@ -18,7 +18,9 @@ std::string prologue() {
 #define TOP_LEVEL image.Sample(top_level, texcoord)
 #define FILTERED image.Sample(filtered, texcoord)
 #define MASK(where) image.Sample(top_level, where)
+#define FRONT_Z front_z.Load(int3(given.projected.x, given.projected.y, 0)).r
 Texture2D image : register(t0);
+Texture2D front_z : register(t1);
 SamplerState top_level : register(s0);
 SamplerState filtered : register(s1);
 struct Varying {
@@ -48,7 +50,7 @@ void main(float3 position : POSITION, float3 normal : NORMAL, float2 texcoord : 
 enum class Fragments { all_kept, some_dropped };
 
 // Wine's compiler has no `discard`. The far depth fails a strict depth test, which does as well.
-std::string mesh_pixel_shader(const std::string& result_type, const char* body, Fragments fragments) {
+std::string mesh_pixel_shader(const std::string& result_type, const std::string& body, Fragments fragments) {
     const bool drops = fragments == Fragments::some_dropped;
     return "void main(Varying given, out " + result_type + " pixel : SV_Target" +
            (drops ? ", out float depth : SV_Depth" : "") + R"() {
@@ -125,6 +127,9 @@ Shaders::Shaders(const Device& gpu) {
     mesh_layout = input_layout(gpu, mesh_code);
     solid = pixel_shader(gpu, mesh_pixel_shader("float4", shading::shade_fragment, Fragments::all_kept));
     cut = pixel_shader(gpu, mesh_pixel_shader("float4", shading::shade_fragment, Fragments::some_dropped));
+    depth = pixel_shader(gpu, mesh_pixel_shader("float4", shading::depth_fragment, Fragments::some_dropped));
+    layer = pixel_shader(gpu, mesh_pixel_shader("float4", std::string(shading::shade_fragment) + shading::choose_layer,
+                                                Fragments::some_dropped));
     mark = pixel_shader(gpu, mesh_pixel_shader("float4", shading::mark_fragment, Fragments::all_kept));
     ids = pixel_shader(gpu, mesh_pixel_shader("uint2", "uint2 result = given.ids;", Fragments::some_dropped));
     screen = vertex_shader(gpu, compile(screen_vertex_shader, "vs_4_0"));

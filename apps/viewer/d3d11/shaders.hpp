@@ -11,7 +11,9 @@ struct Shaders {
     ComPtr<ID3D11VertexShader> mesh;
     ComPtr<ID3D11InputLayout> mesh_layout; ///< `Vertex` in slot 0 and `Instance` in slot 1.
     ComPtr<ID3D11PixelShader> solid;
-    ComPtr<ID3D11PixelShader> cut; ///< Like `solid`, but drops absent fragments.
+    ComPtr<ID3D11PixelShader> cut;   ///< Like `solid`, but drops absent fragments.
+    ComPtr<ID3D11PixelShader> depth; ///< Writes z in view space.
+    ComPtr<ID3D11PixelShader> layer; ///< Like `cut`, for one side of the front layer, whose z is the second texture.
     ComPtr<ID3D11PixelShader> mark;
     ComPtr<ID3D11PixelShader> ids; ///< Writes the instance's id and, in a draw without indices, the triangle.
 

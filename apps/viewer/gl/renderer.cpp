@@ -49,7 +49,9 @@ const std::string prologue = std::string(R"(#version 330 core
 #define TOP_LEVEL textureLod(image, texcoord, 0.0)
 #define FILTERED texture(image, texcoord)
 #define MASK(where) texture(image, where)
+#define FRONT_Z texelFetch(front_z, ivec2(gl_FragCoord.xy), 0).r
 uniform sampler2D image;
+uniform sampler2D front_z;
 layout(std140, row_major) uniform Constants {)") +
                              shading::constants + "};\n";
 
@@ -64,12 +66,15 @@ layout(location = 5) in vec4 row1;
 layout(location = 6) in vec4 row2;
 layout(location = 7) in vec4 tint;
 out Varying { vec3 at; vec3 facing; vec2 texcoord; vec4 color; vec4 tint; } next;
+invariant gl_Position;
 void main() {)") +
            shading::place_vertex + R"(
     gl_Position = vec4(projected.xy, 2.0 * projected.z - projected.w, projected.w);
     next.at = at; next.facing = facing; next.texcoord = texcoord; next.color = color; next.tint = tint;
 })";
 }
+
+constexpr const char* drop_absent = "if (kept < 0.0) discard;";
 
 std::string mesh_fragment_shader(const char* body, const char* ending) {
     return std::string("in Varying { vec3 at; vec3 facing; vec2 texcoord; vec4 color; vec4 tint; };\n"
@@ -141,6 +146,15 @@ void set_sampling(const Sampler& sampler, GLint minification) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(sampler.wrap_v));
 }
 
+/// Makes `texture` as large as the frame, and a part of the framebuffer that is bound.
+void attach(GLuint texture, const Frame& frame, GLenum attachment, GLint format, GLenum channels) {
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, frame.width, frame.height, 0, channels, GL_FLOAT, nullptr);
+    set_sampling({Sampling::linear, Wrap::clamp, Wrap::clamp}, GL_LINEAR);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
+    glBindTexture(GL_TEXTURE_2D, 0);
+}
+
 void set_attribute(GLuint location, GLint floats, GLsizei stride, std::size_t offset) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset into a buffer as a pointer.
     glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, stride, reinterpret_cast<const void*>(offset));
@@ -158,6 +172,8 @@ public:
             glEnableVertexAttribArray(location);
             glVertexAttribDivisor(location, location / 4);
         }
+        glUseProgram(layer_);
+        glUniform1i(glGetUniformLocation(layer_, "front_z"), 1);
     }
 
     void draw(const Frame& frame) {
@@ -180,22 +196,56 @@ private:
         glClearColor(frame.background[0], frame.background[1], frame.background[2], 1);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         glEnable(GL_DEPTH_TEST);
-        for (const Batch& batch : frame.batches) {
+        draw_in_order(frame.batches);
+        if (!frame.front.empty()) {
+            find_front_layer(frame);
+            draw_layers(frame);
+        }
+        draw_in_order(frame.overlays);
+        glDisable(GL_DEPTH_TEST);
+    }
+
+    void draw_in_order(const std::vector<Batch>& batches) {
+        for (const Batch& batch : batches) {
             glUseProgram(batch.drops() ? cut_ : solid_);
             enable(GL_BLEND, batch.blended());
             glDepthMask(batch.blended() ? GL_FALSE : GL_TRUE);
             draw_batch(batch);
         }
-        glDisable(GL_DEPTH_TEST);
+    }
+
+    void find_front_layer(const Frame& frame) {
+        glBindFramebuffer(GL_FRAMEBUFFER, front_target_);
+        if (const std::pair size{frame.width, frame.height}; std::exchange(front_size_, size) != size) {
+            attach(front_z_, frame, GL_COLOR_ATTACHMENT0, GL_R32F, GL_RED);
+            attach(front_depth_, frame, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT);
+        }
+        glDisable(GL_BLEND);
+        glDepthMask(GL_TRUE);
+        glClearColor(0, 0, 0, 0);
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        glUseProgram(depth_);
+        for (const Batch& batch : frame.front) draw_batch(batch);
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    }
+
+    void draw_layers(const Frame& frame) {
+        glActiveTexture(GL_TEXTURE1);
+        glBindTexture(GL_TEXTURE_2D, front_z_);
+        glActiveTexture(GL_TEXTURE0);
+        glEnable(GL_BLEND);
+        glDepthMask(GL_FALSE);
+        glDepthFunc(GL_LEQUAL);
+        glUseProgram(layer_);
+        for (const Batch& batch : frame.behind) draw_batch(batch);
+        for (const Batch& batch : frame.front) draw_batch(batch);
+        glDepthFunc(GL_LESS);
     }
 
     void draw_marks(const Frame& frame) {
         glBindFramebuffer(GL_FRAMEBUFFER, mask_target_);
         if (const std::pair size{frame.width, frame.height}; std::exchange(mask_size_, size) != size) {
-            glBindTexture(GL_TEXTURE_2D, mask_);
-            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, frame.width, frame.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-            set_sampling({Sampling::linear, Wrap::clamp, Wrap::clamp}, GL_LINEAR);
-            glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, mask_, 0);
+            attach(mask_, frame, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA);
         }
         glBindTexture(GL_TEXTURE_2D, 0);
         glClearColor(0, 0, 0, 0);
@@ -246,8 +296,10 @@ private:
     }
 
     Handle solid_ = make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::shade_fragment, ""));
-    Handle cut_ =
-        make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::shade_fragment, "if (kept < 0.0) discard;"));
+    Handle cut_ = make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::shade_fragment, drop_absent));
+    Handle depth_ = make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::depth_fragment, drop_absent));
+    Handle layer_ =
+        make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::shade_fragment, shading::choose_layer));
     Handle mark_ = make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::mark_fragment, ""));
     Handle outline_ =
         make_program(screen_vertex_shader, std::string("in vec2 texcoord; out vec4 pixel; void main() {") +
@@ -259,6 +311,10 @@ private:
     Handle mask_{glGenTextures, glDeleteTextures};
     Handle mask_target_{glGenFramebuffers, glDeleteFramebuffers};
     std::pair<int, int> mask_size_;
+    Handle front_z_{glGenTextures, glDeleteTextures};
+    Handle front_depth_{glGenTextures, glDeleteTextures};
+    Handle front_target_{glGenFramebuffers, glDeleteFramebuffers};
+    std::pair<int, int> front_size_;
     GpuCache<Geometry, Buffers> geometries_;
     GpuCache<io::Image, Handle> textures_;
 };

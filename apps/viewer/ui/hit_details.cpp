@@ -2,6 +2,7 @@
 
 #include "ui/widgets.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 namespace pickray::viewer {
@@ -23,6 +24,17 @@ void draw_primitive(const World& world, const Probe& probe) {
     labelled(kinds[static_cast<std::size_t>(part.topology)], std::to_string(primitive) + face);
 }
 
+// A scene without such names has no row for them. One with them always has, so that nothing moves with the cursor.
+void draw_names(const app::Stage& stage, const Probe& probe, Fonts& fonts) {
+    const auto has = [&](std::vector<std::string> io::Names::*list) {
+        return std::any_of(stage.models.begin(), stage.models.end(),
+                           [&](const app::StagedModel& staged) { return !(staged.model.names().*list).empty(); });
+    };
+    const Hit* hit = probe.hit && !probe.on_box ? &*probe.hit : nullptr;
+    if (has(&io::Names::materials)) labelled("Material", hit ? fonts.show(stage.material_at(*hit)) : "");
+    if (has(&io::Names::joints)) labelled("Joint", hit ? fonts.show(stage.joint_at(*hit)) : "");
+}
+
 } // namespace
 
 void draw_hit_details(const Session& session, Fonts& fonts) {
@@ -35,6 +47,7 @@ void draw_hit_details(const Session& session, Fonts& fonts) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ImGui::GetStyle().ItemSpacing.y / 2});
     labelled("Object", hit ? fonts.show(document.world.stage().object(hit->user_data).name) : "none");
     draw_primitive(document.world, probe);
+    draw_names(document.world.stage(), probe, fonts);
     labelled("Position", hit ? format_vector(hit->position) : "");
     labelled("Normal", hit && hit->normal != Vec3{} ? format_vector(hit->normal) : "");
     labelled("Distance", hit ? format_number(length(hit->position - probe.origin)) : "");
