@@ -41,7 +41,7 @@ const std::map<std::string, std::string> refused{
     {"glTF2/wrongTypes/badExtension.gltf", "must be an object"},
     {"glTF2/wrongTypes/badObject.gltf", "must be an object"},
     // Binary files that were once treated as text: one has spaces for its zeros, and the other is too short.
-    {"FBX/transparentTest.fbx", "offset is out of range"},
+    {"FBX/transparentTest.fbx", "lost its zero bytes"},
     {"PLY/pond.0.ply", "truncated"},
     // Formats that neither we nor this build of assimp read.
     {"JT", "unknown format"},
