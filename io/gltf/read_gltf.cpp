@@ -121,6 +121,9 @@ private:
             node.skin = skin.index();
             if (Skin& made = document_.skins[skin.index()]; made.joints.empty()) {
                 made = within(sentence("skin ", skin.index()), [&] { return read_skin(skin, buffers_); });
+                // The model lists each skin's joints by name.
+                for (const std::uint32_t joint : made.joints)
+                    buffers_.budget().spend(document_.nodes[joint].name.size(), 1);
             }
         }
         place(node, source["mesh"].refers_to("meshes"), source["weights"]);

@@ -3,13 +3,13 @@
 namespace pickray::io::test {
 namespace {
 
-std::string repeated(const std::string& element, std::size_t times) {
+std::string json_array_of(const std::string& element, std::size_t times) {
     std::string list = "[" + element;
     for (std::size_t i = 1; i < times; ++i) list += "," + element;
     return list + "]";
 }
 
-std::string zeros(std::size_t count) {
+std::string zero_vectors(std::size_t count) {
     return R"("componentType": 5126, "type": "VEC3", "count": )" + std::to_string(count);
 }
 
@@ -20,13 +20,13 @@ testing::AssertionResult is_out_of_proportion(const Error& error) {
 
 TEST(GltfExpansion, AnAccessorWithoutDataCannotBeHuge) {
     GltfFile file;
-    file.accessor(zeros(300'000'000));
+    file.accessor(zero_vectors(300'000'000));
     EXPECT_TRUE(is_out_of_proportion(file.refusal(one_primitive())));
 }
 
 TEST(GltfExpansion, RaisingTheLimitVouchesForTheFile) {
     GltfFile file;
-    file.accessor(zeros(6'000'000));
+    file.accessor(zero_vectors(6'000'000));
     file.accessor<std::uint8_t>({0, 1, 2}, "SCALAR");
     const std::string members = one_primitive(R"("indices": 1)");
     EXPECT_TRUE(is_out_of_proportion(file.refusal(members)));
@@ -37,8 +37,8 @@ TEST(GltfExpansion, RaisingTheLimitVouchesForTheFile) {
 
 TEST(GltfExpansion, EmptyMorphTargetsCount) {
     GltfFile file;
-    file.accessor(zeros(3'000'000));
-    EXPECT_TRUE(is_out_of_proportion(file.refusal(one_primitive(R"("targets": )" + repeated("{}", 100)))));
+    file.accessor(zero_vectors(3'000'000));
+    EXPECT_TRUE(is_out_of_proportion(file.refusal(one_primitive(R"("targets": )" + json_array_of("{}", 100)))));
 }
 
 TEST(GltfExpansion, HundredsOfSparseMorphTargetsAreInProportion) {
@@ -46,13 +46,15 @@ TEST(GltfExpansion, HundredsOfSparseMorphTargetsAreInProportion) {
     file.floats(std::vector<float>(3 * 12'000), "VEC3");
     file.view(bytes_of<std::uint16_t>({1}));
     file.view(bytes_of<float>({0, 0, 1}));
-    file.accessor(zeros(12'000) + R"(, "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5123},
+    file.accessor(zero_vectors(12'000) +
+                  R"(, "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5123},
         "values": {"bufferView": 2}})");
     // The buffer is a file of its own, and it is what pays for their 86 MB.
     const Folder folder;
     folder.write("face.bin", file.buffer());
-    const Model model = loaded(folder.write(
-        "face.gltf", file.text(one_primitive(R"("targets": )" + repeated(R"({"POSITION": 1})", 600)), "face.bin")));
+    const Model model = loaded(
+        folder.write("face.gltf", file.text(one_primitive(R"("targets": )" + json_array_of(R"({"POSITION": 1})", 600)),
+                                            "face.bin")));
     EXPECT_EQ(model.objects()[0].geometry->morph_targets.at(599).at(1)[2], 1);
 }
 
@@ -60,9 +62,9 @@ TEST(GltfExpansion, InstancesAndTheirPartsCount) {
     const auto refusal = [](std::size_t instances, std::size_t parts) {
         GltfFile file;
         file.triangle();
-        file.accessor(zeros(instances));
+        file.accessor(zero_vectors(instances));
         return file.refusal(
-            R"("meshes": [{"primitives": )" + repeated(R"({"attributes": {"POSITION": 0}})", parts) +
+            R"("meshes": [{"primitives": )" + json_array_of(R"({"attributes": {"POSITION": 0}})", parts) +
             R"(}], "nodes": [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"_ID": 1}}}}])");
     };
     EXPECT_TRUE(is_out_of_proportion(refusal(3'000'000, 1)));
@@ -73,14 +75,24 @@ TEST(GltfExpansion, DataThatIsUsedAgainAndAgainCounts) {
     GltfFile file;
     file.accessor(std::vector<std::uint8_t>(3 * 20'000), "VEC3");
     EXPECT_TRUE(is_out_of_proportion(
-        file.refusal(one_primitive(R"("mode": 0, "targets": )" + repeated(R"({"POSITION": 0})", 1000)))));
+        file.refusal(one_primitive(R"("mode": 0, "targets": )" + json_array_of(R"({"POSITION": 0})", 1000)))));
+}
+
+TEST(GltfExpansion, ALongNameCountsForEachUse) {
+    GltfFile file;
+    file.triangle();
+    const std::string name = R"("name": ")" + std::string(50'000, 'n') + '"';
+    const std::string mesh = R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0}}], )" + name + "}], ";
+    EXPECT_TRUE(is_out_of_proportion(file.refusal(mesh + R"("nodes": )" + json_array_of(R"({"mesh": 0})", 2500))));
+    EXPECT_TRUE(is_out_of_proportion(file.refusal(mesh + R"("nodes": [{"mesh": 0, "skin": 0}], "skins": [{"joints": )" +
+                                                  json_array_of("0", 9000) + "}]")));
 }
 
 TEST(GltfExpansion, ACountThatDracoDataClaimsCounts) {
     GltfFile file;
     // Version 2.2, a sequential mesh, and 2^27 faces and points.
     file.view(std::string("DRACO\2\2\1\0\0\0\x80\x80\x80\x40\x80\x80\x80\x40", 19));
-    file.accessor(zeros(3));
+    file.accessor(zero_vectors(3));
     EXPECT_TRUE(is_out_of_proportion(file.refusal(one_primitive(
         R"("extensions": {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}})"))));
 }

@@ -3,10 +3,10 @@
 namespace pickray::io::test {
 namespace {
 
-using Numbers = std::vector<std::uint32_t>;
+using WholeNumbers = std::vector<std::uint32_t>;
 
-Numbers nodes_of(const Model& model) {
-    Numbers numbers;
+WholeNumbers shown_node_numbers(const Model& model) {
+    WholeNumbers numbers;
     for (const Object& object : model.objects()) numbers.push_back(object.node);
     return numbers;
 }
@@ -27,7 +27,7 @@ TEST(GltfFlags, SelectabilityAndHoverabilityHoldForAllBelow) {
 }
 
 // Accessor 0 is the triangle, 1 a morph target that lifts it, 2 the times 0 and 2, and 3 the values.
-template <class T> GltfFile keyed(const std::vector<T>& values, const std::string& type) {
+template <class T> GltfFile keyed_file(const std::vector<T>& values, const std::string& type) {
     GltfFile file;
     file.triangle();
     file.floats({0, 0, 1, 0, 0, 1, 0, 0, 1}, "VEC3");
@@ -56,7 +56,7 @@ std::string pointing_at(const std::string& pointer, const std::string& material 
 
 TEST(GltfPointers, MoveTurnScaleAndMorphANode) {
     const auto tip = [](const std::string& property, const std::vector<float>& values, const char* type) {
-        const Model model = keyed(values, type).load(pointing_at("/nodes/0/" + property));
+        const Model model = keyed_file(values, type).load(pointing_at("/nodes/0/" + property));
         EXPECT_TRUE(model.warnings().empty());
         return corners_of(model, 0, {0, 1})[1];
     };
@@ -75,7 +75,7 @@ const std::string hidden_mesh = R"("mesh": 0, "extensions": {"KHR_node_visibilit
 
 TEST(GltfPointers, ANodeThatAnAnimationShowsIsAnObjectHiddenAtRest) {
     // The sampler is linear, which a flag cannot be.
-    const Model model = keyed<std::uint8_t>({0, 1}, "SCALAR")
+    const Model model = keyed_file<std::uint8_t>({0, 1}, "SCALAR")
                             .load(plain_mesh + R"("nodes": [{)" + hidden_mesh + R"(}], "animations": [)" +
                                   animation_of({visibility_of(0)}) + "]");
     EXPECT_FALSE(hit_at(model, 0.2, 0.2));
@@ -84,40 +84,40 @@ TEST(GltfPointers, ANodeThatAnAnimationShowsIsAnObjectHiddenAtRest) {
 }
 
 TEST(GltfPointers, ANodeThatNoOneAnimationShowsIsLeftOut) {
-    GltfFile file = keyed<std::uint8_t>({0, 1}, "SCALAR");
+    GltfFile file = keyed_file<std::uint8_t>({0, 1}, "SCALAR");
     file.accessor<std::uint8_t>({0, 0}, "SCALAR");
     const auto shown = [&](const std::string& animations) {
-        return nodes_of(file.load(plain_mesh + R"("nodes": [{"mesh": 0}, {"children": [2], )" + hidden_mesh + "}, {" +
-                                  hidden_mesh + R"(}], "animations": [)" + animations + "]"));
+        return shown_node_numbers(file.load(plain_mesh + R"("nodes": [{"mesh": 0}, {"children": [2], )" + hidden_mesh +
+                                            "}, {" + hidden_mesh + R"(}], "animations": [)" + animations + "]"));
     };
-    EXPECT_EQ(shown(animation_of({visibility_of(1), visibility_of(2)})), (Numbers{0, 1, 2}));
-    EXPECT_EQ(shown(animation_of({visibility_of(1)}) + "," + animation_of({visibility_of(2)})), (Numbers{0, 1}));
-    EXPECT_EQ(shown(animation_of({visibility_of(2)})), Numbers{0});
-    EXPECT_EQ(shown(animation_of({visibility_of(1)}, R"("output": 4)")), Numbers{0});
+    EXPECT_EQ(shown(animation_of({visibility_of(1), visibility_of(2)})), (WholeNumbers{0, 1, 2}));
+    EXPECT_EQ(shown(animation_of({visibility_of(1)}) + "," + animation_of({visibility_of(2)})), (WholeNumbers{0, 1}));
+    EXPECT_EQ(shown(animation_of({visibility_of(2)})), WholeNumbers{0});
+    EXPECT_EQ(shown(animation_of({visibility_of(1)}, R"("output": 4)")), WholeNumbers{0});
 }
 
-const std::string masked = R"("alphaMode": "MASK")";
-const std::string base_color = "/materials/0/pbrMetallicRoughness/baseColorFactor";
+const std::string mask_mode = R"("alphaMode": "MASK")";
+const std::string color_pointer = "/materials/0/pbrMetallicRoughness/baseColorFactor";
 
 TEST(GltfPointers, AColoursAlphaFadesItsPartsUnlessTheyAreOpaque) {
-    const GltfFile file = keyed<float>({0, 0, 0, 1, 1, 1, 1, 0}, "VEC4");
-    const std::string glossy = masked + R"(, "extensions": {"KHR_materials_pbrSpecularGlossiness": {}})";
+    const GltfFile file = keyed_file<float>({0, 0, 0, 1, 1, 1, 1, 0}, "VEC4");
+    const std::string glossy = mask_mode + R"(, "extensions": {"KHR_materials_pbrSpecularGlossiness": {}})";
     for (const Model& model :
-         {file.load(pointing_at(base_color, masked)),
-          keyed<float>({1, 0}, "SCALAR").load(pointing_at(base_color + "/3", masked)),
+         {file.load(pointing_at(color_pointer, mask_mode)),
+          keyed_file<float>({1, 0}, "SCALAR").load(pointing_at(color_pointer + "/3", mask_mode)),
           file.load(
               pointing_at("/materials/0/extensions/KHR_materials_pbrSpecularGlossiness/diffuseFactor", glossy))}) {
         EXPECT_TRUE(hit_at(model, 0.2, 0.2, {0, 0.9}));
         EXPECT_FALSE(hit_at(model, 0.2, 0.2, {0, 1.1}));
     }
-    EXPECT_TRUE(hit_at(file.load(pointing_at(base_color)), 0.2, 0.2, {0, 2}));
-    EXPECT_TRUE(hit_at(file.load(pointing_at(base_color, glossy)), 0.2, 0.2, {0, 2}));
+    EXPECT_TRUE(hit_at(file.load(pointing_at(color_pointer)), 0.2, 0.2, {0, 2}));
+    EXPECT_TRUE(hit_at(file.load(pointing_at(color_pointer, glossy)), 0.2, 0.2, {0, 2}));
 }
 
 TEST(GltfPointers, AnyOtherIsNamedOnlyIfItWouldChangeWhatIsPicked) {
     const auto warnings = [](const std::string& pointer, const std::string& mode) {
         const Model model =
-            keyed<float>({0, 1}, "SCALAR")
+            keyed_file<float>({0, 1}, "SCALAR")
                 .load(pointing_at(pointer, mode + R"(, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}})") +
                       R"(, "textures": [{"source": 0}], "images": [{"uri": ")" + data_uri(png(1, {0, 0, 0, 9})) +
                       "\"}]");
@@ -129,18 +129,18 @@ TEST(GltfPointers, AnyOtherIsNamedOnlyIfItWouldChangeWhatIsPicked) {
     for (const char* pointer :
          {"/materials/0/alphaCutoff", turn.c_str(), "/nodes/0/extensions/KHR_node_selectability/selectable",
           "/nodes/0/translation/1", "/meshes/0/weights", "/nodes/9/scale", "/nodes/0/scale"}) {
-        EXPECT_TRUE(mentions(warnings(pointer, masked), {"animation 0", pointer}));
+        EXPECT_TRUE(mentions(warnings(pointer, mask_mode), {"animation 0", pointer}));
     }
     for (const char* pointer : {"/materials/0/pbrMetallicRoughness/roughnessFactor", "/materials/1/alphaCutoff",
                                 "/cameras/0/perspective/yfov", "/extensions/KHR_lights_punctual/lights/0/intensity",
                                 "/nodes/0/extras/speed"}) {
-        EXPECT_EQ(warnings(pointer, masked), "");
+        EXPECT_EQ(warnings(pointer, mask_mode), "");
     }
     EXPECT_EQ(warnings(turn, R"("alphaMode": "OPAQUE")"), "");
     EXPECT_EQ(warnings("/materials/0/alphaCutoff", R"("alphaMode": "BLEND")"), "");
 }
 
-template <class T> Numbers unrolled(const std::vector<T>& indices, int mode, const std::string& members = "") {
+template <class T> WholeNumbers unrolled(const std::vector<T>& indices, int mode, const std::string& members = "") {
     GltfFile file;
     file.floats(std::vector<float>(3 * 256), "VEC3");
     file.accessor(indices, "SCALAR");
@@ -151,18 +151,19 @@ template <class T> Numbers unrolled(const std::vector<T>& indices, int mode, con
 
 TEST(GltfRestart, TheLargestIndexEndsAStripLoopOrFan) {
     const std::vector<std::uint16_t> runs{0, 1, 2, 0xFFFF, 0xFFFF, 9, 0xFFFF, 3, 4, 5, 6, 0xFFFF};
-    EXPECT_EQ(unrolled(runs, 2), (Numbers{0, 1, 1, 2, 2, 0, 3, 4, 4, 5, 5, 6, 6, 3}));
-    EXPECT_EQ(unrolled(runs, 3), (Numbers{0, 1, 1, 2, 3, 4, 4, 5, 5, 6}));
-    EXPECT_EQ(unrolled(runs, 5), (Numbers{0, 1, 2, 3, 4, 5, 4, 6, 5}));
-    EXPECT_EQ(unrolled(runs, 6), (Numbers{1, 2, 0, 4, 5, 3, 5, 6, 3}));
-    EXPECT_EQ(unrolled<std::uint32_t>({0, 1, 0xFFFFFFFF, 2, 3}, 3), (Numbers{0, 1, 2, 3}));
+    EXPECT_EQ(unrolled(runs, 2), (WholeNumbers{0, 1, 1, 2, 2, 0, 3, 4, 4, 5, 5, 6, 6, 3}));
+    EXPECT_EQ(unrolled(runs, 3), (WholeNumbers{0, 1, 1, 2, 3, 4, 4, 5, 5, 6}));
+    EXPECT_EQ(unrolled(runs, 5), (WholeNumbers{0, 1, 2, 3, 4, 5, 4, 6, 5}));
+    EXPECT_EQ(unrolled(runs, 6), (WholeNumbers{1, 2, 0, 4, 5, 3, 5, 6, 3}));
+    EXPECT_EQ(unrolled<std::uint32_t>({0, 1, 0xFFFFFFFF, 2, 3}, 3), (WholeNumbers{0, 1, 2, 3}));
     EXPECT_ANY_THROW(unrolled(runs, 4));
 }
 
 TEST(GltfRestart, WhereThatIndexIsAVertexOnlyTheExtensionMakesItARestart) {
     const std::vector<std::uint8_t> strip{0, 1, 255, 2, 3};
-    EXPECT_EQ(unrolled(strip, 3), (Numbers{0, 1, 1, 255, 255, 2, 2, 3}));
-    EXPECT_EQ(unrolled(strip, 3, R"(, "extensionsRequired": ["KHR_mesh_primitive_restart"])"), (Numbers{0, 1, 2, 3}));
+    EXPECT_EQ(unrolled(strip, 3), (WholeNumbers{0, 1, 1, 255, 255, 2, 2, 3}));
+    EXPECT_EQ(unrolled(strip, 3, R"(, "extensionsRequired": ["KHR_mesh_primitive_restart"])"),
+              (WholeNumbers{0, 1, 2, 3}));
 }
 
 // 16 by 16 texels, clear in the left half and solid in the right.
@@ -217,7 +218,7 @@ TEST(GltfVersions, ALaterOneIsReadUnlessItIsTheLeast) {
 TEST(GltfMorphs, NamesComeFromTheExtrasOfTheMeshElseOfAPrimitive) {
     const auto names = [](const std::string& mesh, const std::string& first) {
         const std::string primitive = R"({"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}, {}], "extras": )";
-        const Model model = keyed<float>({0}, "SCALAR")
+        const Model model = keyed_file<float>({0}, "SCALAR")
                                 .load(R"("meshes": [{"extras": )" + mesh + R"(, "primitives": [)" + primitive + first +
                                       "}, " + primitive + "7}]}]");
         return model.objects()[1].geometry->morph_names;

@@ -3,7 +3,7 @@
 namespace pickray::io::test {
 namespace {
 
-const std::vector<Vec3> unit_triangle{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+const std::vector<Vec3> slipped_corners{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
 
 // Its buffer has 39 bytes, and one of padding.
 GltfFile indexed_triangle() {
@@ -34,7 +34,7 @@ TEST(GltfSlips, AGlbIsReadWhateverItsLengthsCount) {
             for (const int binary : {0, 1, 8}) {
                 for (const std::string& gap : {std::string(), std::string("   "), std::string(2, '\0')}) {
                     ASSERT_EQ(corners_of(loaded_from("a.glb", glb_with_errors(total, json, binary, gap))),
-                              unit_triangle)
+                              slipped_corners)
                         << total << ' ' << json << ' ' << binary << ' ' << gap.size();
                 }
             }
@@ -55,7 +55,7 @@ TEST(GltfSlips, ANumberThatIsNotFiniteMattersOnlyWhereItIsUsed) {
             replaced(slipped(R"("name": "NaN, ]")"), R"("count": 3)", R"("count": 3, "min": )" + triple);
         unused = replaced(unused, R"("NaN, ]"})", R"("NaN, ]"}, {"camera": 0, "scale": )" + triple + "}");
         const Model model = loaded_from("a.gltf", unused);
-        EXPECT_EQ(corners_of(model), unit_triangle) << word;
+        EXPECT_EQ(corners_of(model), slipped_corners) << word;
         EXPECT_EQ(model.objects()[0].name, "NaN, ]");
         EXPECT_TRUE(
             mentions(refusal_of("a.gltf", slipped(R"("scale": )" + triple)).message, {"nodes[0].scale[1]", word}));
@@ -73,7 +73,7 @@ TEST(GltfSlips, AMaterialsAlphaMustBeANumberOnlyIfItCanCutOut) {
 
 TEST(GltfSlips, JsonThatWasPrintedByHandIsRead) {
     EXPECT_EQ(corners_of(loaded_from("a.gltf", slipped(R"("scale": [1, 1, 1, /* ] */], "extras": [, , 1],)"))),
-              unit_triangle);
+              slipped_corners);
     EXPECT_TRUE(mentions(refusal_of("a.gltf", slipped(R"("scale": [1, , 1])")).message, {"nodes[0].scale[1]"}));
     const auto name = [](const std::string& spelling) {
         return loaded_from("a.gltf", slipped(R"("extras": NaN, "name": )" + spelling)).objects()[0].name;
@@ -97,7 +97,7 @@ TEST(GltfSlips, AStrideNeedNotBeAMultipleOfFour) {
     GltfFile file;
     file.view(bytes_of<std::int16_t>({0, 0, 0, 1, 0, 0, 0, 1, 0}), R"("byteStride": 6)");
     file.accessor(R"("bufferView": 0, "count": 3, "componentType": 5122, "type": "VEC3")");
-    EXPECT_EQ(corners_of(file.load(one_primitive())), unit_triangle);
+    EXPECT_EQ(corners_of(file.load(one_primitive())), slipped_corners);
 }
 
 TEST(GltfSlips, WeightsAreScaledToOneAndATinyNegativeOneIsNone) {
