@@ -15,18 +15,14 @@ namespace {
 using Path = Channel::Path;
 using Interpolation = Channel::Interpolation;
 
+// The specifications' own pointers come near this, and a message needs the whole of one.
+constexpr std::size_t longest_pointer = 160;
+
 // Empty if the channel has none.
 std::string_view pointer_of(const Json& channel) {
     const Json target = channel["target"].required();
     if (target["path"].text() != "pointer") return {};
     return target.extension("KHR_animation_pointer")["pointer"].text();
-}
-
-// The specifications' own pointers are longer than `in_quotes` shows, and are of use only if whole.
-std::string pointer_in_quotes(std::string_view pointer) {
-    constexpr std::size_t longest = 160;
-    const bool is_plain = std::all_of(pointer.begin(), pointer.end(), [](char c) { return c > ' ' && c <= '~'; });
-    return is_plain && pointer.size() <= longest ? sentence('\'', pointer, '\'') : in_quotes(pointer);
 }
 
 // A spline has an incoming tangent, a value and an outgoing tangent for each key.
@@ -151,7 +147,8 @@ std::optional<Channel> Animations::read_channel(const Json& animation, const Jso
         if (channel) return std::move(*channel);
         if (channel.error().code == ErrorCode::limit_exceeded) throw Refusal{channel.error()};
         document_->warnings.push_back(sentence("the channel of animation ", animation.index(), " for ",
-                                               pointer_in_quotes(pointer), " is left out: ", channel.error().message));
+                                               in_quotes(pointer, longest_pointer),
+                                               " is left out: ", channel.error().message));
         return std::nullopt;
     }
     const Json node = source["target"]["node"].may_refer_to("nodes");

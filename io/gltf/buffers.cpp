@@ -15,11 +15,13 @@ Buffers::Buffers(const Asset& asset, const Source& source)
 
 std::string Buffers::read_uri(std::string_view uri) {
     if (is_data_uri(uri)) return value_of(read_data_uri(uri));
-    const std::string reference = reference_of(source_->path, uri);
-    std::string bytes = value_of(read_reference(source_->path, reference));
+    const std::string reference = reference_of(*source_, uri);
+    const std::string& encoding = source_->options.encoding;
+    std::string bytes = value_of(read_reference(source_->path, reference, encoding));
     // A file brings its bytes once, in however many ways its name is spelt.
+    const std::filesystem::path file = value_of(find_reference(source_->path, reference, encoding));
     std::error_code ignored;
-    if (files_.insert(std::filesystem::canonical(value_of(find_reference(source_->path, reference)), ignored)).second) {
+    if (files_.insert(std::filesystem::canonical(file, ignored)).second) {
         budget_.bring(bytes.size());
     }
     budget_.spend(bytes.size(), 1);
@@ -33,7 +35,7 @@ void Buffers::Buffer::refuse_as_truncated() const {
 Buffers::Buffer Buffers::read_buffer(const Json& source) {
     constexpr std::size_t most_padding = 3;
     const std::string_view uri = source["uri"].text();
-    Buffer buffer{{}, source["byteLength"].count(), uri.empty() || is_data_uri(uri) ? "it" : in_quotes(uri)};
+    Buffer buffer{{}, source["byteLength"].count(), uri.empty() || is_data_uri(uri) ? "it" : reference_in_quotes(uri)};
     if (!uri.empty()) {
         auto content = contents_.find(uri);
         if (content == contents_.end()) content = contents_.emplace(uri, read_uri(uri)).first;

@@ -84,7 +84,7 @@ const Materials::Lookup& Materials::look_up(const Json& image, bool needed) {
     const std::string_view uri = image["uri"].text();
     if (!needed) {
         if (uri.empty() || is_data_uri(uri)) return lookup;
-        const auto file = find_reference(source_->path, reference_of(source_->path, uri));
+        const auto file = find_reference(source_->path, reference_of(*source_, uri), source_->options.encoding);
         if (!file) lookup.warnings.push_back(texture_left_out(name + ": " + file.error().message));
     } else if (const Json view = image["bufferView"].may_refer_to("bufferViews")) {
         lookup.image = image_or_warning(name, lookup.warnings, [&] { return decode(buffers_->bytes_of(view)); });

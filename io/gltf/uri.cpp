@@ -54,10 +54,13 @@ Result<std::string> decode_base64(std::string_view text) {
 
 bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == "data:"; }
 
-std::string reference_of(const std::filesystem::path& model, std::string_view uri) {
+std::string reference_of(const Source& source, std::string_view uri) {
     const std::string path = unescape(uri);
+    const auto is_there = [&](std::string_view name) {
+        return static_cast<bool>(find_reference(source.path, name, source.options.encoding));
+    };
     // Some exporters do not escape, so a per cent sign may stand for itself.
-    const bool as_written = path != uri && !find_reference(model, path) && find_reference(model, uri);
+    const bool as_written = path != uri && !is_there(path) && is_there(uri);
     return as_written ? std::string(uri) : path;
 }
 

@@ -84,6 +84,14 @@ TEST(GltfSlips, JsonThatWasPrintedByHandIsRead) {
     EXPECT_EQ(name("12"), "12");
 }
 
+TEST(GltfSlips, NamesAndUrisMayBeInTheGivenCodePage) {
+    const Folder folder;
+    folder.write("表.bin", indexed_triangle().buffer());
+    // In Shift-JIS, this character ends in the byte of a backslash.
+    const std::string text = indexed_triangle().text(one_primitive("", "", "\"name\": \"\x95\x5C\""), "%95%5C.bin");
+    EXPECT_EQ(loaded(folder.write("a.gltf", text), {.encoding = "CP932"}).objects()[0].name, "表");
+}
+
 TEST(GltfSlips, LooseSpellingsOfAMaterialAreRead) {
     const Model model = indexed_triangle().load(one_primitive(R"("material": 0)") + R"(, "materials": [
         {"alphaMode": "blend", "doubleSided": 1, "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0]}}])");
