@@ -118,8 +118,7 @@ function(_pickray_import_meshoptimizer)
 endfunction()
 
 function(_pickray_import_minizip)
-  _pickray_import(minizip PACKAGE unofficial-minizip TARGET unofficial::minizip::minizip
-    HEADER minizip/unzip.h LIBRARIES minizip NEEDS zlib)
+  _pickray_import(minizip HEADER minizip/unzip.h LIBRARIES minizip NEEDS zlib)
 endfunction()
 
 function(_pickray_import_pugixml)

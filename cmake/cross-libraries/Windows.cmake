@@ -22,7 +22,7 @@ list(TRANSFORM standard_headers REPLACE "<(.*)>" "$<$<COMPILE_LANGUAGE:CXX>:<\\1
 # Header-only libraries
 
 set(headers "${PROJECT_BINARY_DIR}/headers")
-foreach(name CLI fast_float nlohmann stb tiny_gltf.h utf8cpp)
+foreach(name CLI fast_float nlohmann stb utf8cpp)
   file(COPY /usr/include/${name} DESTINATION "${headers}")
 endforeach()
 install(DIRECTORY "${headers}/" TYPE INCLUDE)
@@ -81,10 +81,10 @@ find_unpacked(pugixml pugixml-*/src/pugixml.cpp)
 add_library(pugixml "${pugixml}/pugixml.cpp")
 install_headers("${pugixml}" .)
 
-# minizip
+# minizip, for assimp
 
 find_unpacked(minizip minizip-*/unzip.c zlib-*/contrib/minizip/unzip.c)
-add_library(minizip "${minizip}/unzip.c" "${minizip}/zip.c" "${minizip}/ioapi.c")
+add_library(minizip "${minizip}/unzip.c" "${minizip}/ioapi.c")
 install_headers("${minizip}" minizip)
 
 # assimp
@@ -136,7 +136,6 @@ install_licence(gcc-runtime /usr/share/doc/gcc-mingw-w64-base/copyright)
 install_licence(mingw-w64 /usr/share/doc/mingw-w64-common/copyright)
 install_licence(nlohmann-json /usr/share/doc/nlohmann-json3-dev/copyright)
 install_licence(stb /usr/share/doc/libstb-dev/copyright)
-install_licence(tinygltf /usr/share/doc/libtinygltf-dev/copyright)
 install_licence(utfcpp /usr/share/doc/libutfcpp-dev/copyright)
 install_licence(zlib /usr/share/doc/libz-mingw-w64-dev/copyright)
 install_licence(Apache-2.0 /usr/share/common-licenses/Apache-2.0)

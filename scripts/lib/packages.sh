@@ -2,9 +2,9 @@
 # The Debian and Ubuntu packages that each job needs, and their installation. Part of common.sh.
 
 build_packages=(cmake ninja-build)
-loader_header_packages=(libtinygltf-dev libstb-dev nlohmann-json3-dev libfast-float-dev libutfcpp-dev)
-loader_packages=("${loader_header_packages[@]}" libassimp-dev libdraco-dev libmeshoptimizer-dev libminizip-dev
-    libpugixml-dev libwebp-dev zlib1g-dev)
+loader_header_packages=(libstb-dev nlohmann-json3-dev libfast-float-dev libutfcpp-dev)
+loader_packages=("${loader_header_packages[@]}" libassimp-dev libdraco-dev libmeshoptimizer-dev libpugixml-dev
+    liburiparser-dev libwebp-dev zlib1g-dev)
 program_packages=("${build_packages[@]}" g++ "${loader_packages[@]}" libcli11-dev libimgui-dev libglfw3-dev libgl-dev
     libfontconfig-dev)
 opengl_packages=(libgl1 libgl1-mesa-dri)
