@@ -35,6 +35,16 @@ const Definition* find_definition(const Library& library, const std::string& nam
     return found == all.end() ? nullptr : &found->second;
 }
 
+// MeshLab and several photogrammetry programs wrote `Tr 1` for solid. Nobody means a model of which nothing shows.
+bool is_hidden_by_tr(const Library& library, const Contents& contents, const std::vector<bool>& used) {
+    for (std::size_t i = 0; i < used.size(); ++i) {
+        if (!used[i]) continue;
+        const Definition* const found = i == 0 ? nullptr : find_definition(library, to_utf8(contents.materials[i]));
+        if (found == nullptr || found->dissolve || found->alpha_map || found->transparency != 1.0) return false;
+    }
+    return true;
+}
+
 class MaterialMaker {
 public:
     MaterialMaker(const LoadOptions& options, std::vector<std::string>& warnings)
@@ -101,7 +111,11 @@ Result<std::vector<Material>> make_materials(Contents& contents, const Source& s
     for (const Object& object : contents.objects) {
         for (const std::size_t material : object.materials) used[material] = true;
     }
-    const Library library = read_libraries(source.path, contents.libraries, source.options.encoding, contents.warnings);
+    Library library = read_libraries(source.path, contents.libraries, source.options.encoding, contents.warnings);
+    if (is_hidden_by_tr(library, contents, used)) {
+        for (auto& entry : library.definitions) entry.second.transparency.reset();
+        contents.warnings.emplace_back("every material has 'Tr 1', which would hide the model; took them as solid");
+    }
     MaterialMaker maker(source.options, contents.warnings);
     std::vector<Material> materials(used.size());
     for (std::size_t i = 1; i < materials.size(); ++i) {

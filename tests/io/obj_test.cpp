@@ -191,6 +191,15 @@ TEST_F(ObjMaterials, DissolveWinsOverTransparency) {
     EXPECT_TRUE(warns_once(*read("d 0"), "wholly transparent"));
 }
 
+TEST_F(ObjMaterials, TransparencyThatWouldHideTheWholeModelMeansSolid) {
+    EXPECT_EQ(material("Tr 1.000000").alpha_mode, AlphaMode::opaque);
+    EXPECT_TRUE(warns_once(*read("Tr 1.000000"), "took them as solid"));
+    const std::string text = "mtllib my materials.mtl\n" + square + "f 1 2 3\nusemtl leaf #1\nf 1 3 4\n";
+    const Document partly = accepted(read_obj, {text, path});
+    EXPECT_EQ(partly.parts.at(1).material.color[3], 0);
+    EXPECT_TRUE(warns_once(partly, "wholly transparent"));
+}
+
 TEST_F(ObjMaterials, AnAlphaMapJoinsTheColourMap) {
     const Material leaf = material("d 0\nmap_Kd red.ppm\nmap_d -bm 1 -s 2 4 -o 0.5 0.25 -clamp on half mask.pgm");
     EXPECT_EQ(leaf.texture->rgba, (Bytes{255, 0, 0, 255, 255, 0, 0, 0}));
