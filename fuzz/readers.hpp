@@ -6,6 +6,7 @@
 #include "common/reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
@@ -88,6 +89,7 @@ inline void check_message(const std::string& message) {
 template <class Reader> void read_and_check(Reader reader, std::string_view bytes) {
     io::detail::Source source{bytes, folder().path() / "model"};
     source.options.all_textures = bytes.size() % 2 == 0;
+    source.options.encoding = std::array{"", "", "", "shift-jis", "cp949"}[bytes.size() % 5];
     source.options.on_progress = [last = 0.0](double fraction) mutable {
         require(fraction >= last && fraction <= 1, "progress only rises, up to 1");
         last = fraction;

@@ -67,7 +67,10 @@ void warn_of_invalid_names(Document& document, const std::string& encoding) {
         if (!first && !fits_encoding(name, encoding)) first = name;
     };
     for (const Node& node : document.nodes) check(node.name);
-    for (const Part& part : document.parts) check(part.material.name);
+    for (const Part& part : document.parts) {
+        check(part.material.name);
+        for (const std::string& name : part.morph_names) check(name);
+    }
     for (const Clip& clip : document.clips) check(clip.name);
     if (first) document.warnings.push_back("the name " + in_quotes(*first) + " " + not_valid_in(encoding));
 }

@@ -5,7 +5,6 @@
 #include <pickray/result.hpp>
 
 #include <array>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -53,7 +52,7 @@ public:
     /// At a line's end, takes the next line if it has only plain numbers between spaces, and no more than `values`
     /// holds. Gives their count, or zero if it took nothing. It is a quicker way to what `number` gives.
     std::size_t line_of_numbers(std::span<double> values);
-    /// The same for a line of whole numbers without a sign.
+    /// The same for a line of whole numbers that have up to nine digits and no sign.
     std::size_t line_of_numbers(std::span<std::uint32_t> values);
 
     /// Takes `keyword` if it comes next, spelled just so, after nothing but ASCII white space. It is a quicker way
@@ -199,8 +198,12 @@ inline std::size_t Scanner::line_of_numbers(std::span<double> values) {
 
 inline std::size_t Scanner::line_of_numbers(std::span<std::uint32_t> values) {
     return line_of(values, [](const char* at, const char* end, std::uint32_t& value) {
-        const auto [stop, failure] = std::from_chars(at, end, value);
-        return failure == std::errc{} ? stop : nullptr;
+        // Nine digits cannot overflow, which spares each the checks of `from_chars`.
+        const char* const start = at;
+        std::uint32_t sum = 0;
+        for (; at != end && *at >= '0' && *at <= '9'; ++at) sum = 10 * sum + static_cast<std::uint32_t>(*at - '0');
+        value = sum;
+        return at == start || at - start > 9 ? nullptr : at;
     });
 }
 

@@ -9,9 +9,11 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -42,6 +44,11 @@ public:
     }
 
 private:
+    struct VertexLine {
+        std::string_view numbers; ///< With the line's end.
+        Vec3 position;
+    };
+
     [[nodiscard]] std::size_t position() const {
         return scanner_.offset() + (window_ != nullptr ? static_cast<std::size_t>(window_->offset()) : 0);
     }
@@ -55,6 +62,7 @@ private:
         if (scanner_.saw_doubtful_comma() || !window_->move_to(target)) return false;
         text_ = window_->bytes();
         scanner_ = Scanner(text_);
+        std::fill(recent_.begin(), recent_.end(), VertexLine{});
         return true;
     }
 
@@ -200,17 +208,29 @@ private:
         }
     }
 
+    // Each vertex is written about six times, mostly close together, and comparing is much quicker than converting.
+    bool take_usual_vertex(Vec3& position) {
+        constexpr std::size_t longest_line = 100;
+        const std::size_t start = scanner_.offset();
+        const std::string_view rest = text_.substr(start, longest_line);
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        VertexLine& seen = recent_[std::hash<std::string_view>{}(line) % recent_count];
+        if (seen.numbers.empty() || !rest.starts_with(seen.numbers)) {
+            std::array<double, 3> values{};
+            if (scanner_.line_of_numbers(values) != 3) return false;
+            seen = {text_.substr(start, scanner_.offset() + 1 - start), {values[0], values[1], values[2]}};
+        }
+        scanner_.seek(start + seen.numbers.size() - 1);
+        position = seen.position;
+        return is_usable(position);
+    }
+
     /// A quicker way through a triangle's loop as nearly all programs write it. False if it took nothing.
     bool take_usual_loop() {
         const std::size_t start = scanner_.offset();
         corners_.resize(3);
         bool usual = scanner_.accept_plain("loop");
-        for (Vec3& corner : corners_) {
-            std::array<double, 3> values{};
-            usual = usual && scanner_.accept_plain("vertex") && scanner_.line_of_numbers(values) == 3;
-            corner = {values[0], values[1], values[2]};
-            usual = usual && is_usable(corner);
-        }
+        for (Vec3& corner : corners_) usual = usual && scanner_.accept_plain("vertex") && take_usual_vertex(corner);
         if (usual && scanner_.accept_plain("endloop") && scanner_.accept_plain("endfacet")) return true;
         scanner_.seek(start);
         return false;
@@ -275,6 +295,8 @@ private:
     Scanner scanner_;
     ProgressMeter meter_;
     Document document_;
+    static constexpr std::size_t recent_count = 1024;
+    std::vector<VertexLine> recent_ = std::vector<VertexLine>(recent_count); ///< By a hash of the line.
 
     // Of the solid.
     Vec3 origin_;

@@ -93,6 +93,18 @@ TEST(CodePages, InvalidBytesAreNamedAndSpoilNoOtherName) {
     EXPECT_TRUE(mentions(detail::find_reference("a.fbx", "\xFF.png", "cp949").error().message, {"not valid in"}));
 }
 
+TEST(CodePages, TheyServeOtherFormatsToo) {
+    const auto x_file = [](const std::string& name) {
+        const std::string mesh = "Mesh {\n3;\n0;0;0;,\n1;0;0;,\n0;1;0;;\n1;\n3;0,1,2;;\n}\n";
+        return loaded_from("a.x", "xof 0303txt 0032\nFrame " + name + " {\n" + mesh + "}\n", encoded("cp949"));
+    };
+    EXPECT_EQ(x_file(cp949_arm).objects()[0].name, "팔");
+    EXPECT_TRUE(x_file(cp949_arm).warnings().empty());
+    const Model invalid = x_file("\xFF\xFF");
+    ASSERT_EQ(invalid.warnings().size(), 1U);
+    EXPECT_TRUE(mentions(invalid.warnings()[0], {"'%FF%FF'", "not valid in the encoding 'cp949'"}));
+}
+
 void expect_textured_table(const std::string& name_on_disk) {
     const Folder folder;
     folder.write("maps/" + name_on_disk + ".png", png(1, {1, 2, 3, 255}));

@@ -166,6 +166,19 @@ TEST(Stl, FaultsInTextNameTheirLine) {
     EXPECT_TRUE(refuses(read_stl, replaced_all(hollow, " normal 0 0 1", ""), "line 3"));
 }
 
+TEST(Stl, ARepeatedVertexLineMeansTheSameAndALongerOneDoesNot) {
+    for (const char* line_end : {"\n", "\r\n", "\r"}) {
+        std::string text = "solid\n";
+        Points expected;
+        for (int i = 0; i < 5000; ++i) {
+            const int z = i * 7 % 3000;
+            text += replaced_all(facet, " 0\n", " " + std::to_string(z) + "\n");
+            for (std::size_t k = 0; k < 3; ++k) expected.push_back({unit_square[k][0], unit_square[k][1], 1.0 * z});
+        }
+        EXPECT_TRUE(corners_of(accepted(read_stl, {replaced_all(text, "\n", line_end) + "endsolid"})) == expected);
+    }
+}
+
 std::string many_facets(const std::string& x) {
     std::string text;
     for (int i = 0; i < 9000; ++i) text += replaced_all(facet, "vertex 1 ", "vertex " + x + std::to_string(i) + " ");
