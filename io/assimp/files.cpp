@@ -1,6 +1,9 @@
 #include "assimp/files.hpp"
 
+#include "assimp/screen.hpp"
+#include "common/encoding.hpp"
 #include "common/files.hpp"
+#include "common/refusal.hpp"
 
 #include <assimp/IOStream.hpp>
 
@@ -49,10 +52,19 @@ private:
 bool ModelFiles::Exists(const char* file) const { return file == name_ || find_reference(model_, file); }
 
 Assimp::IOStream* ModelFiles::Open(const char* file, const char* mode) {
-    if (mode[0] != 'r' || ++times_opened_[file] > most_openings) return nullptr;
+    if (mode[0] != 'r' || refusal_) return nullptr;
+    if (++times_opened_[file] > most_openings) {
+        refusal_ = Error{ErrorCode::malformed_file,
+                         sentence(in_quotes(file), " includes itself, or is included over ", most_openings, " times")};
+        return nullptr;
+    }
     if (file == name_) return new Stream(bytes_);
     Result<std::string> bytes = read_reference(model_, file);
-    return bytes ? new Stream(std::move(*bytes)) : nullptr;
+    if (!bytes) return nullptr;
+    const Result<Screened> screened =
+        catching([&] { return within(in_quotes(file), [&] { return screen(*bytes, file, limits_); }); });
+    if (!screened) refusal_ = screened.error();
+    return screened ? new Stream(std::move(*bytes)) : nullptr;
 }
 
 void ModelFiles::Close(Assimp::IOStream* stream) { delete stream; }

@@ -1,6 +1,7 @@
 #include "assimp/importer.hpp"
 
 #include "assimp/files.hpp"
+#include "assimp/screen.hpp"
 #include "common/encoding.hpp"
 #include "common/files.hpp"
 #include "common/refusal.hpp"
@@ -21,7 +22,7 @@ namespace {
 
 // Otherwise a file of an unknown kind could be sniffed into a reader that is known to misread.
 void remove_replaced_readers(Assimp::Importer& importer) {
-    for (const char* extension : {"gltf", "obj", "stl", "ply", "off", "pmx"}) {
+    for (const char* extension : {"gltf", "obj", "stl", "ply", "off", "fbx", "pmx", "3mf", "dxf"}) {
         while (Assimp::BaseImporter* reader = importer.GetImporter(extension)) {
             if (importer.UnregisterLoader(reader) != aiReturn_SUCCESS) break;
             delete reader;
@@ -64,6 +65,7 @@ bool names_are_ambiguous(const aiScene& scene) {
 const aiScene& read(Assimp::Importer& importer, const std::string& name) {
     // Its own validation refuses ordinary files, such as point clouds.
     const aiScene* scene = importer.ReadFile(name, 0);
+    if (const auto& refusal = static_cast<ModelFiles*>(importer.GetIOHandler())->refusal()) throw Refusal{*refusal};
     if (!scene) refuse(importer, name);
     if (!scene->mRootNode) malformed("assimp finds no geometry in it");
     return *scene;
@@ -81,7 +83,7 @@ void restore_axes(Assimp::Importer& importer, const std::string& format) {
     if (format == "x") {
         if (!importer.ApplyPostProcessing(aiProcess_MakeLeftHanded | aiProcess_FlipWindingOrder))
             refuse(importer, "." + format);
-    } else if (format == "dae" || format == "3ds" || format == "dxf") {
+    } else if (format == "dae" || format == "3ds") {
         importer.GetScene()->mRootNode->mTransformation = aiMatrix4x4();
     }
 }
@@ -94,18 +96,19 @@ bool assimp_knows(const std::string& extension) {
 
 Imported import_scene(const Source& source) {
     std::string name = path_text(source.path.filename());
-    std::string screened;
-    if (source.bytes.starts_with("Kaydara FBX Binary")) {
-        name = "model.fbx";
-    } else if (source.bytes.starts_with("\xFF\xFE") || source.bytes.starts_with("\xFE\xFF")) {
-        // Few of assimp's readers take UTF-16.
-        std::string storage;
-        screened = value_of(decode_text(source.bytes, storage));
+    std::string_view bytes = source.bytes;
+    std::string storage;
+    // Few of assimp's readers take UTF-16.
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = value_of(decode_text(bytes, storage));
+    Screened screened = screen(bytes, name, source.options.limits);
+    if (!screened.collada.empty()) {
+        bytes = screened.collada;
+        name = "model.dae";
     }
 
     const auto importer = std::make_shared<Assimp::Importer>();
     remove_replaced_readers(*importer);
-    importer->SetIOHandler(new ModelFiles(source.path, name, screened.empty() ? source.bytes : screened));
+    importer->SetIOHandler(new ModelFiles(source.path, name, bytes, source.options.limits));
     importer->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer->SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene& first = read(*importer, name);
@@ -115,7 +118,7 @@ Imported import_scene(const Source& source) {
         read(*importer, name);
     }
     restore_axes(*importer, format);
-    return {{importer, importer->GetScene()}, format};
+    return {{importer, importer->GetScene()}, format, std::move(screened.warnings)};
 }
 
 } // namespace pickray::io::detail

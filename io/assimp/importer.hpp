@@ -4,17 +4,19 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 struct aiScene;
 
 namespace pickray::io::detail {
 
-/// Whether assimp has a reader for an extension such as ".fbx".
+/// Whether assimp has a reader for an extension such as ".dae".
 bool assimp_knows(const std::string& extension);
 
 struct Imported {
     std::shared_ptr<const aiScene> scene; ///< Has a root node; nothing else is checked.
     std::string format;                   ///< The reader's first extension, such as "dae".
+    std::vector<std::string> warnings;
 };
 
 /// Has assimp read a file, in the file's own axes as far as assimp lets them be had. Throws a Refusal.

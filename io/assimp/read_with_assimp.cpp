@@ -1,6 +1,7 @@
 #include "assimp/importer.hpp"
 #include "assimp/materials.hpp"
 #include "assimp/parts.hpp"
+#include "common/dxf_reader.hpp"
 #include "common/encoding.hpp"
 #include "common/influences.hpp"
 #include "common/progress.hpp"
@@ -54,7 +55,9 @@ void add_channel(Clip& clip, std::uint32_t node, Channel::Path path, std::span<K
 class Converter {
 public:
     Converter(const Imported& imported, const Source& source)
-        : scene_(*imported.scene), options_(source.options), materials_(imported, source, document_.warnings) {}
+        : scene_(*imported.scene), options_(source.options), materials_(imported, source, document_.warnings) {
+        document_.warnings = imported.warnings;
+    }
 
     Document convert() {
         const std::vector<const aiNode*> sources = add_nodes();
@@ -126,7 +129,7 @@ private:
         Part vertices = vertices_of(mesh, surface.texcoord_set);
         vertices.material = surface.material;
         if (mesh.HasBones()) bind(mesh, node, skin, vertices);
-        if (mesh.mNumAnimMeshes > 0) document_.warnings.emplace_back("blend shapes are left out; only glTF's are read");
+        if (mesh.mNumAnimMeshes > 0) document_.warnings.emplace_back("morph targets are left out");
         return parts_of(mesh, vertices, first_face);
     }
 
@@ -207,6 +210,7 @@ private:
 } // namespace
 
 Result<Document> read_with_assimp(const Source& source) {
+    if (is_dxf(source)) return read_dxf(source);
     return catching([&] {
         const Imported imported = import_scene(source);
         return Converter(imported, source).convert();
