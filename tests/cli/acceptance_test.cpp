@@ -43,6 +43,7 @@ TEST(Acceptance, ClicksAreRightUnderEveryCameraConvention) { check_all("click.js
 TEST(Acceptance, PicksFollowPosesCutOutsAndClipPlanes) { check_all("drawn.jsonl"); }
 TEST(Acceptance, RadiiSnapsAndRegionsFindWhatTheyShould) { check_all("select.jsonl"); }
 TEST(Acceptance, OddFilesLoadAndBrokenOnesAreRefusedInTwoGigabytes) { check_all("files.jsonl"); }
+TEST(Acceptance, ExportersSlipsAndRareFeaturesAreReadRightlyOrNamed) { check_all("reports.jsonl"); }
 
 TEST(Acceptance, OnlyAMessageThatNamesTheCauseStandsForAnAnswer) {
     const Case one{.arguments = {"info", "hole.dae"}, .or_says = R"(\bholes?\b)"};
