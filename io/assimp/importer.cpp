@@ -101,9 +101,9 @@ Imported import_scene(const Source& source) {
     // Few of assimp's readers take UTF-16.
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = value_of(decode_text(bytes, storage));
     Screened screened = screen(bytes, name, source.options.limits);
-    if (!screened.collada.empty()) {
-        bytes = screened.collada;
-        name = "model.dae";
+    if (!screened.mended.empty()) {
+        if (bytes.starts_with("PK")) name = "model.dae";
+        bytes = screened.mended;
     }
 
     const auto importer = std::make_shared<Assimp::Importer>();

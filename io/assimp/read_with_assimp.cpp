@@ -1,6 +1,7 @@
 #include "assimp/importer.hpp"
 #include "assimp/materials.hpp"
 #include "assimp/parts.hpp"
+#include "common/allowance.hpp"
 #include "common/dxf_reader.hpp"
 #include "common/encoding.hpp"
 #include "common/influences.hpp"
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 
 namespace pickray::io::detail {
@@ -55,7 +57,8 @@ void add_channel(Clip& clip, std::uint32_t node, Channel::Path path, std::span<K
 class Converter {
 public:
     Converter(const Imported& imported, const Source& source)
-        : scene_(*imported.scene), options_(source.options), materials_(imported, source, document_.warnings) {
+        : scene_(*imported.scene), options_(source.options), materials_(imported, source, document_.warnings),
+          copies_(source.options.limits, source.bytes.size(), 1000) {
         document_.warnings = imported.warnings;
     }
 
@@ -108,6 +111,10 @@ private:
             if (number >= scene_.mNumMeshes) malformed("mesh ", number, " of node ", index, " is out of range");
             const aiMesh* mesh = scene_.mMeshes[number];
             if (!mesh || !mesh->HasPositions()) continue;
+            if (!converted_.insert(number).second) {
+                constexpr std::uint64_t bytes_per_vertex = 80;
+                copies_.spend(bytes_per_vertex * mesh->mNumVertices, "the copies of its meshes");
+            }
             for (Part& part :
                  within(sentence("mesh ", number), [&] { return convert(*mesh, index, skin, first_face); })) {
                 parts.push_back(static_cast<std::uint32_t>(document_.parts.size()));
@@ -202,6 +209,8 @@ private:
     const LoadOptions& options_;
     Document document_;
     ImportedMaterials materials_;
+    Allowance copies_; ///< For meshes that nodes cannot share, such as skinned ones.
+    std::set<unsigned> converted_;
     std::map<std::string, std::uint32_t> nodes_by_name_;
     std::map<std::tuple<std::uint32_t, std::string, std::array<double, 16>>, std::uint32_t> resting_bones_;
     std::map<std::vector<unsigned>, std::vector<std::uint32_t>> still_parts_; ///< By a node's list of meshes.

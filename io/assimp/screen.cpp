@@ -1,5 +1,6 @@
 #include "assimp/screen.hpp"
 
+#include "common/allowance.hpp"
 #include "common/bytes.hpp"
 #include "common/encoding.hpp"
 #include "common/nesting.hpp"
@@ -30,7 +31,7 @@ std::uint64_t number_at(std::string_view text, std::size_t at) {
 
 [[noreturn]] void cut_short(std::string_view sign) { malformed("the file is truncated: ", sign); }
 
-/// Text X, BVH and OpenGEX.
+/// Text X, BVH, OpenGEX and LightWave's scenes.
 void check_braces(std::string_view text) {
     std::uint64_t depth = 0;
     for (const char c : text) {
@@ -52,6 +53,35 @@ void check_binary_x(std::string_view bytes) {
         if (token == open) check_depth(++depth, "its frames");
         if (token == close && depth > 0) --depth;
     }
+}
+
+/// Blocks of deflated data, each after its two sizes and a signature, and each able to quote the one before.
+std::string unpack_x(std::string_view bytes, const Limits& limits) {
+    constexpr std::size_t block_size = 1 << 15;
+    Allowance allowance(limits, bytes.size(), most_inflation);
+    std::string whole(bytes.substr(0, 16));
+    for (std::size_t at = 22; at + 4 < bytes.size(); at += std::size_t{4} + peek<std::uint16_t>(bytes, at)) {
+        allowance.spend(block_size, "its blocks");
+        append_inflated(whole, bytes.substr(at + 4, peek<std::uint16_t>(bytes, at)), block_size);
+    }
+    return whole;
+}
+
+void check_x(std::string_view bytes, const Limits& limits) {
+    const std::string_view form = bytes.substr(8, 4);
+    const std::string unpacked = form.ends_with("zip") ? unpack_x(bytes, limits) : "";
+    if (!unpacked.empty()) bytes = unpacked;
+    if (form.starts_with('t')) check_braces(bytes);
+    if (form.starts_with('b')) check_binary_x(bytes);
+}
+
+/// XGL as a zlib stream.
+void check_zgl(std::string_view bytes, const Limits& limits) {
+    Allowance allowance(limits, bytes.size(), most_inflation);
+    std::string text;
+    append_inflated(text, bytes.substr(2), allowance.left() + 1);
+    allowance.spend(text.size(), "its contents");
+    screen_xml(text, limits);
 }
 
 /// The keyframer lists its nodes, each with the number of its parent.
@@ -165,7 +195,7 @@ Screened screen_zip(std::string_view bytes, const Limits& limits) {
     for (const std::string& name : names) {
         Screened one = within(in_quotes(name), [&] { return screen_xml(zip.read(name), limits); });
         if (names.size() == 1) return one;
-        if (!one.collada.empty()) {
+        if (!one.mended.empty()) {
             fail(ErrorCode::unsupported, in_quotes(name), " can only be read rightly once it is unpacked");
         }
         result.warnings.insert(result.warnings.end(), one.warnings.begin(), one.warnings.end());
@@ -190,9 +220,10 @@ Screened screen(std::string_view bytes, std::string_view name, const Limits& lim
 
     Screened result;
     if (text.starts_with("xof ") && text.size() >= 16) {
-        if (text.substr(8, 3) == "txt") check_braces(text);
-        if (text.substr(8, 3) == "bin") check_binary_x(text);
-    } else if (text.starts_with("HIERARCHY") || extension == ".ogex") {
+        check_x(text, limits);
+    } else if (extension == ".zgl" && bytes.size() > 2) {
+        check_zgl(bytes, limits);
+    } else if (text.starts_with("HIERARCHY") || text.starts_with("LWSC") || extension == ".ogex") {
         check_braces(text);
     } else if (bytes.starts_with("MM")) {
         check_3ds(bytes);
@@ -209,6 +240,7 @@ Screened screen(std::string_view bytes, std::string_view name, const Limits& lim
     } else if (extension == ".smd" || extension == ".vta") {
         check_smd(text);
     }
+    screen_parents(text, extension);
     return result;
 }
 

@@ -12,10 +12,10 @@
 namespace pickray::io::detail {
 
 /// Of what assimp's recursion needs for each level, this many fit the megabyte that a thread has on Windows.
-constexpr std::uint64_t deepest_for_assimp = 1000;
+constexpr std::uint64_t deepest_for_assimp = 500;
 
 struct Screened {
-    std::string collada; ///< If not empty, what assimp should read in place of the file.
+    std::string mended; ///< If not empty, the XML that assimp should read in place of the file.
     std::vector<std::string> warnings;
 };
 
@@ -24,6 +24,9 @@ Screened screen(std::string_view bytes, std::string_view name, const Limits& lim
 
 /// For text that starts with '<'.
 Screened screen_xml(std::string_view text, const Limits& limits);
+
+/// For the text formats that name each node's parent: SMD, MD5, ASE and LightWave's scenes. Any other passes.
+void screen_parents(std::string_view text, std::string_view extension);
 
 /// Throws a Refusal beyond `deepest_for_assimp`. `what` is a plural, such as "its frames".
 void check_depth(std::uint64_t depth, std::string_view what);

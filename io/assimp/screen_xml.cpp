@@ -100,6 +100,25 @@ private:
     std::vector<std::pair<std::uint32_t, std::string_view>> references_;
 };
 
+/// assimp takes an instance's angles for its position, even where they are zero.
+bool mend_amf(pugi::xml_node root, std::vector<std::string>& warnings) {
+    bool changed = false;
+    for (const pugi::xml_node constellation : root.children("constellation")) {
+        for (pugi::xml_node instance : constellation.children("instance")) {
+            for (const char* angle : {"rx", "ry", "rz"}) {
+                const std::string_view degrees = instance.child_value(angle);
+                if (degrees.substr(0, degrees.find_first_of("eE")).find_first_of("123456789") !=
+                    std::string_view::npos) {
+                    warnings.push_back("left out the rotation of an instance of " +
+                                       in_quotes(instance.attribute("objectid").value()));
+                }
+                changed = instance.remove_child(angle) || changed;
+            }
+        }
+    }
+    return changed;
+}
+
 } // namespace
 
 Screened screen_xml(std::string_view text, const Limits& limits) {
@@ -114,10 +133,11 @@ Screened screen_xml(std::string_view text, const Limits& limits) {
     document.traverse(hierarchy);
     if (rules == nullptr) return result;
     hierarchy.check(text.size(), limits, result.warnings);
-    if (rules->root == "COLLADA" && mend_collada(root, result.warnings)) {
+    if ((rules->root == "COLLADA" && mend_collada(root, result.warnings)) ||
+        (rules->root == "amf" && mend_amf(root, result.warnings))) {
         std::ostringstream mended;
         document.save(mended, "", pugi::format_raw, pugi::encoding_utf8);
-        result.collada = mended.str();
+        result.mended = mended.str();
     }
     return result;
 }

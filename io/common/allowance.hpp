@@ -26,6 +26,8 @@ public:
         spent_ += bytes;
     }
 
+    [[nodiscard]] std::uint64_t left() const { return total_ - spent_; }
+
 private:
     static constexpr std::uint64_t for_any_file = std::uint64_t{64} << 20;
 

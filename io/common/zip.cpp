@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <memory>
 #include <new>
 
 // The directory is read here because minizip 1.1, which Debian has, overlooks the sizes of ZIP64 entries wherever
@@ -52,30 +53,32 @@ std::string_view zip64_values(std::string_view extra) {
     return {};
 }
 
-/// At most `size` bytes; fewer if the stream is damaged. `bytes` already has room for them.
-void inflate_into(std::string& bytes, std::string_view packed, std::uint64_t size) {
+} // namespace
+
+void append_inflated(std::string& bytes, std::string_view packed, std::uint64_t size) {
     constexpr std::size_t piece = 1 << 18;
     z_stream stream{};
     if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-    for (int status = Z_OK; status == Z_OK && bytes.size() < size;) {
+    const std::unique_ptr<z_stream, decltype(&inflateEnd)> ender(&stream, inflateEnd);
+    const std::size_t window = std::min<std::size_t>(bytes.size(), 1 << MAX_WBITS);
+    int status = inflateSetDictionary(&stream, reinterpret_cast<const Bytef*>(bytes.data() + bytes.size() - window),
+                                      static_cast<uInt>(window));
+    for (const std::uint64_t end = bytes.size() + size; status == Z_OK && bytes.size() < end;) {
         const std::size_t at = bytes.size();
         const auto offered = static_cast<uInt>(std::min(packed.size(), piece));
         stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
         stream.avail_in = offered;
-        stream.avail_out = static_cast<uInt>(std::min<std::uint64_t>(size - at, piece));
+        stream.avail_out = static_cast<uInt>(std::min<std::uint64_t>(end - at, piece));
         bytes.resize(at + stream.avail_out);
         stream.next_out = reinterpret_cast<Bytef*>(&bytes[at]);
         status = inflate(&stream, Z_NO_FLUSH);
         packed.remove_prefix(offered - stream.avail_in);
         bytes.resize(bytes.size() - stream.avail_out);
     }
-    inflateEnd(&stream);
 }
 
-} // namespace
-
-// The XML of a mesh packs to about a tenth, and deflate can reach a thousandth.
-Zip::Zip(std::string_view bytes, const Limits& limits) : bytes_(bytes), allowance_(limits, bytes.size(), 200) {
+Zip::Zip(std::string_view bytes, const Limits& limits)
+    : bytes_(bytes), allowance_(limits, bytes.size(), most_inflation) {
     constexpr std::size_t header_size = 46;
     for (std::string_view rest = central_directory(bytes); rest.starts_with("PK\1\2");) {
         Entry entry{zip_field<std::uint16_t>(rest, 8),  zip_field<std::uint16_t>(rest, 10),
@@ -125,7 +128,7 @@ std::string Zip::read(std::string_view name) {
     std::string bytes;
     if (entry.method == Z_DEFLATED) {
         bytes.reserve(static_cast<std::size_t>(entry.size));
-        inflate_into(bytes, packed, entry.size);
+        append_inflated(bytes, packed, entry.size);
     } else if (entry.method == 0) {
         bytes = packed.substr(0, static_cast<std::size_t>(entry.size));
     } else {

@@ -12,6 +12,13 @@
 
 namespace pickray::io::detail {
 
+/// The XML of a mesh packs to about a tenth, and deflate can reach a thousandth.
+constexpr std::uint64_t most_inflation = 200;
+
+/// Appends at most `size` bytes of a raw deflate stream, which may quote what `bytes` ends with. It stops at any
+/// damage.
+void append_inflated(std::string& bytes, std::string_view packed, std::uint64_t size);
+
 /// A zip archive in memory. Names match whatever their letter case, percent escapes, kind of slash or leading slashes.
 /// Every failure is a Refusal.
 class Zip {

@@ -2,6 +2,8 @@
 #include "io/warnings.hpp"
 #include "io/zip_file.hpp"
 
+#include <zlib.h>
+
 #include <fstream>
 #include <iterator>
 
@@ -101,11 +103,34 @@ TEST(Collada, DepthAndInstancingHaveLimits) {
     const auto nested = [](int depth) {
         return collada(one_triangle, chain_of(depth, "<node>") + shown_node + chain_of(depth, "</node>"));
     };
-    EXPECT_EQ(count_of(loaded_from("a.dae", nested(900))), 1U);
+    EXPECT_EQ(count_of(loaded_from("a.dae", nested(450))), 1U);
     EXPECT_TRUE(is_refused("a.dae", nested(50'000), "nested deeper"));
     EXPECT_EQ(count_of(loaded_from("a.dae", collada_instancing(3, 2))), 8U);
     EXPECT_TRUE(is_refused("a.dae", collada_instancing(5000, 1), "nested deeper"));
     EXPECT_TRUE(is_refused("a.dae", collada_instancing(40, 2), "out of all proportion"));
+}
+
+TEST(Amf, AnInstanceKeepsItsPlaceAndItsRotationIsNamed) {
+    const auto vertex = [](const char* x, const char* y) {
+        return std::string("<vertex><coordinates><x>") + x + "</x><y>" + y + "</y><z>0</z></coordinates></vertex>";
+    };
+    const std::string file = R"(<?xml version="1.0" encoding="UTF-8"?><amf><object id="1"><mesh><vertices>)" +
+                             vertex("0", "0") + vertex("1", "0") + vertex("0", "1") + R"(</vertices>
+        <volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></mesh></object><constellation id="2">
+        <instance objectid="1"><deltax>5</deltax><rx>0.0e+01</rx></instance></constellation></amf>)";
+    const Model model = loaded_from("a.amf", file);
+    EXPECT_TRUE(is_near(bounds_of(model), {{5, 0, 0}, {6, 1, 0}}));
+    EXPECT_TRUE(model.warnings().empty());
+    EXPECT_TRUE(mentions(first_warning(loaded_from("a.amf", replaced(file, "0.0e+01", "90"))), {"rotation"}));
+}
+
+TEST(DirectX, ABoneWithoutAFrameKeepsItsName) {
+    const Model model = loaded_from("a.x", R"(xof 0303txt 0032
+        Mesh m { 3; 0;0;5;, 1;0;5;, 0;2;5;; 1; 3;0,1,2;;
+          SkinWeights { "wrist"; 3; 0, 1, 2; 1, 1, 1; 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1;; }
+        })");
+    ASSERT_EQ(model.joint_names(0).size(), 1U);
+    EXPECT_EQ(model.joint_names(0)[0], "wrist");
 }
 
 TEST(BestEffort, CyclesAndExplosionsAreRefused) {
@@ -124,6 +149,8 @@ TEST(BestEffort, CyclesAndExplosionsAreRefused) {
         "out of all proportion"));
     EXPECT_TRUE(is_refused(
         "a.ifc", "ISO-10303-21;DATA;#1=IFCLOCALPLACEMENT(#2,$);#2=IFCLOCALPLACEMENT(#1,$);END-ISO-10303-21;", "cycle"));
+
+    EXPECT_TRUE(is_refused("a.lws", "LWSC\n3\n\nLoadObjectLayer 1 a.lws\n", "scene as an object"));
 
     const Folder folder;
     folder.write("b.x3d", loop);
@@ -145,6 +172,24 @@ TEST(BestEffort, VeryDeepChainsAreRefused) {
         deep("a.b3d", "BB3D" + words({0, 1, 1, 0}) + chain_of(depth, "NODE" + words({0, 99}) + std::string(41, '\0'))));
     EXPECT_TRUE(deep("a.ifc", "ISO-10303-21;DATA;" + chain_of(depth, "#@=IFCLOCALPLACEMENT(#~,$);")));
     EXPECT_TRUE(deep("a.ifc", "ISO-10303-21;DATA;" + chain_of(depth, "#99999@=IFCRELAGGREGATES('',$,$,$,#~,(#@));")));
+    EXPECT_TRUE(deep("a.smd", "version 1\nnodes\n" + chain_of(depth, "@ \"b @\" ~\n") + "end\n"));
+    EXPECT_TRUE(deep("a.md5mesh", "MD5Version 10\njoints {\n\"r\" -1 (\n" + chain_of(depth, "\"b @\" ~ (\n")));
+    EXPECT_TRUE(deep("a.ase", "*3DSMAX_ASCIIEXPORT\n" + chain_of(depth, "*NODE_NAME \"b @\"\n*NODE_PARENT \"b ~\"\n")));
+    EXPECT_TRUE(deep("a.lws", "LWSC\n5\n" + chain_of(depth, "AddNullObject @ n\nParentItem ~\n")));
+
+    const auto deflated = [](const std::string& text) {
+        std::vector<Bytef> packed(text.size());
+        auto size = static_cast<uLongf>(packed.size());
+        EXPECT_EQ(compress(packed.data(), &size, reinterpret_cast<const Bytef*>(text.data()),
+                           static_cast<uLong>(text.size())),
+                  Z_OK);
+        return bytes_of(packed).substr(0, size);
+    };
+    EXPECT_TRUE(deep("a.zgl", deflated(chain_of(depth, "<OBJECT>") + chain_of(depth, "</OBJECT>"))));
+    const std::string block = "CK" + deflated(chain_of(200, "Frame f {\n")).substr(2);
+    const std::string framed = words({2000, static_cast<std::uint16_t>(block.size())}) + block;
+    EXPECT_TRUE(deep("a.x", "xof 0303tzip0032" + words({6016, 0}) + framed + framed + framed));
+
     std::string nodes = words({0x4D4D, 0, 1, 0xB000, 0, 1});
     for (std::uint16_t parent = 0; parent < depth; ++parent)
         nodes += words({0xB002, 20, 0, 0xB010, 14, 0, 'n', 0, 0, parent});
