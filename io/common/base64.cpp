@@ -5,6 +5,7 @@
 namespace pickray::io::detail {
 namespace {
 
+// In either alphabet. Negative for any other character.
 int base64_digit(char c) {
     if (c >= 'A' && c <= 'Z') return c - 'A';
     if (c >= 'a' && c <= 'z') return c - 'a' + 26;
@@ -15,6 +16,7 @@ int base64_digit(char c) {
 
 } // namespace
 
+// The packaged decoders take one alphabet, and stop at or skip whatever else they meet without a word.
 Result<std::string> decode_base64(std::string_view text) {
     std::string bytes;
     bytes.reserve(text.size() / 4 * 3 + 2);

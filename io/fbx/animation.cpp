@@ -38,7 +38,7 @@ private:
             const Track track = read_track(*node);
             for (const auto& [owner, property] : node->owners) {
                 if (property.empty()) continue;
-                budget_.spend(sizeof(Track));
+                budget_.spend(1, sizeof(Track));
                 Track& added = owner == &source && property == "Weight" ? layer.weight_track.emplace(track)
                                                                         : layer.tracks.emplace_back(track);
                 added.target = owner;
@@ -134,7 +134,7 @@ BoundLayer bind_layer(Layer layer, Rig& rig, const Slots& slots, Budget& budget)
         const EulerOrder order = is_model ? euler_order(track.target->number("RotationOrder")) : xyz;
         for (auto [entry, end] = slots.equal_range({track.target, is_model ? "" : track.property}); entry != end;
              ++entry) {
-            budget.spend(sizeof(Binding));
+            budget.spend(1, sizeof(Binding));
             const std::size_t slot = entry->second + (is_model ? property : 0);
             bound.bindings.push_back({track, slot, property, order});
             if (track.curves[0] ? track.curves[0]->reaches_zero() : track.constants[0] == 0) rig.allow_zero(slot);

@@ -180,7 +180,7 @@ Curve::Curve(const Record& record, const File& file, Budget& budget)
     const std::vector<double> ticks = array_of(record["KeyTime"], budget);
     const std::vector<double> values = array_of(record["KeyValueFloat"], budget);
     if (ticks.size() != values.size()) malformed("it has ", values.size(), " values for ", ticks.size(), " keys");
-    budget.spend(ticks.size() * sizeof(Key));
+    budget.spend(ticks.size(), sizeof(Key));
     keys_.reserve(ticks.size());
     for (std::size_t i = 0; i < ticks.size(); ++i) {
         if (!(std::abs(ticks[i]) <= 0x1p63) || !std::isfinite(values[i])) malformed("key ", i, " is not finite");

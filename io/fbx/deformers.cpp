@@ -72,7 +72,7 @@ void Deformers::read_skin(const Object& geometry, Controls& controls, std::vecto
         const std::vector<double> matrix = array_of((*cluster->record)["Transform"], budget_);
         controls.joints.push_back({bones.front()});
         if (matrix.size() >= 16) controls.joints.back().model_to_bone = Mat4::from(matrix.data());
-        budget_.spend(points.size() * sizeof(Influence));
+        budget_.spend(points.size(), sizeof(Influence));
         for (std::size_t i = 0; i < points.size(); ++i) {
             if (!is_point(points[i], point_count_) || !(weights[i] > 0)) continue;
             influences[static_cast<std::size_t>(points[i])].push_back({joint, weights[i]});
@@ -114,7 +114,7 @@ void Deformers::read_channel(const Object& channel, Controls& controls) {
     const auto weight = static_cast<std::uint32_t>(controls.blend_weights.size());
     controls.blend_weights.emplace_back(&channel, "DeformPercent");
     for (std::size_t i = 0; i < sources.size(); ++i) {
-        budget_.spend(sizeof(Shape) + stops.size() * sizeof(double));
+        budget_.spend(1, sizeof(Shape) + stops.size() * sizeof(double));
         Shape& shape = shapes_.emplace_back(read_shape(*sources[i]->record, by_vertex ? full : std::vector<double>{}));
         const auto own_stop = std::lower_bound(stops.begin(), stops.end(), wholes[i]) - stops.begin();
         shape.name = channel.name.empty() ? sources[i]->name : channel.name;
@@ -129,7 +129,7 @@ Deformers::Shape Deformers::read_shape(const Record& shape, const std::vector<do
         malformed("it has ", numbers.size(), " coordinates for ", points.size(), " vertices");
     }
     Shape result;
-    budget_.spend(points.size() * sizeof(result.offsets[0]));
+    budget_.spend(points.size(), sizeof(result.offsets[0]));
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double share = percentages.size() == points.size() ? percentages[i] / 100 : 1;
         const Vec3 offset = Vec3{numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]} * share;
@@ -149,6 +149,7 @@ std::vector<MorphDriver> Deformers::apply(Geometry::Piece& piece) const {
 
     std::vector<MorphDriver> drivers;
     if (shapes_.empty()) return drivers;
+    budget_.spend(point_count_, sizeof(float));
     std::vector<bool> in_piece(point_count_);
     for (const std::uint32_t point : piece.points) in_piece[point] = true;
     std::vector<std::array<float, 3>> offsets(point_count_);
@@ -156,7 +157,8 @@ std::vector<MorphDriver> Deformers::apply(Geometry::Piece& piece) const {
         const auto moves_piece = [&](const auto& entry) { return in_piece[entry.first]; };
         // A shape that moves nothing at all is kept, so that its name can be asked for.
         if (!shape.offsets.empty() && std::none_of(shape.offsets.begin(), shape.offsets.end(), moves_piece)) continue;
-        budget_.spend(piece.points.size() * sizeof(offsets[0]) + shape.driver.stops.size() * sizeof(double));
+        budget_.expand(piece.points.size(), sizeof(offsets[0]));
+        budget_.spend(1, sizeof(MorphDriver) + shape.name.size() + shape.driver.stops.size() * sizeof(double));
         for (const auto& [point, offset] : shape.offsets) offsets[point] = offset;
         part.morph_targets.push_back(at_points(offsets, piece.points));
         for (const auto& entry : shape.offsets) offsets[entry.first] = {};

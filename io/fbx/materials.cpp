@@ -118,12 +118,11 @@ std::string Materials::embedded_bytes(const Record& content) const {
 }
 
 // The first of its two names that leads to a file.
-std::string Materials::reference(const Object& texture) const {
+std::string_view Materials::reference(const Object& texture) const {
     for (const std::string_view name : file_names(texture)) {
-        std::string path = to_utf8(name, source_.options.encoding);
-        if (find_reference(source_.path, path)) return path;
+        if (find_reference(source_.path, name, source_.options.encoding)) return name;
     }
-    return to_utf8(file_name(texture), source_.options.encoding);
+    return file_name(texture);
 }
 
 Materials::SharedImage Materials::image(const Object* texture) {
@@ -132,7 +131,8 @@ Materials::SharedImage Materials::image(const Object* texture) {
     if (!is_new) return entry->second;
     return entry->second = image_or_warning("image", warnings_, [&] {
                const Record* content = embedded(*texture);
-               const std::string file = content ? "" : value_of(read_reference(source_.path, reference(*texture)));
+               const std::string file =
+                   content ? "" : value_of(read_reference(source_.path, reference(*texture), source_.options.encoding));
                return within(in_quotes(file_name(*texture)), [&] {
                    return value_of(decode_image(content ? embedded_bytes(*content) : file, source_.options.limits));
                });
@@ -168,7 +168,7 @@ Materials::Surface Materials::read(const Object& source) {
     if (material.texture || opacity < 1) material.alpha_mode = AlphaMode::blend;
     if (!material.texture && (drawn || opacity < 1)) material.texture = image(base);
     if (base && !embedded(*base) && !images_.contains(file_name(*base))) {
-        const auto file = find_reference(source_.path, reference(*base));
+        const auto file = find_reference(source_.path, reference(*base), source_.options.encoding);
         if (!file) warnings_.push_back(texture_left_out("image: " + file.error().message));
     }
     if (used) {

@@ -32,7 +32,7 @@ private:
     Surface read(const Object& source);
     [[nodiscard]] std::string embedded_bytes(const Record& content) const;
     [[nodiscard]] const Record* embedded(const Object& texture) const;
-    [[nodiscard]] std::string reference(const Object& texture) const;
+    [[nodiscard]] std::string_view reference(const Object& texture) const;
     SharedImage image(const Object* texture);
     SharedImage image(const Object* color, const Object* opacity);
 

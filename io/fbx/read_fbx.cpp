@@ -32,7 +32,7 @@ struct Drawing {
 class Reader {
 public:
     Reader(const File& file, const Source& source)
-        : file_(file), options_(source.options), budget_(source.options.limits), objects_(file),
+        : file_(file), options_(source.options), budget_(source.options.limits, source.bytes.size()), objects_(file),
           stacks_(read_stacks(objects_, file, budget_)),
           hierarchy_(objects_, Numbering(stacks_), options_.limits, document_.nodes, *rig_, slots_),
           materials_(objects_, file, source, document_.warnings), at_rest_(rig_->pose(rig_->rest())) {}
@@ -65,7 +65,7 @@ private:
             const Materials::Surface& surface =
                 materials_.surface(has_material ? materials[static_cast<std::size_t>(group.material)] : nullptr);
             for (Geometry::Piece& piece : geometry.pieces(group, drawing.origin, face, surface.uv_set)) {
-                budget_.spend(piece.points.size() * bytes_per_vertex);
+                budget_.spend(piece.points.size(), bytes_per_vertex);
                 const auto index = static_cast<std::uint32_t>(document_.parts.size());
                 std::vector<MorphDriver> drivers = deformers.apply(piece);
                 if (!drivers.empty()) document_.morph_drivers[index] = std::move(drivers);
@@ -83,7 +83,7 @@ private:
         OriginFinder finder;
         for (const Object* source : sources) {
             const std::vector<Vec3>& points = geometries.emplace_back(*source, budget_).points();
-            budget_.spend(points.size() * sizeof(Vec3));
+            budget_.spend(points.size(), sizeof(Vec3));
             for (const Vec3 point : points) {
                 if (is_usable(point)) finder.add(point);
             }
@@ -96,7 +96,6 @@ private:
     }
 
     Skin skin_for(const Hierarchy::Place& place, const std::vector<Joint>& joints, const Mat4& to_model) {
-        budget_.spend(joints.size() * sizeof(Mat4));
         Skin skin;
         for (const auto& [bone, model_to_bone] : joints) {
             const std::uint32_t node = bone ? hierarchy_.place_of(*bone).node : hierarchy_.add_helper(place);
@@ -121,8 +120,10 @@ private:
 
         objects_made_ += drawing.parts.size();
         if (objects_made_ > options_.limits.instances) throw Refusal{too_many_objects(options_.limits)};
+        budget_.spend(drawing.parts.size(),
+                      sizeof(Placement) + place.model->name.size() + drawing.controls.joints.size() * sizeof(Mat4));
         document_.nodes[place.node].parts = drawing.parts;
-        budget_.spend(drawing.controls.blend_weights.size() * sizeof(std::size_t));
+        budget_.spend(drawing.controls.blend_weights.size(), sizeof(std::size_t));
         for (const Address& weight : drawing.controls.blend_weights) {
             if (!slots_.contains(weight)) slots_.emplace(weight, rig_->add_blend_weight(weight));
             rig_->add_morph_weight(place.node, slots_.find(weight)->second);

@@ -20,7 +20,7 @@ std::string inflated(std::string_view packed, std::uint64_t size, Budget& budget
     if (size > best_deflate_ratio * packed.size() || size > std::numeric_limits<uLong>::max()) {
         malformed("it claims more numbers than it can hold");
     }
-    budget.spend(size);
+    budget.expand(size, 1);
     std::string bytes(static_cast<std::size_t>(size), '\0');
     auto length = static_cast<uLongf>(size);
     const int status = uncompress(reinterpret_cast<Bytef*>(bytes.data()), &length,
@@ -36,6 +36,7 @@ template <class Element> std::vector<double> decoded_as(const Value& array, Budg
     const std::string storage = array.deflated ? inflated(array.bytes, size, budget) : "";
     const std::string_view bytes = array.deflated ? storage : array.bytes;
     if (bytes.size() < size) malformed("it claims more numbers than it holds");
+    budget.spend(array.count, sizeof(double));
     std::vector<double> numbers(array.count);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         numbers[i] = static_cast<double>(read_scalar<Element>(bytes.data() + i * sizeof(Element), array.order));
@@ -44,7 +45,10 @@ template <class Element> std::vector<double> decoded_as(const Value& array, Budg
 }
 
 std::vector<double> decoded(const Value& array, Budget& budget) {
-    if (array.kind == Value::Kind::text_array) return parse_text_array(array.bytes);
+    if (array.kind == Value::Kind::text_array) {
+        budget.spend(array.bytes.size(), sizeof(double) / 2);
+        return parse_text_array(array.bytes);
+    }
     switch (array.element_type) {
     case 'd': return decoded_as<double>(array, budget);
     case 'f': return decoded_as<float>(array, budget);
@@ -72,13 +76,6 @@ double Record::number(std::size_t index, double otherwise) const {
 
 std::int64_t Record::integer(std::size_t index, std::int64_t otherwise) const {
     return index < values.size() && values[index].kind == Value::Kind::number ? values[index].integer : otherwise;
-}
-
-void Budget::spend(std::uint64_t bytes) {
-    if (bytes > limit_ - spent_) {
-        fail(ErrorCode::limit_exceeded, "it expands to more than the limit on decompressed bytes (", limit_, ")");
-    }
-    spent_ += bytes;
 }
 
 std::vector<double> array_of(const Record& record, Budget& budget) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pickray/io/load.hpp>
+#include "common/budget.hpp"
 
 #include <bit>
 #include <cstddef>
@@ -55,18 +55,6 @@ File parse_text(std::string_view text);
 
 /// The numbers between the braces of a text array.
 std::vector<double> parse_text_array(std::string_view text);
-
-/// Counts the memory that a file's compressed arrays, blend shapes and copies of meshes grow to.
-class Budget {
-public:
-    explicit Budget(const Limits& limits) : limit_(limits.decompressed_bytes) {}
-
-    void spend(std::uint64_t bytes);
-
-private:
-    std::uint64_t limit_;
-    std::uint64_t spent_ = 0;
-};
 
 /// The numbers of a record that holds an array; none for an empty record.
 std::vector<double> array_of(const Record& record, Budget& budget);

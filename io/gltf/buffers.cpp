@@ -9,9 +9,7 @@
 namespace pickray::io::detail::gltf {
 
 Buffers::Buffers(const Asset& asset, const Source& source)
-    : asset_(&asset), source_(&source), budget_(source.options.limits) {
-    budget_.bring(source.bytes.size());
-}
+    : asset_(&asset), source_(&source), budget_(source.options.limits, source.bytes.size()) {}
 
 std::string Buffers::read_uri(std::string_view uri) {
     if (is_data_uri(uri)) return value_of(read_data_uri(uri));

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "common/budget.hpp"
 #include "common/reader.hpp"
 #include "gltf/asset.hpp"
-#include "gltf/budget.hpp"
 
 #include <cstdint>
 #include <map>

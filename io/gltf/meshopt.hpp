@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gltf/budget.hpp"
+#include "common/budget.hpp"
 #include "gltf/json.hpp"
 
 #include <string>

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace pickray::io::detail::gltf {
+namespace pickray::io::detail {
 
 /// How much memory a file may ask for. Each method is called before the allocation, and refuses one too many.
 ///
@@ -12,9 +12,9 @@ namespace pickray::io::detail::gltf {
 /// also stay within `Limits::decompressed_bytes`.
 class Budget {
 public:
-    explicit Budget(const Limits& limits);
+    Budget(const Limits& limits, std::uint64_t file_size);
 
-    /// Counts the bytes of the file, or of one that it refers to.
+    /// Counts the bytes of a file that it refers to.
     void bring(std::uint64_t bytes);
 
     /// Counts `count` elements of `size` bytes, for proportion alone.
@@ -35,4 +35,4 @@ private:
     std::uint64_t expanded_ = 0;
 };
 
-} // namespace pickray::io::detail::gltf
+} // namespace pickray::io::detail

@@ -1,11 +1,11 @@
-#include "gltf/budget.hpp"
+#include "common/budget.hpp"
 
 #include "common/refusal.hpp"
 
 #include <algorithm>
 #include <limits>
 
-namespace pickray::io::detail::gltf {
+namespace pickray::io::detail {
 namespace {
 
 constexpr std::uint64_t free_allowance = std::uint64_t{64} << 20;
@@ -15,9 +15,11 @@ constexpr std::uint64_t allowance_per_byte = 1024;
 
 } // namespace
 
-Budget::Budget(const Limits& limits) : limit_(limits.decompressed_bytes), allowance_(free_allowance) {
+Budget::Budget(const Limits& limits, std::uint64_t file_size)
+    : limit_(limits.decompressed_bytes), allowance_(free_allowance) {
     // Whoever raises the limit vouches for the file.
     allowance_ += limit_ - std::min(limit_, Limits{}.decompressed_bytes);
+    bring(file_size);
 }
 
 void Budget::bring(std::uint64_t bytes) {
@@ -52,4 +54,4 @@ void Budget::expand_image(std::uint64_t pixels) {
     spend(pixels, 1);
 }
 
-} // namespace pickray::io::detail::gltf
+} // namespace pickray::io::detail
