@@ -134,10 +134,6 @@ function(_pickray_import_stb)
 ]])
 endfunction()
 
-function(_pickray_import_uriparser)
-  _pickray_import(uriparser PACKAGE uriparser TARGET uriparser::uriparser HEADER uriparser/Uri.h LIBRARIES uriparser)
-endfunction()
-
 function(_pickray_import_utf8cpp)
   _pickray_import(utf8cpp HEADER utf8.h FOLDER utf8cpp)
 endfunction()

@@ -21,8 +21,8 @@ else()
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libgl1) # Loaded at run time, so dpkg-shlibdeps does not see it.
   endif()
   if(io_dependencies)
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libassimp-dev, libdraco-dev, libmeshoptimizer-dev, libstb-dev, libtinygltf-dev, nlohmann-json3-dev")
+    string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libassimp-dev libdraco-dev libfast-float-dev libmeshoptimizer-dev
+      libpugixml-dev libstb-dev libutfcpp-dev libwebp-dev nlohmann-json3-dev zlib1g-dev)
   endif()
 endif()
 

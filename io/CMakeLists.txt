@@ -1,4 +1,4 @@
-set(libraries assimp draco fast_float json meshoptimizer pugixml stb uriparser utf8cpp webp zlib)
+set(libraries assimp draco fast_float json meshoptimizer pugixml stb utf8cpp webp zlib)
 if(NOT WIN32)
   list(APPEND libraries iconv) # Windows has its own code pages.
 endif()

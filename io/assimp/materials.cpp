@@ -3,7 +3,7 @@
 #include "common/encoding.hpp"
 #include "common/files.hpp"
 #include "common/image.hpp"
-#include "common/missing_textures.hpp"
+#include "common/textures.hpp"
 
 #include <assimp/material.h>
 #include <assimp/scene.h>

@@ -6,6 +6,7 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <charconv>
 #include <iterator>
 #include <optional>
 
@@ -186,6 +187,19 @@ std::string in_quotes(std::string_view text, std::size_t longest) {
         shown = std::string(shown.begin(), head) + "..." + std::string(tail, shown.end());
     }
     return '\'' + shown + '\'';
+}
+
+std::string percent_decoded(std::string_view text) {
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char* const digits = text.data() + i + 1;
+        unsigned char byte = 0;
+        const bool is_escape =
+            text[i] == '%' && text.size() - i > 2 && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        result += is_escape ? static_cast<char>(byte) : text[i];
+        if (is_escape) i += 2;
+    }
+    return result;
 }
 
 std::string lower_case(std::string_view text) {

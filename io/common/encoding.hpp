@@ -38,6 +38,9 @@ std::string not_valid_in(const std::string& encoding);
 /// it has more than `longest` characters.
 std::string in_quotes(std::string_view text, std::size_t longest = 60);
 
+/// With each `%XX` as its byte. Any other per cent sign stays.
+std::string percent_decoded(std::string_view text);
+
 /// With its ASCII letters in lower case, whatever the locale.
 std::string lower_case(std::string_view text);
 

@@ -4,8 +4,6 @@
 #include "common/files.hpp"
 #include "common/image.hpp"
 
-#include <utility>
-
 namespace pickray::io::detail {
 
 Result<TextureCache::Texture> TextureCache::load(const std::filesystem::path& owner, std::string_view reference) {
@@ -13,13 +11,10 @@ Result<TextureCache::Texture> TextureCache::load(const std::filesystem::path& ow
     if (!file) return go_without(file.error().message);
     const auto [entry, is_new] = decoded_.try_emplace(*file);
     if (!is_new) return entry->second;
-    const Result<std::string> bytes = read_file(*file);
-    Result<Image> image = bytes ? decode_image(*bytes, options_.limits) : bytes.error();
-    if (image) return entry->second = std::make_shared<const Image>(std::move(*image));
-    const ErrorCode code = image.error().code;
-    const std::string cause = reference_in_quotes(to_utf8(reference, options_.encoding)) + ": " + image.error().message;
-    if (code == ErrorCode::limit_exceeded || code == ErrorCode::out_of_memory) return Error{code, "texture " + cause};
-    return go_without(cause);
+    const std::string name = "image: " + reference_in_quotes(to_utf8(reference, options_.encoding));
+    const auto decode = [&] { return value_of(decode_image(value_of(read_file(*file)), options_.limits)); };
+    Texture& texture = entry->second;
+    return catching([&] { return texture = image_or_warning(name, warnings_, decode); });
 }
 
 Result<TextureCache::Texture> TextureCache::for_drawing(const std::filesystem::path& owner,
@@ -30,7 +25,7 @@ Result<TextureCache::Texture> TextureCache::for_drawing(const std::filesystem::p
 }
 
 TextureCache::Texture TextureCache::go_without(const std::string& cause) {
-    if (warned_.insert(cause).second) warnings_.push_back("left out texture " + cause);
+    if (warned_.insert(cause).second) warnings_.push_back(texture_left_out("image: " + cause));
     return nullptr;
 }
 

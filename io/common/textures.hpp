@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/refusal.hpp"
+
 #include <pickray/io/load.hpp>
 #include <pickray/io/part.hpp>
 #include <pickray/result.hpp>
@@ -13,6 +15,23 @@
 #include <vector>
 
 namespace pickray::io::detail {
+
+inline std::string texture_left_out(const std::string& cause) { return cause + "; the texture is left out"; }
+
+/// The image that `decode` gives. If it is missing or unreadable, null and a warning: only a limit or a lack of memory
+/// stops a load.
+template <class Decode>
+std::shared_ptr<const Image> image_or_warning(const std::string& name, std::vector<std::string>& warnings,
+                                              Decode decode) {
+    try {
+        return std::make_shared<const Image>(within(name, decode));
+    } catch (const Refusal& refusal) {
+        const ErrorCode code = refusal.error.code;
+        if (code == ErrorCode::limit_exceeded || code == ErrorCode::out_of_memory) throw;
+        warnings.push_back(texture_left_out(refusal.error.message));
+        return nullptr;
+    }
+}
 
 /// The image files of one model, each decoded once. One that is missing or damaged is null, and adds one warning; one
 /// that is too large is an error. The constructor's arguments must outlive it.

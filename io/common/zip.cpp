@@ -4,7 +4,6 @@
 #include "common/encoding.hpp"
 #include "common/refusal.hpp"
 
-#include <uriparser/Uri.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -99,8 +98,7 @@ Zip::Zip(std::string_view bytes, const Limits& limits)
 }
 
 std::string Zip::key(std::string_view name) {
-    std::string plain(name);
-    plain.resize(static_cast<std::size_t>(uriUnescapeInPlaceA(plain.data()) - plain.data()));
+    std::string plain = percent_decoded(name);
     std::replace(plain.begin(), plain.end(), '\\', '/');
     if (plain.starts_with("./")) plain.erase(0, 2);
     return lower_case(plain.erase(0, plain.find_first_not_of('/')));

@@ -4,7 +4,7 @@
 #include "common/encoding.hpp"
 #include "common/files.hpp"
 #include "common/image.hpp"
-#include "common/missing_textures.hpp"
+#include "common/textures.hpp"
 #include "fbx/euler.hpp"
 
 #include <algorithm>

@@ -72,7 +72,7 @@ std::string labels(const std::vector<const Object*>& objects) {
 }
 
 Objects::Objects(const File& file) {
-    if (!file.root["Objects"] || !file.root["Connections"]) {
+    if (!file.root["Objects"] || file.root["Connections"].children.empty()) {
         malformed("the file is truncated, or is not FBX: it has no ", file.root["Objects"] ? "Connections" : "Objects");
     }
     std::map<std::string_view, const Record*> templates;

@@ -2,7 +2,7 @@
 
 #include "common/files.hpp"
 #include "common/image.hpp"
-#include "common/missing_textures.hpp"
+#include "common/textures.hpp"
 #include "gltf/uri.hpp"
 
 #include <algorithm>

@@ -4,25 +4,12 @@
 #include "common/encoding.hpp"
 #include "common/files.hpp"
 
-#include <uriparser/Uri.h>
-
 namespace pickray::io::detail::gltf {
-namespace {
-
-std::string unescape(std::string_view text) {
-    std::string result(text);
-    // The library would end the text at a zero byte, and so name another file.
-    if (result.find('\0') != std::string::npos) return result;
-    result.resize(static_cast<std::size_t>(uriUnescapeInPlaceA(result.data()) - result.data()));
-    return result;
-}
-
-} // namespace
 
 bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == "data:"; }
 
 std::string reference_of(const Source& source, std::string_view uri) {
-    const std::string path = unescape(uri);
+    const std::string path = percent_decoded(uri);
     const auto is_there = [&](std::string_view name) {
         return static_cast<bool>(find_reference(source.path, name, source.options.encoding));
     };
@@ -35,8 +22,8 @@ Result<std::string> read_data_uri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos) return Error{ErrorCode::malformed_file, "its data URI has no data"};
     const std::string_view data = uri.substr(comma + 1);
-    if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return unescape(data);
-    return data.find('%') == std::string_view::npos ? decode_base64(data) : decode_base64(unescape(data));
+    if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return percent_decoded(data);
+    return data.find('%') == std::string_view::npos ? decode_base64(data) : decode_base64(percent_decoded(data));
 }
 
 } // namespace pickray::io::detail::gltf

@@ -3,7 +3,7 @@
 #include "common/assemble.hpp"
 #include "common/encoding.hpp"
 #include "common/image.hpp"
-#include "common/missing_textures.hpp"
+#include "common/textures.hpp"
 
 #include <algorithm>
 #include <charconv>

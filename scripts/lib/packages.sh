@@ -4,7 +4,7 @@
 build_packages=(cmake ninja-build)
 loader_header_packages=(libstb-dev nlohmann-json3-dev libfast-float-dev libutfcpp-dev)
 loader_packages=("${loader_header_packages[@]}" libassimp-dev libdraco-dev libmeshoptimizer-dev libpugixml-dev
-    liburiparser-dev libwebp-dev zlib1g-dev)
+    libwebp-dev zlib1g-dev)
 program_packages=("${build_packages[@]}" g++ "${loader_packages[@]}" libcli11-dev libimgui-dev libglfw3-dev libgl-dev
     libfontconfig-dev)
 opengl_packages=(libgl1 libgl1-mesa-dri)

@@ -27,7 +27,7 @@ struct LoadOptions {
     bool all_textures = false;
     /// Called now and then with the fraction done. Return false to stop, with `ErrorCode::cancelled`.
     std::function<bool(double fraction)> on_progress;
-    /// The code page of names that are not in Unicode, as iconv spells it: "CP949", "SHIFT_JIS", "CP1251".
+    /// The code page of names that are not in Unicode, such as "cp949", "shift-jis" or "windows-1251".
     std::string encoding{};
 };
 
