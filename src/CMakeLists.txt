@@ -11,7 +11,14 @@ if(NOT MSVC)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # A ray's set-up is short chains of doubles. Pairing them makes wide loads wait for the narrow stores before them.
-  set_source_files_properties(math/ray_space.cpp query/cast.cpp query/hits.cpp query/rays.cpp bvh/partition.cpp
-    bvh/curve_splitter.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  set_source_files_properties(math/ray_space.cpp mesh/mesh_shape.cpp shapes/convex.cpp query/ray/raycast.cpp
+    bvh/partition.cpp bvh/morton.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
-set_source_files_properties(bvh/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It switches instruction sets.
+
+option(PICKRAY_ASSERTIONS "Check the core's assertions even where NDEBUG is defined" OFF)
+set(PICKRAY_ASSERT_HEADER "" CACHE FILEPATH "A header that defines PICKRAY_ASSERT(condition)")
+# Public within the build, since tests include the core's own headers.
+target_compile_definitions(pickray PUBLIC $<BUILD_INTERFACE:$<$<BOOL:${PICKRAY_ASSERTIONS}>:PICKRAY_ASSERTIONS>>)
+if(PICKRAY_ASSERT_HEADER)
+  target_compile_definitions(pickray PUBLIC $<BUILD_INTERFACE:PICKRAY_ASSERT_HEADER="${PICKRAY_ASSERT_HEADER}">)
+endif()

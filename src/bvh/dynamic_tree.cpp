@@ -15,8 +15,6 @@ double cost(const Box& box) {
     return cost(size.x + size.y + size.z);
 }
 
-bool holds(const Box& outer, const Box& inner) { return merge(outer, inner) == outer; }
-
 /// The child that grows least by taking `box`, and of those that do not grow, the smallest.
 std::uint32_t best_lane(const DynamicTree::Node& node, const Box& box) {
     std::array<double, width> before{};
@@ -71,6 +69,7 @@ Ref DynamicTree::new_node(std::uint32_t height) {
 
 void DynamicTree::append(Ref parent, const Entry& entry) {
     Node& node = nodes_[parent];
+    PICKRAY_ASSERT(node.count < width && (node.height == 0) == ((entry.ref & leaf_bit) != 0));
     const std::uint32_t lane = node.count++;
     node.set_box(lane, entry.box);
     node.children[lane] = entry.ref;
@@ -79,6 +78,7 @@ void DynamicTree::append(Ref parent, const Entry& entry) {
 
 void DynamicTree::detach(std::uint32_t place) {
     Node& node = nodes_[place / width];
+    PICKRAY_ASSERT(place % width < node.count);
     const std::uint32_t last = node.count - 1;
     if (place % width != last) {
         node.count = place % width;
@@ -143,6 +143,7 @@ void DynamicTree::split(Ref full, const Entry& extra) {
         }
     }
 
+    PICKRAY_ASSERT(best_size >= least_children && node.height + 2 < max_depth);
     const Ref sibling = new_node(node.height);
     node.count = 0;
     for (std::uint32_t lane = 0; lane < width; ++lane) node.set_box(lane, {});
@@ -185,6 +186,7 @@ void DynamicTree::remove(std::uint32_t place) {
 
     // The few that are left find new homes, which is also what keeps the tree from decaying as things move.
     std::array<Entry, least_children - 1> orphans;
+    PICKRAY_ASSERT(node.count == orphans.size());
     for (std::uint32_t lane = 0; lane < orphans.size(); ++lane) orphans[lane] = {node.box(lane), node.children[lane]};
     const std::uint32_t height = node.height;
     remove(node.place);
@@ -193,14 +195,16 @@ void DynamicTree::remove(std::uint32_t place) {
 }
 
 void DynamicTree::put_in(std::uint32_t item, const Box& box) {
+    PICKRAY_ASSERT(item < leaf_bit && !box.empty() && is_finite(box.size()));
     add({box, leaf_bit | item}, 0, root_);
-    reach_ = std::max(reach_, magnitude(box));
+    extent_ = std::max(extent_, max_norm(box));
 }
 
 void DynamicTree::take_out(std::uint32_t item) {
-    const bool outermost = magnitude(nodes_[places_[item] / width].box(places_[item] % width)) >= reach_;
+    PICKRAY_ASSERT(nodes_[places_[item] / width].children[places_[item] % width] == (leaf_bit | item));
+    const bool outermost = max_norm(nodes_[places_[item] / width].box(places_[item] % width)) >= extent_;
     remove(places_[item]);
-    if (outermost) reach_ = nodes_[root_].count > 0 ? magnitude(nodes_[root_].bounds()) : 0;
+    if (outermost) extent_ = nodes_[root_].count > 0 ? max_norm(nodes_[root_].bounds()) : 0;
 }
 
 void DynamicTree::insert(std::uint32_t item, const Box& box) {
@@ -218,14 +222,15 @@ void DynamicTree::erase(std::uint32_t item) {
 void DynamicTree::move(std::uint32_t item, const Box& box) {
     const std::uint32_t place = places_[item];
     Node& node = nodes_[place / width];
+    PICKRAY_ASSERT(node.children[place % width] == (leaf_bit | item));
     const Box old = node.box(place % width);
     // What has moved once is given some room, so that its next small moves change nothing here.
-    const double room = largest(box.size()) / 16;
-    if (holds(old, box) && holds(padded(box, 3 * room), old)) return;
+    const double room = max_component(box.size()) / 16;
+    if (contains(old, box) && contains(expanded(box, 3 * room), old)) return;
 
     // It stays with its siblings until that has made their bounds much worse than they were chosen to be.
-    const Box roomy = padded(box, room);
-    if (std::max(magnitude(old), magnitude(roomy)) < reach_ &&
+    const Box roomy = expanded(box, room);
+    if (std::max(max_norm(old), max_norm(roomy)) < extent_ &&
         cost(merge(node.bounds(), roomy)) <= 1.5 * node.settled_cost) {
         node.set_box(place % width, roomy);
         return tighten(place / width);
@@ -240,23 +245,23 @@ void DynamicTree::prefetch_parent(std::uint32_t item) const {
     if (const Ref ref = places_[item] / width; ref != root_) prefetch_all(nodes_[nodes_[ref].place / width]);
 }
 
-bool DynamicTree::is_sound() const { return is_sound(root_); }
+bool DynamicTree::is_valid() const { return is_valid(root_); }
 
-bool DynamicTree::is_sound(Ref ref) const {
+bool DynamicTree::is_valid(Ref ref) const {
     const Node& node = nodes_[ref];
     if (node.count > width || (ref != root_ && node.count < least_children)) return false;
     for (std::uint32_t lane = 0; lane < width; ++lane) {
         if (node.box(lane).empty() != (lane >= node.count)) return false;
         if (lane >= node.count) continue;
         const Ref child = node.children[lane];
-        if (magnitude(node.box(lane)) > reach_ || (node.height == 0) != ((child & leaf_bit) != 0)) return false;
+        if (max_norm(node.box(lane)) > extent_ || (node.height == 0) != ((child & leaf_bit) != 0)) return false;
         if (node.height == 0) {
             if (places_[child & ~leaf_bit] != ref * width + lane) return false;
             continue;
         }
         const Node& below = nodes_[child];
         if (below.place != ref * width + lane || below.height + 1 != node.height) return false;
-        if (below.bounds() != node.box(lane) || !is_sound(child)) return false;
+        if (below.bounds() != node.box(lane) || !is_valid(child)) return false;
     }
     return true;
 }

@@ -47,10 +47,10 @@ public:
     [[nodiscard]] const Node& node(Ref ref) const { return nodes_[ref]; }
 
     /// No coordinate of any box is larger.
-    [[nodiscard]] double reach() const { return reach_; }
+    [[nodiscard]] double extent() const { return extent_; }
 
     /// Whether every link, count and bound is as it must be.
-    [[nodiscard]] bool is_sound() const;
+    [[nodiscard]] bool is_valid() const;
 
     [[nodiscard]] std::size_t memory_usage() const;
 
@@ -69,13 +69,13 @@ private:
     void remove(std::uint32_t place);
     void take_out(std::uint32_t item);
     void put_in(std::uint32_t item, const Box& box);
-    [[nodiscard]] bool is_sound(Ref ref) const;
+    [[nodiscard]] bool is_valid(Ref ref) const;
 
     Pool<Node> nodes_;
     std::vector<std::uint32_t> places_; ///< Of each item, as in `Node::place`.
     Ref root_;
     std::uint32_t item_count_ = 0;
-    double reach_ = 0;
+    double extent_ = 0;
 };
 
 } // namespace pickray::detail

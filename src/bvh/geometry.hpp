@@ -27,13 +27,13 @@ struct Primitive {
     std::array<Float3, 3> corners{};
     const Corners* vertices = nullptr; ///< Set if its tree has them at hand, which saves reading the indices.
 
-    [[nodiscard]] std::array<Vec3, 3> widened() const {
-        return {widen(corners[0]), widen(corners[1]), widen(corners[2])};
+    [[nodiscard]] std::array<Vec3, 3> as_double() const {
+        return {to_double(corners[0]), to_double(corners[1]), to_double(corners[2])};
     }
 };
 
 /// Stands for the type of the indices where there are none.
-struct InOrder {};
+struct NoIndices {};
 
 /// A view of checked position and index buffers.
 struct Geometry {
@@ -49,11 +49,14 @@ struct Geometry {
     std::uint32_t vertex_count = 0;
     std::uint32_t primitive_count = 0;
 
-    [[nodiscard]] const std::byte* position(std::uint32_t vertex) const { return positions + vertex * position_stride; }
+    [[nodiscard]] const std::byte* position(std::uint32_t vertex) const {
+        PICKRAY_ASSERT(vertex < vertex_count);
+        return positions + vertex * position_stride;
+    }
 
     /// `place` is in the units of `primitive_stride`.
     template <class Index> [[nodiscard]] PICKRAY_INLINE std::uint32_t vertex_as(std::size_t place) const {
-        if constexpr (std::is_same_v<Index, InOrder>) {
+        if constexpr (std::is_same_v<Index, NoIndices>) {
             return static_cast<std::uint32_t>(place);
         } else {
             return read_unaligned<Index>(indices + place);
@@ -61,6 +64,7 @@ struct Geometry {
     }
 
     template <class Index> [[nodiscard]] PICKRAY_INLINE Corners corners_as(std::uint32_t primitive) const {
+        PICKRAY_ASSERT(primitive < primitive_count);
         const std::size_t at = primitive * primitive_stride;
         return {vertex_as<Index>(at), vertex_as<Index>(at + second_corner), vertex_as<Index>(at + third_corner)};
     }
@@ -70,7 +74,7 @@ struct Geometry {
         if (index_size == 4) return action(std::uint32_t{});
         if (index_size == 2) return action(std::uint16_t{});
         if (index_size == 1) return action(std::uint8_t{});
-        return action(InOrder{});
+        return action(NoIndices{});
     }
 
     [[nodiscard]] Corners corners(std::uint32_t primitive) const {

@@ -1,38 +1,73 @@
 #pragma once
 
-#include "bvh/forest.hpp"
-#include "bvh/probes.hpp"
-#include "bvh/region_probes.hpp"
+#include "bvh/cluster_bvh.hpp"
+#include "bvh/volume.hpp"
 
-#include <vector>
-
+// Kernels work in float, and only ever reject what the decision in double would reject too.
 namespace pickray::detail {
 
-/// The searches that are compiled for each instruction set. Each returns false if the sink ended it.
-struct Kernels {
-    const char* name;
-
-    /// Gives the sink the triangles that `ray` may cross, roughly nearest first.
-    bool (*walk_ray)(const Forest& forest, const FloatRay& ray, Sink& sink);
-
-    /// Gives the sink the primitives that are not wholly outside one of the volume's sides.
-    bool (*walk_volume)(const Forest& forest, const Volume& volume, Sink& sink);
-
-    /// The same without a tree, in one pass over the vertices and one over the indices.
-    bool (*scan_volume)(const Geometry& geometry, const Volume& volume, Sink& sink);
-
-    const RegionKernels& region;
-
-    /// Whichever of `walk_volume` and `scan_volume` is quicker now.
-    bool search(const Forest& forest, const Volume& volume, Sink& sink) const {
-        const Geometry* const buffers = forest.scan_instead();
-        return buffers ? scan_volume(*buffers, volume, sink) : walk_volume(forest, volume, sink);
-    }
+/// A ray in mesh space, starting no farther off than the mesh's bounds.
+struct FloatRay {
+    /// Covers the rounding that grows with the distance from the origin, as a factor on distances along the ray (Ize,
+    /// "Robust BVH Ray Traversal", 2013). So a small detail near the origin of a huge mesh is still told apart.
+    static constexpr float distance_margin = 1 + 16 * static_cast<float>(float_roundoff);
+    Float3 origin{};
+    Float3 direction{};     ///< Its largest component is 1 or -1.
+    std::uint32_t axis = 0; ///< Of that component.
+    float margin = 0;       ///< Whatever lies this near counts as met.
+    float limit = 0;        ///< In multiples of `direction`. A sink may lower it during the walk.
 };
 
-/// Those that this processor runs, the quickest first.
-std::vector<const Kernels*> runnable_kernels();
+/// Takes the primitives that a kernel could not reject, each once.
+class PrimitiveSink {
+public:
+    /// False ends the search.
+    virtual bool take(const Primitive& primitive) = 0;
 
-const Kernels& quickest_kernels();
+protected:
+    ~PrimitiveSink() = default;
+};
+
+/// The walks are for `Traversal`. Each returns false if the sink ended it.
+struct BvhKernels {
+    bool (*walk_ray)(const ClusterBvh& bvh, const FloatRay& ray, PrimitiveSink& sink);
+    bool (*walk_volume)(const ClusterBvh& bvh, const ConvexVolume& volume, PrimitiveSink& sink);
+
+    /// Writes a byte for each vertex, and up to seven more, with a bit for each side that the vertex is outside of.
+    void (*find_outcodes)(Geometry geometry, ConvexVolume volume, std::uint8_t* outcodes);
+    void (*gather)(const Geometry& geometry, std::span<const std::uint32_t> ids, Packet& packet);
+};
+
+/// The corners of a leaf's primitives. `spare` holds them if the tree does not.
+inline const Packet& packet_of(const BvhKernels& kernels, const Tree& tree, Ref leaf, Packet& spare) {
+    if (!tree.packets.empty()) return tree.packets[leaf_place(leaf)];
+    kernels.gather(*tree.geometry, tree.ids_of(leaf), spare);
+    return spare;
+}
+
+// Hints that `packet_of` is called soon. Each reads what the one before it asks for. They are always inlined, because
+// GCC drops a call to a function that does nothing but prefetch.
+PICKRAY_INLINE void prefetch_ids(const Tree& tree, Ref leaf) {
+    prefetch(&tree.ids_of(leaf).front());
+    prefetch(&tree.ids_of(leaf).back());
+}
+
+PICKRAY_INLINE void prefetch_indices(const Tree& tree, Ref leaf) {
+    if (!tree.packets.empty()) return prefetch_all(tree.packets[leaf_place(leaf)]);
+    const Geometry& geometry = *tree.geometry;
+    if (geometry.index_size == 0) return;
+    const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
+    for (std::size_t lane = 0; lane < width; ++lane) {
+        prefetch(geometry.indices + ids[std::min(lane, ids.size() - 1)] * geometry.primitive_stride);
+    }
+}
+
+PICKRAY_INLINE void prefetch_positions(const Tree& tree, Ref leaf) {
+    if (!tree.packets.empty()) return;
+    const std::span<const std::uint32_t> ids = tree.ids_of(leaf);
+    for (const std::uint32_t id : {ids.front(), ids.back()}) {
+        for (const std::uint32_t vertex : tree.geometry->corners(id)) prefetch(tree.geometry->position(vertex));
+    }
+}
 
 } // namespace pickray::detail

@@ -1,6 +1,4 @@
-// The body of `Kernels`, included once for each instruction set, in a namespace that has its F8 and its name.
-
-namespace {
+// The body of `BvhKernels`, which dispatch/ compiles for each instruction set.
 
 using Points = std::array<F8, 3>;
 
@@ -10,6 +8,7 @@ PICKRAY_INLINE void store(const Points& points, std::array<Lanes, 3>& axes) {
 
 template <class Index>
 PICKRAY_INLINE void gather_as(const Geometry& geometry, std::span<const std::uint32_t> ids, Packet& packet) {
+    PICKRAY_ASSERT(!ids.empty() && ids.size() <= width);
     // Corner by corner, so that the addresses stay in registers.
     std::array<std::size_t, width> places;
     for (std::size_t lane = 0; lane < width; ++lane) {
@@ -30,11 +29,12 @@ void gather(const Geometry& geometry, std::span<const std::uint32_t> ids, Packet
     if (geometry.index_size == 4) return gather_as<std::uint32_t>(geometry, ids, packet);
     if (geometry.index_size == 2) return gather_as<std::uint16_t>(geometry, ids, packet);
     if (geometry.index_size == 1) return gather_as<std::uint8_t>(geometry, ids, packet);
-    gather_as<InOrder>(geometry, ids, packet);
+    gather_as<NoIndices>(geometry, ids, packet);
 }
 
 /// Gives the sink a leaf's primitives in `lanes`. It stays out of the walks, which most leaves leave without a call.
-PICKRAY_NEVER_INLINE bool offer_lanes(const Tree& tree, Ref leaf, const Packet& packet, unsigned lanes, Sink& sink) {
+PICKRAY_NEVER_INLINE bool offer_lanes(const Tree& tree, Ref leaf, const Packet& packet, unsigned lanes,
+                                      PrimitiveSink& sink) {
     const std::size_t first = tree.first_slot(leaf);
     do {
         const unsigned lane = take_lane(lanes);
@@ -44,13 +44,13 @@ PICKRAY_NEVER_INLINE bool offer_lanes(const Tree& tree, Ref leaf, const Packet& 
     return true;
 }
 
-/// Gives the sink those primitives of a leaf that `probe.test` lets through.
-template <class Probe>
-PICKRAY_INLINE bool visit_leaf(const Probe& probe, const Geometry& geometry, const Tree& tree, Ref leaf, Sink& sink) {
+/// Gives the sink those primitives of a leaf that `visitor.test` lets through.
+template <class Visitor>
+PICKRAY_INLINE bool visit_leaf(const Visitor& visitor, const Tree& tree, Ref leaf, PrimitiveSink& sink) {
     Packet gathered;
     const Packet* packet = &gathered;
     if (tree.packets.empty()) {
-        gather(geometry, tree.ids_of(leaf), gathered);
+        gather(*tree.geometry, tree.ids_of(leaf), gathered);
     } else {
         packet = &tree.packets[leaf_place(leaf)];
         const std::size_t first = tree.first_slot(leaf);
@@ -60,23 +60,23 @@ PICKRAY_INLINE bool visit_leaf(const Probe& probe, const Geometry& geometry, con
             prefetch(&tree.vertices[first + leaf_size(leaf) - 1]);
         }
     }
-    const unsigned lanes = probe.test(*packet) & ((1U << leaf_size(leaf)) - 1);
+    const unsigned lanes = visitor.test(*packet) & ((1U << leaf_size(leaf)) - 1);
     return lanes == 0 || offer_lanes(tree, leaf, *packet, lanes, sink);
 }
 
-class RayProbe {
+class RayVisitor {
 public:
-    RayProbe(const Geometry& geometry, const FloatRay& ray, Sink& sink) : geometry_(geometry), ray_(ray), sink_(sink) {
+    RayVisitor(const FloatRay& ray, PrimitiveSink& sink) : ray_(ray), sink_(sink) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             // A direction that is never quite zero keeps infinities and NaN out of the slab test.
             const float step = std::copysign(std::max(std::abs(ray.direction[axis]), 1e-18F), ray.direction[axis]);
-            const float pad = std::copysign(ray.pad, step);
+            const float margin = std::copysign(ray.margin, step);
             const float scale = 1 / step;
             const std::size_t backwards = (std::bit_cast<std::uint32_t>(step) >> 31) * 3 * sizeof(Lanes);
-            slabs_[axis] = {F8::all(ray.origin[axis] + pad),
-                            F8::all(ray.origin[axis] - pad),
-                            F8::all(scale),
-                            F8::all(scale * FloatRay::leeway),
+            slabs_[axis] = {F8::splat(ray.origin[axis] + margin),
+                            F8::splat(ray.origin[axis] - margin),
+                            F8::splat(scale),
+                            F8::splat(scale * FloatRay::distance_margin),
                             axis * sizeof(Lanes) + backwards,
                             (axis + 3) * sizeof(Lanes) - backwards};
         }
@@ -85,15 +85,16 @@ public:
     [[nodiscard]] float limit() const { return ray_.limit; }
 
     unsigned test(const Tree& /*tree*/, const Node& node, float* keys) const {
-        const F8 entry = max(max(slabs_[0].entry(node), slabs_[1].entry(node)), max(slabs_[2].entry(node), F8::all(0)));
+        const F8 entry =
+            max(max(slabs_[0].entry(node), slabs_[1].entry(node)), max(slabs_[2].entry(node), F8::splat(0)));
         const F8 exit =
-            min(min(slabs_[0].exit(node), slabs_[1].exit(node)), min(slabs_[2].exit(node), F8::all(limit())));
+            min(min(slabs_[0].exit(node), slabs_[1].exit(node)), min(slabs_[2].exit(node), F8::splat(limit())));
         entry.store(keys);
-        return at_most(entry, exit);
+        return less_equal(entry, exit);
     }
 
     /// The shear of `RaySpace` in float. A triangle is rejected only if two of its edge functions differ in sign by
-    /// more than the rounding of its coordinates and the ray's pad could account for.
+    /// more than the rounding of its coordinates and the ray's margin could account for.
     [[nodiscard]] PICKRAY_INLINE unsigned test(const Packet& packet) const {
         const Points a = shear(packet.corners[0]);
         const Points b = shear(packet.corners[1]);
@@ -104,19 +105,18 @@ public:
         const F8 farthest = max(max(max(abs(a[0]), abs(a[1])), max(abs(b[0]), abs(b[1]))), max(abs(c[0]), abs(c[1])));
         const F8 nearest = min(min(a[2], b[2]), c[2]);
         const F8 deepest = max(max(max(a[2], b[2]), c[2]), abs(nearest));
-        const F8 error = F8::all(2 * ray_.pad) + (farthest + deepest) * F8::all(8 * static_cast<float>(float_roundoff));
+        const F8 error =
+            F8::splat(2 * ray_.margin) + (farthest + deepest) * F8::splat(8 * static_cast<float>(float_roundoff));
         // The last term is for products too small for a float.
-        const F8 doubt = (farthest + error) * error * F8::all(5) + F8::all(1e-36F);
-        const F8 disagreement = min(max(max(u, v), w), F8::all(0) - min(min(u, v), w));
-        return at_most(disagreement, doubt) & at_most(nearest - error, F8::all(limit()));
+        const F8 edge_error = (farthest + error) * error * F8::splat(5) + F8::splat(1e-36F);
+        const F8 disagreement = min(max(max(u, v), w), F8::splat(0) - min(min(u, v), w));
+        return less_equal(disagreement, edge_error) & less_equal(nearest - error, F8::splat(limit()));
     }
 
-    [[nodiscard]] bool visit(const Tree& tree, Ref leaf) const {
-        return visit_leaf(*this, geometry_, tree, leaf, sink_);
-    }
+    [[nodiscard]] bool visit(const Tree& tree, Ref leaf) const { return visit_leaf(*this, tree, leaf, sink_); }
 
 private:
-    /// Moving the origin by the pad, one way for each side, widens every box for nothing.
+    /// Moving the origin by the margin, one way for each side, widens every box for nothing.
     struct Slab {
         F8 entry_origin;
         F8 exit_origin;
@@ -138,40 +138,39 @@ private:
     };
 
     [[nodiscard]] PICKRAY_INLINE Points shear(const std::array<Lanes, 3>& axes) const {
-        const F8 along = (F8::load(axes[z_].data()) - F8::all(ray_.origin[z_])) * F8::all(ray_.direction[z_]);
-        return {F8::load(axes[x_].data()) - F8::all(ray_.origin[x_]) - along * F8::all(ray_.direction[x_]),
-                F8::load(axes[y_].data()) - F8::all(ray_.origin[y_]) - along * F8::all(ray_.direction[y_]), along};
+        const F8 along = (F8::load(axes[z_].data()) - F8::splat(ray_.origin[z_])) * F8::splat(ray_.direction[z_]);
+        return {F8::load(axes[x_].data()) - F8::splat(ray_.origin[x_]) - along * F8::splat(ray_.direction[x_]),
+                F8::load(axes[y_].data()) - F8::splat(ray_.origin[y_]) - along * F8::splat(ray_.direction[y_]), along};
     }
 
     std::array<Slab, 3> slabs_;
-    const Geometry& geometry_;
     const FloatRay& ray_;
-    Sink& sink_;
+    PrimitiveSink& sink_;
     std::size_t z_ = ray_.axis;
     std::size_t x_ = next_axis(z_);
     std::size_t y_ = next_axis(x_);
 };
 
 /// A bit for each point on the inner side.
-PICKRAY_INLINE unsigned inside(const Volume::Side& side, const Points& p) {
-    return at_most(F8::all(-side[3]), p[0] * F8::all(side[0]) + p[1] * F8::all(side[1]) + p[2] * F8::all(side[2]));
+PICKRAY_INLINE unsigned inside(const ConvexVolume::Side& side, const Points& p) {
+    return less_equal(F8::splat(-side[3]),
+                      p[0] * F8::splat(side[0]) + p[1] * F8::splat(side[1]) + p[2] * F8::splat(side[2]));
 }
 
 PICKRAY_INLINE Points load(const Lanes& x, const Lanes& y, const Lanes& z) {
     return {F8::load(x.data()), F8::load(y.data()), F8::load(z.data())};
 }
 
-struct VolumeProbe {
-    const Geometry& geometry;
-    const Volume& volume;
-    Sink& sink;
+struct VolumeVisitor {
+    const ConvexVolume& volume;
+    PrimitiveSink& sink;
 
     static float limit() { return float_infinity; }
 
     unsigned test(const Tree& /*tree*/, const Node& node, float* keys) const {
-        F8::all(0).store(keys);
-        unsigned lanes = at_most(F8::load(node.sides[0].data()), F8::load(node.sides[3].data()));
-        for (const Volume::Side& side : volume.sides()) {
+        F8::splat(0).store(keys);
+        unsigned lanes = less_equal(F8::load(node.sides[0].data()), F8::load(node.sides[3].data()));
+        for (const ConvexVolume::Side& side : volume.sides()) {
             lanes &= inside(side, load(node.sides[side[0] > 0 ? 3 : 0], node.sides[side[1] > 0 ? 4 : 1],
                                        node.sides[side[2] > 0 ? 5 : 2]));
         }
@@ -180,7 +179,7 @@ struct VolumeProbe {
 
     [[nodiscard]] unsigned test(const Packet& packet) const {
         unsigned lanes = ~0U;
-        for (const Volume::Side& side : volume.sides()) {
+        for (const ConvexVolume::Side& side : volume.sides()) {
             unsigned any = 0;
             for (const std::array<Lanes, 3>& axes : packet.corners)
                 any |= inside(side, load(axes[0], axes[1], axes[2]));
@@ -189,21 +188,21 @@ struct VolumeProbe {
         return lanes;
     }
 
-    [[nodiscard]] bool visit(const Tree& tree, Ref leaf) const { return visit_leaf(*this, geometry, tree, leaf, sink); }
+    [[nodiscard]] bool visit(const Tree& tree, Ref leaf) const { return visit_leaf(*this, tree, leaf, sink); }
 };
 
-bool walk_ray(const Forest& forest, const FloatRay& ray, Sink& sink) {
-    RayProbe probe(forest.geometry(), ray, sink);
-    return ForestWalk<RayProbe>(forest, probe).run();
+bool walk_ray(const ClusterBvh& bvh, const FloatRay& ray, PrimitiveSink& sink) {
+    RayVisitor visitor(ray, sink);
+    return ClusterWalk<RayVisitor>(bvh, visitor).run();
 }
 
-bool walk_volume(const Forest& forest, const Volume& volume, Sink& sink) {
-    VolumeProbe probe{forest.geometry(), volume, sink};
-    return ForestWalk<VolumeProbe>(forest, probe).run();
+bool walk_volume(const ClusterBvh& bvh, const ConvexVolume& volume, PrimitiveSink& sink) {
+    VolumeVisitor visitor{volume, sink};
+    return ClusterWalk<VolumeVisitor>(bvh, visitor).run();
 }
 
-/// Writes a byte for each vertex, and up to seven more, with a bit for each side that the vertex is outside of.
-void find_outcodes(const Geometry geometry, const Volume volume, std::uint8_t* outcodes) {
+void find_outcodes(const Geometry geometry, const ConvexVolume volume, std::uint8_t* outcodes) {
+    PICKRAY_ASSERT(geometry.vertex_count > 0);
     const std::size_t last = geometry.vertex_count - 1;
     for (std::size_t first = 0; first <= last; first += width) {
         std::array<const std::byte*, width> addresses;
@@ -217,34 +216,10 @@ void find_outcodes(const Geometry geometry, const Volume volume, std::uint8_t* o
         }
         const Points points = F8::load_points(addresses.data());
         std::uint64_t codes = 0;
-        for (const Volume::Side& side : volume.sides()) codes = codes << 1 | lane_bytes[inside(side, points) ^ 0xFF];
+        for (const ConvexVolume::Side& side : volume.sides())
+            codes = codes << 1 | lane_bytes[inside(side, points) ^ 0xFF];
         std::memcpy(outcodes + first, &codes, sizeof codes);
     }
 }
 
-template <class Index> bool scan_as(const Geometry& geometry, const std::uint8_t* outcodes, Sink& sink) {
-    const Geometry view = geometry; // A copy stays in registers across the sink's calls.
-    for (std::uint32_t id = 0; id < view.primitive_count; ++id) {
-        const Corners vertices = view.corners_as<Index>(id);
-        if ((outcodes[vertices[0]] & outcodes[vertices[1]] & outcodes[vertices[2]]) == 0) [[unlikely]] {
-            if (!sink.take(geometry.primitive(id))) return false;
-        }
-    }
-    return true;
-}
-
-bool scan_volume(const Geometry& geometry, const Volume& volume, Sink& sink) {
-    if (geometry.primitive_count == 0) return true;
-    std::vector<std::uint8_t> outcodes(std::size_t{geometry.vertex_count} + width);
-    find_outcodes(geometry, volume, outcodes.data());
-    if (geometry.index_size == 4) return scan_as<std::uint32_t>(geometry, outcodes.data(), sink);
-    if (geometry.index_size == 2) return scan_as<std::uint16_t>(geometry, outcodes.data(), sink);
-    if (geometry.index_size == 1) return scan_as<std::uint8_t>(geometry, outcodes.data(), sink);
-    return scan_as<InOrder>(geometry, outcodes.data(), sink);
-}
-
-#include "bvh/region_kernels.inl"
-
-} // namespace
-
-constexpr Kernels kernels{name, walk_ray, walk_volume, scan_volume, region_kernels};
+constexpr BvhKernels bvh_kernels{walk_ray, walk_volume, find_outcodes, gather};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/assert.hpp"
+
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -25,13 +27,22 @@ public:
         while (pages_.size() * page_size < count) pages_.push_back(std::make_unique_for_overwrite<Page>());
     }
 
-    void give_back(std::uint32_t index) { free_.push_back(index); }
+    void give_back(std::uint32_t index) {
+        PICKRAY_ASSERT(index < size_);
+        free_.push_back(index);
+    }
 
     /// How many slots were ever taken.
     [[nodiscard]] std::uint32_t size() const { return size_; }
 
-    T& operator[](std::uint32_t index) { return (*pages_[index / page_size])[index % page_size]; }
-    const T& operator[](std::uint32_t index) const { return (*pages_[index / page_size])[index % page_size]; }
+    T& operator[](std::uint32_t index) {
+        PICKRAY_ASSERT(index < size_);
+        return (*pages_[index / page_size])[index % page_size];
+    }
+    const T& operator[](std::uint32_t index) const {
+        PICKRAY_ASSERT(index < size_);
+        return (*pages_[index / page_size])[index % page_size];
+    }
 
     [[nodiscard]] std::size_t memory_usage() const {
         return pages_.size() * sizeof(Page) + pages_.capacity() * sizeof(void*) +

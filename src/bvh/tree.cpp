@@ -31,6 +31,7 @@ std::span<const std::uint32_t> Tree::ids_under(Ref ref) const {
 }
 
 Tree packed_copy(const Tree& source, std::span<const Corners> corners, const Geometry& positions) {
+    PICKRAY_ASSERT(corners.size() == source.ids.size());
     Tree tree{source.nodes, {}, {}};
     if (tree.nodes.empty()) return tree;
     std::vector<Ref> leaves;
@@ -59,8 +60,12 @@ Tree packed_copy(const Tree& source, std::span<const Corners> corners, const Geo
                 upper[axis] = max(upper[axis], max(axes[axis].low, axes[axis].high));
             }
         }
-        const auto least = [](F4 v) { return min(min(v, v.spread<1>()), min(v.spread<2>(), v.spread<3>())).first(); };
-        const auto most = [](F4 v) { return max(max(v, v.spread<1>()), max(v.spread<2>(), v.spread<3>())).first(); };
+        const auto least = [](F4 v) {
+            return min(min(v, v.broadcast<1>()), min(v.broadcast<2>(), v.broadcast<3>())).first();
+        };
+        const auto most = [](F4 v) {
+            return max(max(v, v.broadcast<1>()), max(v.broadcast<2>(), v.broadcast<3>())).first();
+        };
         return FloatBox{F4::of(least(lower[0]), least(lower[1]), least(lower[2]), 0),
                         F4::of(most(upper[0]), most(upper[1]), most(upper[2]), 0)};
     });

@@ -60,7 +60,10 @@ struct alignas(32) Packet {
 /// A leaf's ref keeps its size in three bits, which leaves 28 for its place.
 inline constexpr std::uint32_t max_primitives = 1U << 28;
 
-constexpr Ref leaf_ref(std::uint32_t place, std::uint32_t size) { return leaf_bit | place << 3 | (size - 1); }
+constexpr Ref leaf_ref(std::uint32_t place, std::uint32_t size) {
+    PICKRAY_ASSERT(place < max_primitives && size >= 1 && size <= width);
+    return leaf_bit | place << 3 | (size - 1);
+}
 constexpr std::uint32_t leaf_place(Ref leaf) { return (leaf & ~leaf_bit) >> 3; }
 constexpr std::uint32_t leaf_size(Ref leaf) { return (leaf & 7) + 1; }
 
@@ -72,14 +75,25 @@ struct Tree {
     std::vector<Node> nodes; ///< The root first, and every node before its children.
     std::vector<std::uint32_t> ids;
     std::vector<Packet> packets;
-    std::vector<Corners> vertices; ///< For each of `ids`, or none.
+    std::vector<Corners> vertices;      ///< For each of `ids`, or none.
+    const Geometry* geometry = nullptr; ///< What `ids` number. A top tree has none: its leaves are clusters.
+
+    [[nodiscard]] bool is_top() const { return geometry == nullptr; }
 
     [[nodiscard]] std::size_t first_slot(Ref leaf) const {
+        PICKRAY_ASSERT(leaf & leaf_bit);
         return std::size_t{leaf_place(leaf)} * (packets.empty() ? 1 : width);
     }
 
     [[nodiscard]] std::span<const std::uint32_t> ids_of(Ref leaf) const {
+        PICKRAY_ASSERT(first_slot(leaf) + leaf_size(leaf) <= ids.size());
         return {ids.data() + first_slot(leaf), leaf_size(leaf)};
+    }
+
+    [[nodiscard]] PICKRAY_INLINE Primitive primitive(Ref leaf, std::size_t lane) const {
+        PICKRAY_ASSERT(lane < leaf_size(leaf));
+        const std::uint32_t id = ids_of(leaf)[lane];
+        return packets.empty() ? geometry->primitive(id) : Primitive{id, packets[leaf_place(leaf)].get(lane)};
     }
 
     /// Of every leaf under a node or leaf. With packets, some come more than once.
@@ -98,6 +112,7 @@ template <class BoxOf> void refit(std::vector<Node>& nodes, BoxOf&& box_of) {
         FloatBox all;
         for (std::size_t lane = 0; lane < width && node.children[lane] != 0; ++lane) {
             const Ref child = node.children[lane];
+            PICKRAY_ASSERT(child > index);
             const FloatBox box = child & leaf_bit ? box_of(child) : bounds[child];
             node.set_box(lane, box);
             all.grow(box);
@@ -111,5 +126,14 @@ Tree packed_copy(const Tree& source, std::span<const Corners> corners, const Geo
 
 /// The same, with the corners that `geometry` gives the primitives.
 Tree packed_copy(const Tree& source, const Geometry& geometry);
+
+/// A tree along a space-filling curve: quick to build, and about eight bytes for each primitive besides its id.
+Tree build_morton(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids);
+
+/// A tree by the surface area heuristic, for quicker rays.
+Tree build_sah(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids);
+
+/// A tree with a leaf for each box that is not empty, whose place is the box's number. At least one is not.
+Tree build_top(std::span<const FloatBox> boxes);
 
 } // namespace pickray::detail

@@ -21,13 +21,14 @@ inline constexpr Ref leaf_bit = 1U << 31;
 
 /// Removes the lowest set bit of `lanes` and gives its place.
 PICKRAY_INLINE unsigned take_lane(unsigned& lanes) {
+    PICKRAY_ASSERT(lanes != 0);
     const auto lane = static_cast<unsigned>(std::countr_zero(lanes));
     lanes &= lanes - 1;
     return lane;
 }
 
 /// The children of a node that a query wants.
-struct Chosen {
+struct ChildMask {
     unsigned lanes; ///< A bit for each.
     const Ref* refs;
 };
@@ -43,33 +44,35 @@ struct Chosen {
 /// Returns false if the visitor ended it. It is always inlined, so it takes on its caller's instruction set.
 template <class Visitor> PICKRAY_INLINE bool walk(Visitor& visitor, Ref ref) {
     using Key = typename Visitor::Key;
-    struct Waiting {
+    struct StackEntry {
         Ref ref;
         Key key;
     };
-    std::array<Waiting, max_depth*(width - 1) + 1> stack;
-    Waiting* top = stack.data();
+    std::array<StackEntry, max_depth*(width - 1) + 1> stack;
+    StackEntry* top = stack.data();
     alignas(32) std::array<Key, width> keys;
 
     for (;;) {
         if (ref & leaf_bit) {
             if (!visitor.visit(ref)) return false;
-        } else if (Chosen chosen = visitor.choose(ref, keys.data()); chosen.lanes != 0) {
+        } else if (ChildMask chosen = visitor.choose(ref, keys.data()); chosen.lanes != 0) {
+            PICKRAY_ASSERT(chosen.lanes < 1U << width);
             unsigned lane = take_lane(chosen.lanes);
-            Waiting next{chosen.refs[lane], keys[lane]};
-            for (Waiting* const siblings = top; chosen.lanes != 0; ++top) {
+            StackEntry next{chosen.refs[lane], keys[lane]};
+            for (StackEntry* const siblings = top; chosen.lanes != 0; ++top) {
+                PICKRAY_ASSERT(top < stack.data() + stack.size());
                 lane = take_lane(chosen.lanes);
-                if constexpr (requires { visitor.expect(ref); }) {
-                    if (top == siblings) visitor.expect(next.ref);
-                    visitor.expect(chosen.refs[lane]);
+                if constexpr (requires { visitor.prefetch_child(ref); }) {
+                    if (top == siblings) visitor.prefetch_child(next.ref);
+                    visitor.prefetch_child(chosen.refs[lane]);
                 }
-                const Waiting other{chosen.refs[lane], keys[lane]};
+                const StackEntry other{chosen.refs[lane], keys[lane]};
                 if (other.key < next.key) {
                     *top = next;
                     next = other;
                     continue;
                 }
-                Waiting* place = top;
+                StackEntry* place = top;
                 for (; place != siblings && place[-1].key < other.key; --place) *place = place[-1];
                 *place = other;
             }

@@ -70,6 +70,7 @@ private:
 
     static void replace(Children& children, std::uint32_t index, const std::pair<Range, Range>& halves) {
         for (std::uint32_t i = children.count++; i > index + 1; --i) children.ranges[i] = children.ranges[i - 1];
+        PICKRAY_ASSERT(halves.first.size() > 0 && halves.second.size() > 0);
         children.ranges[index] = halves.first;
         children.ranges[index + 1] = halves.second;
     }
@@ -94,6 +95,7 @@ private:
             range = second;
             lanes -= share;
         }
+        PICKRAY_ASSERT(children.count < width && range.size() <= LeafSize);
         children.ranges[children.count++] = range;
     }
 
@@ -109,6 +111,7 @@ private:
     }
 
     FloatBox add_node(Range range, std::size_t depth) {
+        PICKRAY_ASSERT(depth < max_depth && "a walk has no stack for more");
         const std::size_t index = nodes_.size();
         nodes_.push_back(Node::unused());
         Children children;

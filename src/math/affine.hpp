@@ -16,6 +16,8 @@ struct Affine {
                 {m(0, 3), m(1, 3), m(2, 3)}};
     }
 
+    static Affine moving_by(Vec3 shift) { return {Affine{}.rows, shift}; }
+
     [[nodiscard]] Mat4 matrix() const {
         Mat4 m;
         for (std::size_t row = 0; row < 3; ++row) {
@@ -33,17 +35,17 @@ struct Affine {
     [[nodiscard]] Vec3 pull_back(Vec3 form) const { return rows[0] * form.x + rows[1] * form.y + rows[2] * form.z; }
 
     /// The most that a vector's largest coordinate can grow by.
-    [[nodiscard]] double stretch() const { return largest(spread({1, 1, 1})); }
+    [[nodiscard]] double max_scale() const { return max_component(transform_extent({1, 1, 1})); }
 
     /// Half the size of the bounds of a transformed box.
-    [[nodiscard]] Vec3 spread(Vec3 half_size) const {
+    [[nodiscard]] Vec3 transform_extent(Vec3 half_size) const {
         return {dot(abs(rows[0]), half_size), dot(abs(rows[1]), half_size), dot(abs(rows[2]), half_size)};
     }
 
     /// The bounds of a transformed box that is not empty.
     [[nodiscard]] Box bounds(const Box& box) const {
         const Vec3 center = point(box.center());
-        const Vec3 half_size = spread(box.size() * 0.5);
+        const Vec3 half_size = transform_extent(box.size() * 0.5);
         return {center - half_size, center + half_size};
     }
 
@@ -63,25 +65,25 @@ struct Affine {
 };
 
 /// The inverse of an `Affine` without its offset.
-struct Inverse {
+struct InverseAffine {
     std::array<Vec3, 3> rows = Affine{}.rows;
-    double stretch = 1;
-    double forward_stretch = 1; ///< That of the transform itself.
+    double max_scale = 1;
+    double forward_scale = 1; ///< That of the transform itself.
     /// The transform only moves, as that of most still geometry does. Skipping its rows changes no result.
     bool is_identity = true;
 
-    static Inverse of(const Affine& transform) {
+    static InverseAffine of(const Affine& transform) {
         const auto [a, b, c] = transform.cofactors().rows;
         const double scale = 1 / transform.determinant();
-        const double most = largest(abs(a) + abs(b) + abs(c)) * std::abs(scale);
+        const double most = max_component(abs(a) + abs(b) + abs(c)) * std::abs(scale);
         return {{Vec3{a.x, b.x, c.x} * scale, Vec3{a.y, b.y, c.y} * scale, Vec3{a.z, b.z, c.z} * scale},
                 most,
-                transform.stretch(),
+                transform.max_scale(),
                 transform.rows == Affine{}.rows};
     }
 
     /// By how much it can magnify relative errors. Infinite or NaN if there is no inverse.
-    [[nodiscard]] double condition() const { return stretch * forward_stretch; }
+    [[nodiscard]] double condition() const { return max_scale * forward_scale; }
 
     [[nodiscard]] Vec3 direction(Vec3 v) const {
         return is_identity ? v : Vec3{dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)};
@@ -90,6 +92,11 @@ struct Inverse {
     /// Which way a normal points after the transform itself: to the same side, even if that mirrors.
     [[nodiscard]] Vec3 normal(Vec3 v) const { return is_identity ? v : rows[0] * v.x + rows[1] * v.y + rows[2] * v.z; }
 };
+
+/// `plane` for points that `transform` takes to its space.
+inline Plane pull_back(const Plane& plane, const Affine& transform) {
+    return {transform.pull_back(plane.normal), evaluate(plane, transform.offset)};
+}
 
 /// `b` first, then `a`.
 inline Affine operator*(const Affine& a, const Affine& b) {

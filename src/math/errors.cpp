@@ -32,7 +32,7 @@ Result<> check_finite(const Mat4& matrix, std::string_view name) {
 
 Result<> check_finite(Vec3 vector, std::string_view name) {
     if (is_finite(vector)) return {};
-    return refuse(ErrorCode::not_finite, name, " is not finite (", vector.x, ", ", vector.y, ", ", vector.z, ")");
+    return refuse(ErrorCode::not_finite, name, " is not finite ", vector);
 }
 
 Result<> check_positive(double value, std::string_view name) {
@@ -49,13 +49,13 @@ bool is_affine(const Mat4& matrix) {
 
     // Inverting an affine matrix in float, as engines do for a view, leaves a few roundings in the last row. They are
     // measured against each column, so that units do not matter. A transposed matrix has its translation there.
-    constexpr double slack = 16 * float_roundoff;
+    constexpr double tolerance = 16 * float_roundoff;
     // In small enough units a translation passes for such a rounding, but then its own place is empty.
     if (Vec3{e[12], e[13], e[14]} == Vec3{} && Vec3{e[3], e[7], e[11]} != Vec3{}) return false;
     const auto clean = [&e](std::size_t first) {
-        return std::abs(e[first + 3]) <= slack * magnitude(Vec3{e[first], e[first + 1], e[first + 2]});
+        return std::abs(e[first + 3]) <= tolerance * max_norm(Vec3{e[first], e[first + 1], e[first + 2]});
     };
-    return clean(0) && clean(4) && clean(8) && std::abs(e[15] - 1) <= slack;
+    return clean(0) && clean(4) && clean(8) && std::abs(e[15] - 1) <= tolerance;
 }
 
 Result<> check_affine(const Mat4& matrix, std::string_view name) {

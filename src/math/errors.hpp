@@ -12,7 +12,7 @@ namespace pickray::detail {
 /// Six significant digits, with a decimal point in any locale.
 std::string number_text(double value);
 
-/// Strings and numbers, joined.
+/// Strings, numbers and vectors, joined.
 template <class... Pieces> std::string text(const Pieces&... pieces) {
     std::string result;
     const auto append = [&result]<class Piece>(const Piece& piece) {
@@ -20,6 +20,10 @@ template <class... Pieces> std::string text(const Pieces&... pieces) {
             result += number_text(static_cast<double>(piece));
         } else if constexpr (std::is_integral_v<Piece>) {
             result += std::to_string(piece);
+        } else if constexpr (std::is_same_v<Piece, Vec2>) {
+            result += text("(", piece.x, ", ", piece.y, ")");
+        } else if constexpr (std::is_same_v<Piece, Vec3>) {
+            result += text("(", piece.x, ", ", piece.y, ", ", piece.z, ")");
         } else {
             result += piece;
         }

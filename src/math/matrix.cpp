@@ -44,7 +44,7 @@ std::optional<Mat4> invert_by_cofactors(const Mat4& m, double terms) {
 std::optional<Mat4> invert_rescaled(Mat4 m) {
     std::array<int, 4> exponents{};
     for (std::size_t j = 0; j < 4; ++j) {
-        std::frexp(std::max(detail::magnitude(column(m, j)), std::abs(m(3, j))), &exponents[j]);
+        std::frexp(std::max(detail::max_norm(column(m, j)), std::abs(m(3, j))), &exponents[j]);
         for (std::size_t i = 0; i < 4; ++i) m(i, j) = std::ldexp(m(i, j), -exponents[j]);
     }
     std::optional<Mat4> result = invert_by_cofactors(m, determinant_terms(m));
@@ -90,7 +90,7 @@ Mat4 scaling(Vec3 factors) {
 
 Mat4 rotation(Vec3 axis, double radians) {
     // Without an axis the result is not finite, so that whatever it is given to refuses it.
-    const Vec3 pole = normalize(axis / detail::magnitude(axis));
+    const Vec3 pole = normalize(axis / detail::max_norm(axis));
     const double cosine = std::cos(radians);
     const double sine = std::sin(radians);
     Mat4 result;

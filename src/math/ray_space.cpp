@@ -1,6 +1,6 @@
 #include "math/ray_space.hpp"
 
-#include "math/inline.hpp"
+#include "base/inline.hpp"
 
 #include <tuple>
 #include <utility>
@@ -8,7 +8,7 @@
 namespace pickray::detail {
 namespace {
 
-double sideways(Vec3 p) { return std::abs(p.x) + std::abs(p.y); }
+double xy_norm(Vec3 p) { return std::abs(p.x) + std::abs(p.y); }
 
 /// Twice the signed area between the ray and the edge from `p` to `q`.
 double edge_function(Vec3 p, Vec3 q) { return p.x * q.y - p.y * q.x; }
@@ -36,61 +36,66 @@ PICKRAY_INLINE double mean_depth(Vec3 depths, Vec3 areas) {
     const double high = std::max(areas.x, areas.y);
     const double total = (low + std::min(high, areas.z)) + std::max(high, areas.z);
     // One of the three products is zero, so their order is of no account.
-    const double nearest = least(depths);
+    const double nearest = min_component(depths);
     return nearest + dot(areas, depths - Vec3{nearest, nearest, nearest}) / total;
 }
 
-Vec3 edge_functions(const std::array<Vec3, 3>& seen) {
-    const auto& [a, b, c] = seen;
+Vec3 edge_functions(const std::array<Vec3, 3>& sheared) {
+    const auto& [a, b, c] = sheared;
     return {edge_function(b, c), edge_function(c, a), edge_function(a, b)};
 }
 
-double spread_of(const std::array<Vec3, 3>& seen) { return sideways(seen[0]) + sideways(seen[1]) + sideways(seen[2]); }
+double xy_size_of(const std::array<Vec3, 3>& sheared) {
+    return xy_norm(sheared[0]) + xy_norm(sheared[1]) + xy_norm(sheared[2]);
+}
 
 /// Zero on each axis where all three points have the same coordinate.
-Vec3 rise_of(const std::array<Vec3, 3>& points) { return abs(points[1] - points[0]) + abs(points[2] - points[0]); }
+Vec3 ranges_of(const std::array<Vec3, 3>& points) { return abs(points[1] - points[0]) + abs(points[2] - points[0]); }
 
 /// In a sliver, or a triangle seen nearly edge-on, the products cancel and would leave the weights few digits.
-bool is_sliver(Vec3 areas, double spread) { return std::abs(areas.x + areas.y + areas.z) < 0x1p-8 * spread * spread; }
+bool is_sliver(Vec3 areas, double xy_size) {
+    return std::abs(areas.x + areas.y + areas.z) < 0x1p-8 * xy_size * xy_size;
+}
 
-PICKRAY_INLINE Crossing cross_inside(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& seen, Vec3 areas) {
+PICKRAY_INLINE Intersection interior_point(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& sheared,
+                                           Vec3 areas) {
     const Vec3 weights = areas / (areas.x + areas.y + areas.z);
     // Differences keep a coordinate exact where all three corners share it.
-    return {mean_depth({seen[0].z, seen[1].z, seen[2].z}, abs(areas)),
+    return {mean_depth({sheared[0].z, sheared[1].z, sheared[2].z}, abs(areas)),
             corners[0] + (corners[1] - corners[0]) * weights.y + (corners[2] - corners[0]) * weights.z, weights};
 }
 
 /// The point nearest the ray on the edge between corners `i` and `j`, if it lies between them.
-std::optional<Crossing> cross_edge(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& seen, std::size_t i,
-                                   std::size_t j) {
+std::optional<Intersection> edge_point(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& sheared,
+                                       std::size_t i, std::size_t j) {
     // Neighbours run along the edge in opposite directions, and must round alike.
     if (std::tie(corners[j].x, corners[j].y, corners[j].z) < std::tie(corners[i].x, corners[i].y, corners[i].z)) {
         std::swap(i, j);
     }
-    const Vec3 edge = seen[j] - seen[i];
-    const double along = -(seen[i].x * edge.x + seen[i].y * edge.y) / (edge.x * edge.x + edge.y * edge.y);
+    const Vec3 edge = sheared[j] - sheared[i];
+    const double along = -(sheared[i].x * edge.x + sheared[i].y * edge.y) / (edge.x * edge.x + edge.y * edge.y);
     if (!(along >= 0 && along <= 1)) return std::nullopt;
-    Crossing crossing{seen[i].z + edge.z * along, corners[i] + (corners[j] - corners[i]) * along, {}};
-    crossing.weights[i] = 1 - along;
-    crossing.weights[j] = along;
-    return crossing;
+    Intersection intersection{sheared[i].z + edge.z * along, corners[i] + (corners[j] - corners[i]) * along, {}};
+    intersection.weights[i] = 1 - along;
+    intersection.weights[j] = along;
+    return intersection;
 }
 
 } // namespace
 
 /// In world space but for the object's offset, with the axes in the ray's order.
-PICKRAY_INLINE RaySpace::Corners RaySpace::turn(const Corners& corners) const {
-    if (only_moves_) return {ray_.in_order(corners[0]), ray_.in_order(corners[1]), ray_.in_order(corners[2])};
-    const Affine turn{{to_world_.rows[ray_.x], to_world_.rows[ray_.y], to_world_.rows[ray_.z]}, {}};
-    return {turn.direction(corners[0]), turn.direction(corners[1]), turn.direction(corners[2])};
+PICKRAY_INLINE RaySpace::Corners RaySpace::rotate(const Corners& corners) const {
+    if (is_translation_) return {ray_.in_order(corners[0]), ray_.in_order(corners[1]), ray_.in_order(corners[2])};
+    const Affine rotate{{to_world_.rows[ray_.x], to_world_.rows[ray_.y], to_world_.rows[ray_.z]}, {}};
+    return {rotate.direction(corners[0]), rotate.direction(corners[1]), rotate.direction(corners[2])};
 }
 
-PICKRAY_INLINE RaySpace::Corners RaySpace::see(const Corners& turned) const {
-    return {ray_.shear(turned[0]) + offset_, ray_.shear(turned[1]) + offset_, ray_.shear(turned[2]) + offset_};
+PICKRAY_INLINE RaySpace::Corners RaySpace::shear(const Corners& rotated) const {
+    return {ray_.shear(rotated[0]) + offset_, ray_.shear(rotated[1]) + offset_, ray_.shear(rotated[2]) + offset_};
 }
 
 /// `level` is a world coordinate, but for the object's offset.
-PICKRAY_INLINE double RaySpace::distance_to_level(std::size_t axis, double level) const {
+PICKRAY_INLINE double RaySpace::distance_to_axis_plane(std::size_t axis, double level) const {
     // Objects with different offsets agree on the sum, but far from the origin it may lose digits.
     const double offset = on_axis(to_world_.offset, axis);
     const double origin = on_axis(ray_.ray.origin, axis);
@@ -99,86 +104,92 @@ PICKRAY_INLINE double RaySpace::distance_to_level(std::size_t axis, double level
     return (is_exact ? sum - origin : level + (offset - origin)) / on_axis(ray_.ray.direction, axis) + 0.0;
 }
 
-std::optional<Crossing> RaySpace::cross(const Corners& corners) const {
-    const Corners turned = turn(corners);
-    const Corners seen = see(turned);
-    const Vec3 areas = edge_functions(seen);
-    const double spread = spread_of(seen);
-    // More than any edge's own doubt, so what passes gets the answer that `cross_closely` would give.
-    const double doubt = 2 * most_blur_ * spread;
-    if (!(std::max(least(areas), -largest(areas)) > doubt) || is_sliver(areas, spread)) return cross_closely(corners);
-    Crossing crossing = cross_inside(corners, seen, areas);
-    // This is `level_distance` for a triangle with an area, which is level on one axis at most.
-    if (const Vec3 rise = rise_of(turned); least(rise) == 0) {
-        const std::size_t flat = largest_axis(-rise);
+std::optional<Intersection> RaySpace::intersect(const Corners& corners) const {
+    PICKRAY_ASSERT(xy_error(std::max({max_norm(corners[0]), max_norm(corners[1]), max_norm(corners[2])})) <=
+                   max_error_);
+    const Corners rotated = rotate(corners);
+    const Corners sheared = shear(rotated);
+    const Vec3 areas = edge_functions(sheared);
+    const double xy_size = xy_size_of(sheared);
+    // More than any edge's own error, so what passes gets the answer that `intersect_near_edge` would give.
+    const double edge_error = 2 * max_error_ * xy_size;
+    if (!(std::max(min_component(areas), -max_component(areas)) > edge_error) || is_sliver(areas, xy_size))
+        return intersect_near_edge(corners);
+    Intersection intersection = interior_point(corners, sheared, areas);
+    // This is `axis_plane_distance` for a triangle with an area, which is level on one axis at most.
+    if (const Vec3 ranges = ranges_of(rotated); min_component(ranges) == 0) {
+        const std::size_t flat = largest_axis(-ranges);
         const std::size_t axis = std::array{ray_.x, ray_.y, ray_.z}[flat];
-        if (std::abs(on_axis(ray_.ray.direction, axis)) > least_level_slope) {
-            crossing.distance = distance_to_level(axis, on_axis(turned[0], flat));
+        if (std::abs(on_axis(ray_.ray.direction, axis)) > min_plane_slope) {
+            intersection.distance = distance_to_axis_plane(axis, on_axis(rotated[0], flat));
         }
     }
-    return crossing;
+    return intersection;
 }
 
-std::optional<Crossing> RaySpace::cross_closely(const Corners& corners) const {
-    const Corners seen = see(turn(corners));
-    const auto& [a, b, c] = seen;
-    const Vec3 areas = edge_functions(seen);
+std::optional<Intersection> RaySpace::intersect_near_edge(const Corners& corners) const {
+    const Corners sheared = shear(rotate(corners));
+    const auto& [a, b, c] = sheared;
+    const Vec3 areas = edge_functions(sheared);
     // Moving one end of an edge changes its function by that much times the other end's distance from the ray.
-    const Vec3 moved{blur(magnitude(corners[0])), blur(magnitude(corners[1])), blur(magnitude(corners[2]))};
-    const Vec3 away{sideways(a), sideways(b), sideways(c)};
-    const Vec3 doubt{moved.y * away.z + moved.z * away.y, moved.z * away.x + moved.x * away.z,
-                     moved.x * away.y + moved.y * away.x};
+    const Vec3 moved{xy_error(max_norm(corners[0])), xy_error(max_norm(corners[1])), xy_error(max_norm(corners[2]))};
+    const Vec3 away{xy_norm(a), xy_norm(b), xy_norm(c)};
+    const Vec3 edge_error{moved.y * away.z + moved.z * away.y, moved.z * away.x + moved.x * away.z,
+                          moved.x * away.y + moved.y * away.x};
 
-    const int positive = int{areas.x > doubt.x} + int{areas.y > doubt.y} + int{areas.z > doubt.z};
-    const int negative = int{areas.x < -doubt.x} + int{areas.y < -doubt.y} + int{areas.z < -doubt.z};
+    const int positive = int{areas.x > edge_error.x} + int{areas.y > edge_error.y} + int{areas.z > edge_error.z};
+    const int negative = int{areas.x < -edge_error.x} + int{areas.y < -edge_error.y} + int{areas.z < -edge_error.z};
     if ((positive > 0) == (negative > 0)) return std::nullopt;
     if (positive + negative < 3) {
         const Vec3 size = abs(areas);
-        const std::array<bool, 3> on_line{size.x <= doubt.x, size.y <= doubt.y, size.z <= doubt.z};
-        if (std::optional<Crossing> crossing = cross_outline(corners, seen, on_line)) return crossing;
+        const std::array<bool, 3> on_line{size.x <= edge_error.x, size.y <= edge_error.y, size.z <= edge_error.z};
+        if (std::optional<Intersection> intersection = intersect_boundary(corners, sheared, on_line))
+            return intersection;
         const Vec3 inward = positive > 0 ? areas : -areas;
         if (!(inward.x > 0 && inward.y > 0 && inward.z > 0)) return std::nullopt;
     }
     const Vec3 trusted =
-        is_sliver(areas, spread_of(seen))
+        is_sliver(areas, xy_size_of(sheared))
             ? Vec3{precise_edge_function(b, c), precise_edge_function(c, a), precise_edge_function(a, b)}
             : areas;
-    Crossing crossing = cross_inside(corners, seen, trusted);
-    crossing.distance = level_distance(corners).value_or(crossing.distance);
-    return crossing;
+    Intersection intersection = interior_point(corners, sheared, trusted);
+    intersection.distance = axis_plane_distance(corners).value_or(intersection.distance);
+    return intersection;
 }
 
-std::optional<double> RaySpace::level_distance(const Corners& points) const {
-    const Corners turned = turn(points);
-    const Vec3 rise = rise_of(turned);
+std::optional<double> RaySpace::axis_plane_distance(const Corners& points) const {
+    const Corners rotated = rotate(points);
+    const Vec3 ranges = ranges_of(rotated);
     const std::array<std::size_t, 3> axes{ray_.x, ray_.y, ray_.z};
     std::optional<double> distance;
-    double steepest = least_level_slope;
+    double steepest = min_plane_slope;
     for (std::size_t i = 0; i < 3; ++i) {
         const double slope = std::abs(ray_.ray.direction[axes[i]]);
-        if (rise[i] != 0 || slope <= steepest) continue;
+        if (ranges[i] != 0 || slope <= steepest) continue;
         steepest = slope;
-        distance = distance_to_level(axes[i], turned[0][i]);
+        distance = distance_to_axis_plane(axes[i], rotated[0][i]);
     }
     return distance;
 }
 
-std::optional<Crossing> RaySpace::cross_outline(const Corners& corners, const Corners& seen,
-                                                const std::array<bool, 3>& on_line) const {
+std::optional<Intersection> RaySpace::intersect_boundary(const Corners& corners, const Corners& sheared,
+                                                         const std::array<bool, 3>& on_line) const {
     for (std::size_t i = 0; i < 3; ++i) {
-        if (sideways(seen[i]) > corner_blurs * blur(magnitude(corners[i]))) continue;
-        Crossing crossing{level_distance({corners[i], corners[i], corners[i]}).value_or(seen[i].z), corners[i], {}};
-        crossing.weights[i] = 1;
-        return crossing;
+        if (xy_norm(sheared[i]) > corner_scale * xy_error(max_norm(corners[i]))) continue;
+        Intersection intersection{
+            axis_plane_distance({corners[i], corners[i], corners[i]}).value_or(sheared[i].z), corners[i], {}};
+        intersection.weights[i] = 1;
+        return intersection;
     }
     for (std::size_t i = 0; i < 3; ++i) {
         if (!on_line[i]) continue;
         const std::size_t from = (i + 1) % 3;
         const std::size_t to = (i + 2) % 3;
-        std::optional<Crossing> crossing = cross_edge(corners, seen, from, to);
-        if (!crossing) continue;
-        crossing->distance = level_distance({corners[from], corners[to], corners[to]}).value_or(crossing->distance);
-        return crossing;
+        std::optional<Intersection> intersection = edge_point(corners, sheared, from, to);
+        if (!intersection) continue;
+        intersection->distance =
+            axis_plane_distance({corners[from], corners[to], corners[to]}).value_or(intersection->distance);
+        return intersection;
     }
     return std::nullopt;
 }
@@ -186,6 +197,16 @@ std::optional<Crossing> RaySpace::cross_outline(const Corners& corners, const Co
 } // namespace pickray::detail
 
 namespace pickray {
+
+std::optional<FlatHit> intersect(const Ray& ray, const Plane& plane) {
+    const std::optional<Ray> line = detail::unit_ray(ray);
+    const std::optional<Vec3> normal = detail::unit(plane.normal);
+    if (!line || !normal) return std::nullopt;
+    // A ray along the plane, or an offset that is not finite, gives a distance that is not finite.
+    const double distance = -detail::evaluate(plane, line->origin) / dot(plane.normal, line->direction);
+    if (!detail::is_size(distance) || distance > line->max_distance) return std::nullopt;
+    return FlatHit{std::abs(distance), line->origin + line->direction * distance, *normal, {}};
+}
 
 std::optional<FlatHit> intersect(const Ray& ray, const Triangle& triangle) {
     using namespace detail;
@@ -195,13 +216,14 @@ std::optional<FlatHit> intersect(const Ray& ray, const Triangle& triangle) {
 
     // From the ray's origin, so that a triangle far from the world's keeps its digits.
     const std::array<Vec3, 3> corners{triangle.a - ray.origin, triangle.b - ray.origin, triangle.c - ray.origin};
-    const double reach = std::max({magnitude(corners[0]), magnitude(corners[1]), magnitude(corners[2])});
-    const std::optional<Crossing> crossing =
-        RaySpace(ShearedRay(Ray{{}, line->direction}), Affine{}, Inverse{}, reach).cross(corners);
-    if (!crossing || !(crossing->distance >= 0 && crossing->distance <= ray.max_distance)) return std::nullopt;
-    const Vec3 weights = crossing->weights;
+    const double extent = std::max({max_norm(corners[0]), max_norm(corners[1]), max_norm(corners[2])});
+    const std::optional<Intersection> intersection =
+        RaySpace(ShearedRay(Ray{{}, line->direction}), Affine{}, InverseAffine{}, extent).intersect(corners);
+    if (!intersection || !(intersection->distance >= 0 && intersection->distance <= ray.max_distance))
+        return std::nullopt;
+    const Vec3 weights = intersection->weights;
     const Vec3 position = triangle.a + (triangle.b - triangle.a) * weights.y + (triangle.c - triangle.a) * weights.z;
-    return FlatHit{crossing->distance, position, *normal, weights};
+    return FlatHit{intersection->distance, position, *normal, weights};
 }
 
 } // namespace pickray

@@ -1,8 +1,8 @@
 #include "mesh/alpha.hpp"
 
+#include "base/access.hpp"
 #include "math/errors.hpp"
 #include "math/numbers.hpp"
-#include "mesh/access.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -48,9 +48,9 @@ Result<> check(const Cutout& cutout, std::size_t index, std::uint32_t triangle_c
 } // namespace
 
 AlphaTexels::AlphaTexels(const AlphaMapDesc& desc, const Attribute& texels)
-    : keeper_(desc.storage, desc.keep_alive), texels_(texels), width_(desc.width), height_(desc.height),
+    : store_(desc.storage, desc.keep_alive), texels_(texels), width_(desc.width), height_(desc.height),
       row_length_(std::max(desc.row_length, desc.width)) {
-    keeper_.keep(texels_);
+    store_.keep(texels_);
 }
 
 double AlphaTexels::texel(const Sampler& sampler, double column, double row) const {
@@ -106,8 +106,9 @@ const Cutout* Cutouts::find(std::uint32_t triangle) const {
     return triangle - cutout.first < *cutout.count ? &cutout : nullptr;
 }
 
-double Cutouts::alpha(const Cutout& cutout, const Hit& hit, const std::optional<double>& factor) const {
-    double value = factor.value_or(cutout.factor);
+double Cutouts::alpha(const Cutout& cutout, const Hit& hit, double factor) const {
+    PICKRAY_ASSERT(hit.vertex_count == 3 && hit.primitive - cutout.first < *cutout.count);
+    double value = factor;
     if (cutout.map) value *= Access::data(*cutout.map)->sample(cutout.sampler, hit.texcoord);
     if (vertex_alpha_) value *= vertex_alpha_.mix(hit.vertices, hit.barycentric, 0);
     if (cutout.callback) value *= cutout.callback({hit.primitive, hit.barycentric, hit.texcoord});

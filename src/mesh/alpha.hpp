@@ -17,12 +17,12 @@ public:
     /// As a GPU samples the top level, with texel (i, j) centred on ((i + 0.5) / width, (j + 0.5) / height).
     [[nodiscard]] double sample(const Sampler& sampler, Vec2 texcoord) const;
 
-    [[nodiscard]] std::size_t memory_usage() const { return sizeof(AlphaTexels) + keeper_.memory_usage(); }
+    [[nodiscard]] std::size_t memory_usage() const { return sizeof(AlphaTexels) + store_.memory_usage(); }
 
 private:
     [[nodiscard]] double texel(const Sampler& sampler, double column, double row) const;
 
-    Keeper keeper_;
+    BufferStore store_;
     Attribute texels_;
     std::uint32_t width_;
     std::uint32_t height_;
@@ -45,14 +45,9 @@ public:
     /// The range that holds `triangle`, or null if it is solid.
     [[nodiscard]] const Cutout* find(std::uint32_t triangle) const;
 
-    /// At a hit on a triangle of `cutout`, with its weights and vertices in the triangle's order. An instance's
+    /// At a hit on a triangle of `cutout`, with its weights and vertices in the triangle's order.
     /// `factor` stands for the cut-out's own.
-    [[nodiscard]] double alpha(const Cutout& cutout, const Hit& hit, const std::optional<double>& factor) const;
-
-    [[nodiscard]] bool is_absent(const Hit& hit, const std::optional<double>& factor) const {
-        const Cutout* const cutout = empty() ? nullptr : find(hit.primitive);
-        return cutout != nullptr && alpha(*cutout, hit, factor) < cutout->cutoff;
-    }
+    [[nodiscard]] double alpha(const Cutout& cutout, const Hit& hit, double factor) const;
 
 private:
     std::vector<Cutout> ranges_;

@@ -22,21 +22,21 @@ const char* describe(Scalar scalar) {
     }
 }
 
-const char* describe(Numbers numbers) {
-    if (numbers == Numbers::floats) return "32-bit floats";
-    return numbers == Numbers::real ? "floats or normalised 8- or 16-bit integers" : "8-, 16- or 32-bit integers";
+const char* describe(NumberKind numbers) {
+    if (numbers == NumberKind::floats) return "32-bit floats";
+    return numbers == NumberKind::real ? "floats or normalised 8- or 16-bit integers" : "8-, 16- or 32-bit integers";
 }
 
-bool can_read(Numbers numbers, Scalar scalar) {
-    if (numbers == Numbers::floats || size_of(scalar) == 0) return scalar == Scalar::float32;
-    if (numbers == Numbers::real) return scalar != Scalar::uint32 && scalar != Scalar::int32;
+bool can_read(NumberKind numbers, Scalar scalar) {
+    if (numbers == NumberKind::floats || size_of(scalar) == 0) return scalar == Scalar::float32;
+    if (numbers == NumberKind::real) return scalar != Scalar::uint32 && scalar != Scalar::int32;
     return scalar != Scalar::float32 && scalar != Scalar::float64;
 }
 
 /// The type of numbers that the buffer does not state, if its sizes leave no doubt.
-Scalar infer(const Strided& buffer, Numbers numbers, std::size_t components) {
+Scalar infer(const Strided& buffer, NumberKind numbers, std::size_t components) {
     const std::size_t size = buffer.element_size;
-    if (numbers == Numbers::floats) {
+    if (numbers == NumberKind::floats) {
         const bool fits = size == 0 || size == components * sizeof(float) || size == (components + 1) * sizeof(float);
         return fits ? Scalar::float32 : Scalar::unknown;
     }
@@ -44,8 +44,8 @@ Scalar infer(const Strided& buffer, Numbers numbers, std::size_t components) {
     if (bytes == components) return Scalar::uint8;
     if (bytes == 2 * components) return Scalar::uint16;
     // An untyped pointer to every fourth byte is as likely a channel of RGBA bytes as it is floats.
-    if (size == 0 && components == 1 && numbers == Numbers::real) return Scalar::unknown;
-    if (bytes == 4 * components) return numbers == Numbers::real ? Scalar::float32 : Scalar::uint32;
+    if (size == 0 && components == 1 && numbers == NumberKind::real) return Scalar::unknown;
+    if (bytes == 4 * components) return numbers == NumberKind::real ? Scalar::float32 : Scalar::uint32;
     return Scalar::unknown;
 }
 
@@ -69,14 +69,14 @@ std::size_t size_of(Scalar scalar) {
     }
 }
 
-Result<Attribute> interpret(const Strided& buffer, std::string_view name, Numbers numbers, std::size_t components) {
+Result<Attribute> interpret(const Strided& buffer, std::string_view name, NumberKind numbers, std::size_t components) {
     constexpr ErrorCode invalid = ErrorCode::invalid_argument;
     if (buffer.count == 0) return Attribute{};
     if (!buffer.data) return refuse(invalid, name, " is a null pointer with a count of ", buffer.count);
 
     Scalar scalar = buffer.scalar == Scalar::unknown ? infer(buffer, numbers, components) : buffer.scalar;
     // Pointer arithmetic on bytes is how a member of an interleaved buffer is usually reached.
-    if (numbers == Numbers::floats && scalar == Scalar::uint8 && buffer.element_size == 0) scalar = Scalar::float32;
+    if (numbers == NumberKind::floats && scalar == Scalar::uint8 && buffer.element_size == 0) scalar = Scalar::float32;
     if (scalar == Scalar::unknown) {
         return refuse(invalid, "the type of the numbers in ", name, " cannot be told from its elements; it needs ",
                       describe(numbers), ", ", components, " to an element. Name the member, or give a typed pointer");
@@ -121,7 +121,7 @@ Result<Attribute> interpret_alpha(const Strided& buffer, std::string_view name, 
     const bool flat_colors = channels.element_size == channels.stride && channels.stride == number_size &&
                              channels.count / 4 == count && count > 0;
     const bool has_colors = flat_colors || channels.element_size > number_size;
-    Result<Attribute> alpha = interpret(channels, name, Numbers::real, has_colors ? 4 : 1);
+    Result<Attribute> alpha = interpret(channels, name, NumberKind::real, has_colors ? 4 : 1);
     if (alpha && *alpha && has_colors) {
         alpha->data += 3 * size_of(alpha->scalar);
         alpha->components = 1;
@@ -145,30 +145,30 @@ Result<FloatBox> checked_bounds(const Attribute& points, std::string_view name) 
     // Two at a time, so that no minimum waits for the one before. A NaN gets past min and max, but not past a sum.
     FloatBox even;
     FloatBox odd;
-    F4 poison = F4::all(0);
+    F4 poison = F4::splat(0);
     for (std::size_t i = 0; i < points.count; i += 2) {
         const F4 a = F4::load_point(points.at(i));
         const F4 b = F4::load_point(points.at(std::min(i + 1, points.count - 1)));
         even.grow(a);
         odd.grow(b);
-        poison = poison + (a + b) * F4::all(0);
+        poison = poison + (a + b) * F4::splat(0);
     }
     const FloatBox bounds{min(even.lower, odd.lower), max(even.upper, odd.upper)};
-    const F4 limit = F4::all(max_coordinate);
-    const unsigned sound = at_most(poison, limit) & at_most(max(abs(bounds.lower), abs(bounds.upper)), limit);
+    const F4 limit = F4::splat(max_coordinate);
+    const unsigned sound = less_equal(poison, limit) & less_equal(max(abs(bounds.lower), abs(bounds.upper)), limit);
     if (sound == 0xF || points.count == 0) return FloatBox{bounds};
 
     if (Result<> finite = check_finite(points, name, "vertex"); !finite) return finite.error();
     std::size_t vertex = 0;
-    while (at_most(abs(F4::load_point(points.at(vertex))), limit) == 0xF) ++vertex;
+    while (less_equal(abs(F4::load_point(points.at(vertex))), limit) == 0xF) ++vertex;
     return refuse(ErrorCode::limit_exceeded, "vertex ", vertex, " of ", name, " has a coordinate beyond ",
                   max_coordinate);
 }
 
-Keeper::Keeper(Storage storage, std::shared_ptr<const void> keep_alive)
+BufferStore::BufferStore(Storage storage, std::shared_ptr<const void> keep_alive)
     : storage_(storage), keep_alive_(storage == Storage::borrow ? std::move(keep_alive) : nullptr) {}
 
-void Keeper::keep(Attribute& attribute) {
+void BufferStore::keep(Attribute& attribute) {
     if (storage_ == Storage::borrow || !attribute) return;
     const std::size_t size = attribute.components * size_of(attribute.scalar);
     std::byte* const copy =

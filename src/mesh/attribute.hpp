@@ -24,13 +24,17 @@ struct Attribute {
 
     explicit operator bool() const { return count > 0; }
 
-    [[nodiscard]] const std::byte* at(std::size_t element) const { return data + element * stride; }
+    [[nodiscard]] const std::byte* at(std::size_t element) const {
+        PICKRAY_ASSERT(element < count);
+        return data + element * stride;
+    }
 
     template <class T> [[nodiscard]] T raw(std::size_t element, std::size_t component) const {
+        PICKRAY_ASSERT(component < components && sizeof(T) == size_of(scalar));
         return read_unaligned<T>(at(element) + component * sizeof(T));
     }
 
-    /// Of a buffer of `Numbers::real`.
+    /// Of a buffer of `NumberKind::real`.
     [[nodiscard]] PICKRAY_INLINE double real(std::size_t element, std::size_t component) const {
         if (scalar == Scalar::float32) return raw<float>(element, component);
         if (scalar == Scalar::uint8) return raw<std::uint8_t>(element, component) / 255.0;
@@ -40,7 +44,7 @@ struct Attribute {
         return raw<double>(element, component);
     }
 
-    /// Of a buffer of `Numbers::whole`.
+    /// Of a buffer of `NumberKind::whole`.
     [[nodiscard]] PICKRAY_INLINE std::int64_t whole(std::size_t element, std::size_t component) const {
         if (scalar == Scalar::uint16) return raw<std::uint16_t>(element, component);
         if (scalar == Scalar::uint8) return raw<std::uint8_t>(element, component);
@@ -59,19 +63,19 @@ struct Attribute {
 };
 
 /// What a use of a buffer can read.
-enum class Numbers {
+enum class NumberKind {
     floats, ///< 32-bit floats alone.
     real,   ///< Floats, doubles, or normalised 8- or 16-bit numbers.
     whole,  ///< 8-, 16- or 32-bit integers.
 };
 
 /// Works out how to read `components` numbers from each element. `name` is the argument's, for the error.
-Result<Attribute> interpret(const Strided& buffer, std::string_view name, Numbers numbers, std::size_t components);
+Result<Attribute> interpret(const Strided& buffer, std::string_view name, NumberKind numbers, std::size_t components);
 
 /// Works out where `count` alpha values are: alone, or last of four channels.
 Result<Attribute> interpret_alpha(const Strided& buffer, std::string_view name, std::size_t count);
 
-/// Refuses a buffer of `Numbers::real` with a number that is not finite. `element` is what it has one element for.
+/// Refuses a buffer of `NumberKind::real` with a number that is not finite. `element` is what it has one element for.
 Result<> check_finite(const Attribute& attribute, std::string_view name, std::string_view element);
 
 /// The largest coordinate that a vertex may have. It leaves room for sums and differences in float.
@@ -81,9 +85,9 @@ inline constexpr float max_coordinate = 1e30F;
 Result<FloatBox> checked_bounds(const Attribute& points, std::string_view name);
 
 /// Keeps buffers readable after the call that was given them.
-class Keeper {
+class BufferStore {
 public:
-    Keeper(Storage storage, std::shared_ptr<const void> keep_alive);
+    BufferStore(Storage storage, std::shared_ptr<const void> keep_alive);
 
     /// Points `attribute` at a packed copy, unless it is borrowed.
     void keep(Attribute& attribute);

@@ -31,7 +31,7 @@ Result<Attribute> interpret_indices(Strided indices, std::size_t corners) {
                                "stride of single indices");
     }
     const bool grouped = size > (indices.scalar == Scalar::unknown ? sizeof(std::uint32_t) : size_of(indices.scalar));
-    Result<Attribute> result = interpret(indices, "indices", Numbers::whole, grouped ? corners : 1);
+    Result<Attribute> result = interpret(indices, "indices", NumberKind::whole, grouped ? corners : 1);
     if (result && *result && grouped && size != corners * size_of(result->scalar)) {
         return refuse(invalid, "an element of indices has ", size / size_of(result->scalar), " numbers, not 1 or ",
                       corners);
@@ -95,7 +95,7 @@ Geometry view_of(const Attribute& positions, const Attribute& indices, std::size
 Result<> read_geometry(const MeshDesc& desc, Buffers& buffers) {
     if (desc.positions.count == 0 && desc.positions.stride == 0) return refuse(invalid, "positions is not set");
     const std::size_t corners = corner_count(desc.topology);
-    Result<Attribute> positions = interpret(desc.positions, "positions", Numbers::floats, 3);
+    Result<Attribute> positions = interpret(desc.positions, "positions", NumberKind::floats, 3);
     if (!positions) return positions.error();
     Result<Attribute> indices = interpret_indices(desc.indices, corners);
     if (!indices) return indices.error();
@@ -114,8 +114,8 @@ Result<> read_geometry(const MeshDesc& desc, Buffers& buffers) {
     const Result<FloatBox> bounds = checked_bounds(*positions, "positions");
     if (!bounds) return bounds.error();
 
-    buffers.keeper.keep(*positions);
-    buffers.keeper.keep(*indices);
+    buffers.store.keep(*positions);
+    buffers.store.keep(*indices);
     buffers.geometry = view_of(*positions, *indices, corners, listed / corners);
     buffers.bounds = *bounds;
     return {};
@@ -130,7 +130,7 @@ Result<> keep_per_vertex(const Result<Attribute>& attribute, std::string_view na
     }
     if (Result<> finite = check_finite(*attribute, name, "vertex"); !finite) return finite;
     kept = *attribute;
-    buffers.keeper.keep(kept);
+    buffers.store.keep(kept);
     return {};
 }
 
@@ -160,9 +160,9 @@ Result<> read_influences(const Strided& joints, const Strided& weights, const st
     const std::string joints_name = prefix + "joints";
     const std::string weights_name = prefix + "weights";
     Result<> read =
-        keep_per_vertex(interpret(joints, joints_name, Numbers::whole, 4), joints_name, buffers, four.joints);
+        keep_per_vertex(interpret(joints, joints_name, NumberKind::whole, 4), joints_name, buffers, four.joints);
     if (!read) return read;
-    read = keep_per_vertex(interpret(weights, weights_name, Numbers::real, 4), weights_name, buffers, four.weights);
+    read = keep_per_vertex(interpret(weights, weights_name, NumberKind::real, 4), weights_name, buffers, four.weights);
     if (!read) return read;
     buffers.influences.push_back(four);
     return check_influences(four, prefix, buffers.joint_count);
@@ -195,7 +195,7 @@ Result<> read_morph_targets(const std::vector<Strided>& targets, Buffers& buffer
     for (const Strided& target : targets) {
         const std::string name = text("morph_targets[", buffers.morph_targets.size(), "]");
         Attribute& kept = buffers.morph_targets.emplace_back();
-        Result<> read = keep_per_vertex(interpret(target, name, Numbers::floats, 3), name, buffers, kept);
+        Result<> read = keep_per_vertex(interpret(target, name, NumberKind::floats, 3), name, buffers, kept);
         if (!read) return read;
         if (const Result<FloatBox> bounds = checked_bounds(kept, name); !bounds) return bounds.error();
     }
@@ -205,10 +205,10 @@ Result<> read_morph_targets(const std::vector<Strided>& targets, Buffers& buffer
 } // namespace
 
 Result<Buffers> Buffers::create(const MeshDesc& desc) {
-    Buffers buffers{.keeper = Keeper(desc.storage, desc.keep_alive), .topology = desc.topology};
+    Buffers buffers{.store = BufferStore(desc.storage, desc.keep_alive), .topology = desc.topology};
     Result<> read = read_geometry(desc, buffers);
     if (read && desc.texcoords.count > 0) {
-        read = keep_per_vertex(interpret(desc.texcoords, "texcoords", Numbers::real, 2), "texcoords", buffers,
+        read = keep_per_vertex(interpret(desc.texcoords, "texcoords", NumberKind::real, 2), "texcoords", buffers,
                                buffers.texcoords);
     }
     if (read && desc.vertex_alpha.count > 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh/attribute.hpp"
+#include "shapes/shape.hpp"
 
 #include <pickray/mesh.hpp>
 
@@ -14,19 +15,11 @@ struct Influences {
     Attribute weights;
 };
 
-/// The joints that move one vertex. Their weights are above zero, and are yet to be divided by `sum`.
-struct VertexSkin {
-    std::array<std::uint32_t, 8> joints;
-    std::array<double, 8> weights;
-    std::size_t count = 0;
-    double sum = 0;
-};
-
 /// The buffers of a `MeshDesc`, checked, and copied or borrowed.
 struct Buffers {
     static Result<Buffers> create(const MeshDesc& desc);
 
-    Keeper keeper;
+    BufferStore store;
     Topology topology = Topology::triangles;
     Geometry geometry;
     FloatBox bounds;
@@ -36,25 +29,17 @@ struct Buffers {
     std::uint32_t joint_count = 0;
     std::vector<Attribute> morph_targets;
 
-    [[nodiscard]] bool can_bend() const { return !influences.empty() || !morph_targets.empty(); }
+    [[nodiscard]] bool is_deformable() const { return !influences.empty() || !morph_targets.empty(); }
 
-    [[nodiscard]] PICKRAY_INLINE VertexSkin skin_of(std::uint32_t vertex) const {
-        VertexSkin skin;
+    /// Calls `action(joint, weight)` for each weight of a vertex that is not zero. They are not yet normalised.
+    PICKRAY_INLINE void for_each_influence(std::uint32_t vertex, const auto& action) const {
         for (const Influences& four : influences) {
             for (std::size_t k = 0; k < 4; ++k) {
                 const double weight = four.weights.real(vertex, k);
-                if (weight == 0) continue;
-                skin.sum += weight;
-                skin.weights[skin.count] = weight;
-                skin.joints[skin.count++] = static_cast<std::uint32_t>(four.joints.whole(vertex, k));
+                if (weight != 0) action(static_cast<std::size_t>(four.joints.whole(vertex, k)), weight);
             }
         }
-        return skin;
     }
 };
-
-constexpr std::uint32_t corner_count(Topology topology) {
-    return topology == Topology::triangles ? 3 : topology == Topology::lines ? 2 : 1;
-}
 
 } // namespace pickray::detail

@@ -4,16 +4,16 @@
 
 namespace pickray::detail {
 
-MeshData::MeshData(Buffers buffers, Cutouts cutouts, Tuning tuning, const Kernels& kernels)
-    : kernels_(kernels), buffers_(std::move(buffers)), cutouts_(std::move(cutouts)), rest_(buffers_, tuning) {
-    if (buffers_.can_bend()) rig_.emplace(buffers_, rest_);
+MeshData::MeshData(Buffers buffers, Cutouts cutouts, Tuning tuning, const InstructionSet& instruction_set)
+    : buffers_(std::move(buffers)), cutouts_(std::move(cutouts)), rest_(buffers_, tuning, instruction_set) {
+    if (buffers_.is_deformable()) rig_.emplace(buffers_, rest_);
 }
 
 void MeshData::run(std::uint32_t step) const {
     if (step < rest_.step_count()) {
         rest_.take_step(step);
     } else {
-        rig_->part(step - rest_.step_count());
+        rig_->cluster(step - rest_.step_count());
     }
 }
 
@@ -34,23 +34,23 @@ double MeshData::fraction_built() const {
 }
 
 std::size_t MeshData::memory_usage() const {
-    return sizeof(MeshData) + buffers_.keeper.memory_usage() + bytes_of(buffers_.influences) +
+    return sizeof(MeshData) + buffers_.store.memory_usage() + bytes_of(buffers_.influences) +
            bytes_of(buffers_.morph_targets) + bytes_of(cutouts_.ranges()) + rest_.memory_usage() +
            (rig_ ? rig_->memory_usage() : 0);
 }
 
-Progress prepare(std::span<const MeshData* const> meshes, const PrepareOptions& options) {
+Progress prepare(std::span<const std::shared_ptr<const MeshData>> meshes, const PrepareOptions& options) {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = Clock::now();
 
     // Sums of whole numbers, so that the fraction never falls through rounding and ends at exactly one.
-    const auto work = [](const MeshData* mesh) { return 1024 * (mesh->buffers().geometry.primitive_count + 1.0); };
-    const auto work_done = [&](const MeshData* mesh) { return std::floor(work(mesh) * mesh->fraction_built()); };
+    const auto work = [](const auto& mesh) { return 1024 * (mesh->buffers().geometry.primitive_count + 1.0); };
+    const auto work_done = [&](const auto& mesh) { return std::floor(work(mesh) * mesh->fraction_built()); };
     double total = 0;
     double done = 0;
     std::vector<double> counted;
     counted.reserve(meshes.size());
-    for (const MeshData* mesh : meshes) {
+    for (const auto& mesh : meshes) {
         total += work(mesh);
         done += counted.emplace_back(work_done(mesh));
     }

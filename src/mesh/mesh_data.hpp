@@ -1,9 +1,9 @@
 #pragma once
 
-#include "bvh/kernels.hpp"
 #include "mesh/alpha.hpp"
 #include "mesh/buffers.hpp"
-#include "mesh/rest_forest.hpp"
+#include "mesh/mesh_shape.hpp"
+#include "mesh/rest_bvh.hpp"
 #include "mesh/rig.hpp"
 
 #include <atomic>
@@ -13,17 +13,20 @@
 namespace pickray::detail {
 
 /// What a `Mesh` is a handle to.
-class MeshData {
+class MeshData : public std::enable_shared_from_this<MeshData> {
 public:
-    MeshData(Buffers buffers, Cutouts cutouts, Tuning tuning, const Kernels& kernels);
+    MeshData(Buffers buffers, Cutouts cutouts, Tuning tuning, const InstructionSet& instruction_set);
 
     [[nodiscard]] const Buffers& buffers() const { return buffers_; }
     [[nodiscard]] const Cutouts& cutouts() const { return cutouts_; }
-    [[nodiscard]] const Kernels& kernels() const { return kernels_; }
-    [[nodiscard]] const RestForest& rest() const { return rest_; }
+    [[nodiscard]] const RestBvh& rest() const { return rest_; }
+    [[nodiscard]] SharedShape rest_shape() const { return {shared_from_this(), &rest_shape_}; }
 
-    /// Only if the buffers can bend.
-    [[nodiscard]] const Rig& rig() const { return *rig_; }
+    /// Only if the buffers are deformable.
+    [[nodiscard]] const Rig& rig() const {
+        PICKRAY_ASSERT(rig_);
+        return *rig_;
+    }
 
     /// Takes the next step of building that no other thread has taken. False if there was none left.
     bool take_step() const;
@@ -34,19 +37,22 @@ public:
     [[nodiscard]] std::size_t memory_usage() const;
 
 private:
-    [[nodiscard]] std::uint32_t step_count() const { return rest_.step_count() + (rig_ ? rest_.part_count() : 0); }
+    [[nodiscard]] std::uint32_t step_count() const { return rest_.step_count() + (rig_ ? rest_.cluster_count() : 0); }
     void run(std::uint32_t step) const;
 
-    const Kernels& kernels_;
     Buffers buffers_;
     Cutouts cutouts_;
-    RestForest rest_;
+    RestBvh rest_;
+    MeshShape rest_shape_{*this, rest_, nullptr};
     std::optional<Rig> rig_;
     mutable std::atomic<std::uint32_t> steps_taken_{0};
     mutable std::atomic<bool> prepared_{false};
 };
 
 /// `Mesh::prepare` over several meshes, under one budget.
-Progress prepare(std::span<const MeshData* const> meshes, const PrepareOptions& options);
+Progress prepare(std::span<const std::shared_ptr<const MeshData>> meshes, const PrepareOptions& options);
+
+/// `Mesh::create` with any of `supported_instruction_sets`, all of which tests hold to the same answers.
+Result<Mesh> create_mesh(const MeshDesc& desc, const InstructionSet& instruction_set);
 
 } // namespace pickray::detail

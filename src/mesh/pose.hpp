@@ -11,8 +11,8 @@ namespace pickray::detail {
 
 /// A palette and morph weights for one mesh. The default leaves it at rest.
 ///
-/// A vertex's posed position is what `position` gives, in float as on a GPU. Every part that shares the vertex asks
-/// the same routine, so no crack can open between parts.
+/// A vertex's posed position is what `position` gives, in float as on a GPU. Every cluster that shares the vertex asks
+/// the same routine, so no crack can open between clusters.
 class Pose {
 public:
     /// Each keeps the other half of this pose.
@@ -26,8 +26,8 @@ public:
 
     [[nodiscard]] Float3 position(const Buffers& buffers, std::uint32_t vertex) const;
 
-    /// Holds the `position` of every vertex of the envelope.
-    [[nodiscard]] FloatBox bounds(const Envelope& envelope) const;
+    /// Holds the `position` of every vertex that `skin_bounds` is of.
+    [[nodiscard]] FloatBox bounds(const SkinBounds& skin_bounds) const;
 
     [[nodiscard]] std::size_t memory_usage() const { return bytes_of(joints_) + bytes_of(morphs_); }
 
@@ -36,7 +36,8 @@ private:
         std::array<F4, 4> columns;
 
         [[nodiscard]] F4 point(F4 p) const {
-            return columns[0] * p.spread<0>() + columns[1] * p.spread<1>() + columns[2] * p.spread<2>() + columns[3];
+            return columns[0] * p.broadcast<0>() + columns[1] * p.broadcast<1>() + columns[2] * p.broadcast<2>() +
+                   columns[3];
         }
     };
 
@@ -50,9 +51,9 @@ private:
     std::vector<Joint> joints_; ///< With one more, for vertices that have no weights.
     std::vector<Morph> morphs_; ///< Those whose weight is not zero.
     Vec3 origin_;
-    double stretch_ = 1;     ///< The most of any joint.
+    double max_scale_ = 1;   ///< The most of any joint.
     double translation_ = 0; ///< The largest of any joint.
-    float pad_ = 0;          ///< More than rounding can move a vertex or a bound.
+    float margin_ = 0;       ///< More than rounding can move a vertex or a bound.
 };
 
 } // namespace pickray::detail

@@ -6,39 +6,36 @@ namespace pickray::detail {
 namespace {
 
 /// Of the vertices `vertex_at(0)` to `vertex_at(count - 1)`.
-template <class VertexAt> Envelope envelope_of(const Buffers& buffers, std::size_t count, VertexAt vertex_at) {
-    Envelope envelope;
+template <class VertexAt> SkinBounds skin_bounds_of(const Buffers& buffers, std::size_t count, VertexAt vertex_at) {
+    SkinBounds skin_bounds;
     std::vector<FloatBox> boxes(buffers.joint_count + 1);
     for (std::size_t i = 0; i < count; ++i) {
         const std::uint32_t vertex = vertex_at(i);
         const F4 position = F4::load_point(buffers.geometry.position(vertex));
         bool bound = false;
-        for (const Influences& four : buffers.influences) {
-            for (std::size_t k = 0; k < 4; ++k) {
-                if (four.weights.real(vertex, k) == 0) continue;
-                boxes[static_cast<std::size_t>(four.joints.whole(vertex, k))].grow(position);
-                bound = true;
-            }
-        }
+        buffers.for_each_influence(vertex, [&](std::size_t joint, double /*weight*/) {
+            boxes[joint].grow(position);
+            bound = true;
+        });
         if (!bound) boxes.back().grow(position);
     }
-    const F4 half = F4::all(0.5F);
+    const F4 half = F4::splat(0.5F);
     for (std::uint32_t joint = 0; joint < boxes.size(); ++joint) {
         const FloatBox& box = boxes[joint];
         if (!box.empty())
-            envelope.joints.push_back({(box.lower + box.upper) * half, (box.upper - box.lower) * half, joint});
+            skin_bounds.joints.push_back({(box.lower + box.upper) * half, (box.upper - box.lower) * half, joint});
     }
     for (const Attribute& target : buffers.morph_targets) {
-        FloatBox& offsets = envelope.morph_offsets.emplace_back();
+        FloatBox& offsets = skin_bounds.morph_offsets.emplace_back();
         for (std::size_t i = 0; i < count; ++i) offsets.grow(F4::load_point(target.at(vertex_at(i))));
     }
-    return envelope;
+    return skin_bounds;
 }
 
 /// Numbers vertices in the order in which they are first met.
-class Renumbering {
+class VertexRemap {
 public:
-    explicit Renumbering(std::size_t most) : table_(std::bit_ceil(2 * most + 1), unused) {}
+    explicit VertexRemap(std::size_t most) : table_(std::bit_ceil(2 * most + 1), unused) {}
 
     std::uint32_t place_of(std::uint32_t vertex) {
         const std::size_t mask = table_.size() - 1;
@@ -62,35 +59,35 @@ private:
 
 } // namespace
 
-Rig::Rig(const Buffers& buffers, const RestForest& rest)
+Rig::Rig(const Buffers& buffers, const RestBvh& rest)
     : buffers_(buffers), rest_(rest),
-      envelope_(envelope_of(buffers, buffers.geometry.vertex_count,
-                            [](std::size_t i) { return static_cast<std::uint32_t>(i); })),
-      parts_(rest.part_count()) {}
+      skin_bounds_(skin_bounds_of(buffers, buffers.geometry.vertex_count,
+                                  [](std::size_t i) { return static_cast<std::uint32_t>(i); })),
+      clusters_(rest.cluster_count()) {}
 
-PartRig Rig::make_part(std::uint32_t index) const {
-    const std::vector<std::uint32_t>& ids = rest_.part(index).ids;
-    PartRig rig;
+ClusterRig Rig::make_cluster(std::uint32_t index) const {
+    const std::vector<std::uint32_t>& ids = rest_.cluster(index).ids;
+    ClusterRig rig;
     rig.corners.reserve(ids.size());
-    Renumbering numbers(3 * ids.size());
+    VertexRemap numbers(3 * ids.size());
     for (const std::uint32_t id : ids) {
         const Corners vertices = buffers_.geometry.corners(id);
         rig.corners.push_back(
             {numbers.place_of(vertices[0]), numbers.place_of(vertices[1]), numbers.place_of(vertices[2])});
     }
     rig.vertices = numbers.vertices();
-    rig.envelope = envelope_of(buffers_, rig.vertices.size(), [&rig](std::size_t i) { return rig.vertices[i]; });
+    rig.skin_bounds = skin_bounds_of(buffers_, rig.vertices.size(), [&rig](std::size_t i) { return rig.vertices[i]; });
     return rig;
 }
 
 bool Rig::build_some() const {
-    return rest_.scan_instead() == nullptr &&
-           make_some(parts_, rest_.parts_per_query(), [this](std::uint32_t index) { part(index); });
+    return rest_.partition_some() &&
+           make_some(clusters_, rest_.clusters_per_query(), [this](std::uint32_t index) { cluster(index); });
 }
 
 std::size_t Rig::memory_usage() const {
-    std::size_t bytes = envelope_.memory_usage() + bytes_of(parts_);
-    for (const Lazy<PartRig>& rig : parts_) bytes += rig.memory_usage();
+    std::size_t bytes = skin_bounds_.memory_usage() + bytes_of(clusters_);
+    for (const Lazy<ClusterRig>& rig : clusters_) bytes += rig.memory_usage();
     return bytes;
 }
 

@@ -2,7 +2,7 @@
 
 #include "bvh/lazy.hpp"
 #include "mesh/buffers.hpp"
-#include "mesh/rest_forest.hpp"
+#include "mesh/rest_bvh.hpp"
 
 #include <vector>
 
@@ -12,7 +12,7 @@ namespace pickray::detail {
 ///
 /// A skinned vertex is a weighted mean of where each of its joints would take it, so it lies in the bounds of those
 /// places. That holds because weights are not negative and are made to sum to one.
-struct Envelope {
+struct SkinBounds {
     struct JointBox {
         F4 center;
         F4 half_size;
@@ -25,40 +25,43 @@ struct Envelope {
     [[nodiscard]] std::size_t memory_usage() const { return bytes_of(joints) + bytes_of(morph_offsets); }
 };
 
-/// What skinning a part needs.
-struct PartRig {
-    Envelope envelope;
+/// What skinning a cluster needs.
+struct ClusterRig {
+    SkinBounds skin_bounds;
     std::vector<std::uint32_t> vertices; ///< Each one once.
-    std::vector<Corners> corners;        ///< For each of the part's ids, as places in `vertices`.
+    std::vector<Corners> corners;        ///< For each of the cluster's ids, as places in `vertices`.
 
     [[nodiscard]] std::size_t memory_usage() const {
-        return sizeof(PartRig) + envelope.memory_usage() + bytes_of(vertices) + bytes_of(corners);
+        return sizeof(ClusterRig) + skin_bounds.memory_usage() + bytes_of(vertices) + bytes_of(corners);
     }
 };
 
 /// What all poses of a mesh with a skin or morph targets share.
 class Rig {
 public:
-    Rig(const Buffers& buffers, const RestForest& rest);
+    Rig(const Buffers& buffers, const RestBvh& rest);
 
-    [[nodiscard]] const Envelope& envelope() const { return envelope_; }
+    [[nodiscard]] const SkinBounds& skin_bounds() const { return skin_bounds_; }
 
-    const PartRig& part(std::uint32_t index) const {
-        return parts_[index].get([&] { return make_part(index); });
+    const ClusterRig& cluster(std::uint32_t index) const {
+        return clusters_[index].get([&] { return make_cluster(index); });
     }
 
-    /// Does one query's share of making every part, and tells whether they are all there.
+    /// Does one query's share of making every cluster, and tells whether they are all there.
     [[nodiscard]] bool build_some() const;
+
+    /// A hint: clusters are mostly made in order.
+    [[nodiscard]] bool is_built() const { return clusters_.back().peek() != nullptr; }
 
     [[nodiscard]] std::size_t memory_usage() const;
 
 private:
-    [[nodiscard]] PartRig make_part(std::uint32_t index) const;
+    [[nodiscard]] ClusterRig make_cluster(std::uint32_t index) const;
 
     const Buffers& buffers_;
-    const RestForest& rest_;
-    Envelope envelope_;
-    std::vector<Lazy<PartRig>> parts_;
+    const RestBvh& rest_;
+    SkinBounds skin_bounds_;
+    std::vector<Lazy<ClusterRig>> clusters_;
 };
 
 } // namespace pickray::detail

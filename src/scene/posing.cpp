@@ -1,36 +1,39 @@
 #include "math/errors.hpp"
+#include "mesh/pose.hpp"
 #include "scene/scene_data.hpp"
 
 #include <pickray/scene.hpp>
+
+#include <utility>
 
 namespace pickray {
 namespace {
 
 using namespace detail;
-using Bent = Result<std::unique_ptr<const BentForest>>;
+using Deformed = Result<SharedShape>;
 
 /// What `make(mesh, its pose)` gives for the object.
-template <class Make> Bent bent_by(const Object& object, Make&& make) {
-    if (!object.mesh)
-        return refuse(ErrorCode::invalid_argument, "the object is a shape, which has no vertices to pose");
+template <class Make> Deformed deformed_by(const Object& object, Make&& make) {
+    const MeshShape* const shape = object.shape->as_mesh();
+    if (!shape) return refuse(ErrorCode::invalid_argument, "the object is a shape, which has no vertices to pose");
     const Pose at_rest;
-    return make(*object.mesh, object.bent ? object.bent->pose() : at_rest);
+    return make(shape->mesh(), shape->pose() ? *shape->pose() : at_rest);
 }
 
-template <class Make> Result<> bend(const OwnedScene& data, ObjectId id, Make&& make) {
-    Object* const object = find(data, id);
+template <class Make> Result<> deform(const OwnedScene& data, ObjectId id, Make&& make) {
+    Object* const object = find_to_edit(data, id);
     if (!object) return unknown_object(id);
-    Bent bent = bent_by(*object, make);
-    if (!bent) return bent.error();
-    return data->bend(*object, std::move(*bent));
+    Deformed deformed = deformed_by(*object, make);
+    if (!deformed) return deformed.error();
+    return data->set_shape(*object, std::move(*deformed));
 }
 
-Bent posed(const MeshData& mesh, Result<Pose> pose) {
+Deformed posed(const MeshData& mesh, Result<Pose> pose) {
     if (!pose) return pose.error();
-    return pose->at_rest() ? nullptr : BentForest::posed(mesh, std::move(*pose));
+    return MeshShape::posed(mesh, std::move(*pose));
 }
 
-Bent posed(const MeshData& mesh, const Pose& before, const Placement& placement) {
+Deformed posed(const MeshData& mesh, const Pose& before, const Placement& placement) {
     Result<Pose> pose = placement.palette.empty() ? before : before.with_palette(mesh, placement.palette);
     if (!pose || placement.morph_weights.empty()) return posed(mesh, std::move(pose));
     const std::vector<double> weights(placement.morph_weights.begin(), placement.morph_weights.end());
@@ -38,32 +41,33 @@ Bent posed(const MeshData& mesh, const Pose& before, const Placement& placement)
 }
 
 /// Gives objects new poses, which the tree does not know of yet, and takes them back unless told to keep them.
-class TrialPoses {
+class ShapeRollback {
 public:
-    explicit TrialPoses(std::size_t most) { earlier_.reserve(most); }
-    TrialPoses(const TrialPoses&) = delete;
-    TrialPoses& operator=(const TrialPoses&) = delete;
+    explicit ShapeRollback(std::size_t most) { earlier_.reserve(most); }
+    ShapeRollback(const ShapeRollback&) = delete;
+    ShapeRollback& operator=(const ShapeRollback&) = delete;
 
-    ~TrialPoses() {
+    ~ShapeRollback() {
         // Backwards, since an object may come more than once.
-        for (; !earlier_.empty(); earlier_.pop_back()) earlier_.back().first->bent.swap(earlier_.back().second);
+        for (; !earlier_.empty(); earlier_.pop_back()) earlier_.back().first->shape.swap(earlier_.back().second);
     }
 
-    void give(Object& object, std::unique_ptr<const BentForest> bent) {
-        earlier_.emplace_back(&object, std::exchange(object.bent, std::move(bent)));
+    void give(Object& object, SharedShape deformed) {
+        earlier_.emplace_back(&object, std::exchange(object.shape, std::move(deformed)));
     }
 
     void keep() { earlier_.clear(); }
 
 private:
-    std::vector<std::pair<Object*, std::unique_ptr<const BentForest>>> earlier_;
+    std::vector<std::pair<Object*, SharedShape>> earlier_;
 };
 
 } // namespace
 
 Result<> Scene::set_pose(ObjectId id, std::span<const Mat4> palette) {
-    return bend(data_, id,
-                [&](const MeshData& mesh, const Pose& pose) { return posed(mesh, pose.with_palette(mesh, palette)); });
+    return deform(data_, id, [&](const MeshData& mesh, const Pose& pose) {
+        return posed(mesh, pose.with_palette(mesh, palette));
+    });
 }
 
 Result<> Scene::set_morph_weights(ObjectId id, std::span<const float> weights) {
@@ -71,19 +75,21 @@ Result<> Scene::set_morph_weights(ObjectId id, std::span<const float> weights) {
 }
 
 Result<> Scene::set_morph_weights(ObjectId id, std::span<const double> weights) {
-    return bend(data_, id, [&](const MeshData& mesh, const Pose& pose) {
+    return deform(data_, id, [&](const MeshData& mesh, const Pose& pose) {
         return posed(mesh, pose.with_morph_weights(mesh, weights));
     });
 }
 
 Result<> Scene::set_positions(ObjectId id, const Strided& positions) {
-    return bend(data_, id, [&](const MeshData& mesh, const Pose&) { return BentForest::reshaped(mesh, positions); });
+    return deform(data_, id,
+                  [&](const MeshData& mesh, const Pose&) { return MeshShape::with_positions(mesh, positions); });
 }
 
 Result<> Scene::reset_pose(ObjectId id) {
-    Object* const object = find(data_, id);
+    Object* const object = find_to_edit(data_, id);
     if (!object) return unknown_object(id);
-    Result<> reset = data_->bend(*object, nullptr);
+    const MeshShape* const shape = object->shape->as_mesh();
+    Result<> reset = shape ? data_->set_shape(*object, shape->mesh().rest_shape()) : Result<>{};
     if (reset) object->alpha_factor.reset();
     return reset;
 }
@@ -94,9 +100,9 @@ Result<> Scene::set_placements(std::span<const ObjectId> ids, std::span<const Pl
                       placements.size());
     }
     std::vector<Mat4> transforms(ids.size());
-    TrialPoses trial(ids.size());
+    ShapeRollback trial(ids.size());
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        Object* const object = find(data_, ids[i]);
+        Object* const object = find_to_edit(data_, ids[i]);
         if (!object) return unknown_object(ids[i], text("ids[", i, "]"));
         const Placement& placement = placements[i];
         transforms[i] = placement.transform;
@@ -104,16 +110,16 @@ Result<> Scene::set_placements(std::span<const ObjectId> ids, std::span<const Pl
             return refuse(ErrorCode::not_finite, "placements[", i, "]: alpha_factor is not finite");
         }
         if (placement.palette.empty() && placement.morph_weights.empty()) continue;
-        Bent bent =
-            bent_by(*object, [&](const MeshData& mesh, const Pose& pose) { return posed(mesh, pose, placement); });
-        if (!bent) return refuse(bent.error().code, "placements[", i, "]: ", bent.error().message);
-        trial.give(*object, std::move(*bent));
+        Deformed deformed =
+            deformed_by(*object, [&](const MeshData& mesh, const Pose& pose) { return posed(mesh, pose, placement); });
+        if (!deformed) return refuse(deformed.error().code, "placements[", i, "]: ", deformed.error().message);
+        trial.give(*object, std::move(*deformed));
     }
     Result<> moved = data_ ? data_->move(ids, transforms, "placements") : Result<>{};
     if (!moved) return moved;
     trial.keep();
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        Object& object = *find(data_, ids[i]);
+        Object& object = *find_to_edit(data_, ids[i]);
         object.visible = placements[i].visible.value_or(object.visible);
         if (placements[i].alpha_factor) object.alpha_factor = placements[i].alpha_factor;
     }

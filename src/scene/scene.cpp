@@ -1,6 +1,8 @@
+#include "base/access.hpp"
 #include "math/errors.hpp"
-#include "mesh/access.hpp"
+#include "mesh/mesh_data.hpp"
 #include "scene/scene_data.hpp"
+#include "shapes/convex.hpp"
 
 #include <pickray/scene.hpp>
 
@@ -11,34 +13,31 @@ namespace {
 
 using namespace detail;
 
-Result<ObjectId> add_object(OwnedScene& data, Object object, const ObjectDesc& desc) {
-    if (!data) data = std::make_unique<SceneData>();
-    return data->add(std::move(object), desc);
-}
-
-Result<ObjectId> add_shape(OwnedScene& data, const Result<Shape>& shape, const ObjectDesc& desc) {
+Result<ObjectId> add_shape(OwnedScene& data, Result<SharedShape> shape, const ObjectDesc& desc) {
     if (!shape) return shape.error();
-    return add_object(data, {.shape = std::make_unique<const Shape>(*shape)}, desc);
+    if (!data) data = std::make_unique<SceneData>();
+    return data->add(std::move(*shape), desc);
 }
 
 template <class T> Result<> set(const OwnedScene& data, ObjectId id, T Object::*member, T value) {
-    Object* const object = find(data, id);
+    Object* const object = find_to_edit(data, id);
     if (!object) return unknown_object(id);
     object->*member = value;
     return {};
 }
 
 Box bounds_of(const Object& object, Fit fit) {
-    return fit == Fit::tight ? object.tight_bounds() : object.quick_bounds(object.to_world);
+    return fit == Fit::tight ? object.shape->tight_bounds(object.to_world) : object.quick_bounds();
 }
 
 /// Each once, in the order of their first objects.
-std::vector<const MeshData*> meshes_of(const OwnedScene& data) {
-    std::vector<const MeshData*> meshes;
+std::vector<std::shared_ptr<const MeshData>> meshes_of(const OwnedScene& data) {
+    std::vector<std::shared_ptr<const MeshData>> meshes;
     if (!data) return meshes;
     std::unordered_set<const MeshData*> seen;
     data->for_each([&](const Object& object) {
-        if (object.mesh && seen.insert(object.mesh.get()).second) meshes.push_back(object.mesh.get());
+        const MeshShape* const shape = object.shape->as_mesh();
+        if (shape && seen.insert(&shape->mesh()).second) meshes.push_back(shape->mesh().shared_from_this());
     });
     return meshes;
 }
@@ -52,32 +51,32 @@ Scene& Scene::operator=(Scene&& other) noexcept = default;
 
 Result<ObjectId> Scene::add(const Mesh& mesh, const ObjectDesc& desc) {
     if (!Access::data(mesh)) return refuse(ErrorCode::invalid_argument, "mesh was moved from");
-    return add_object(data_, {.mesh = Access::data(mesh)}, desc);
+    return add_shape(data_, Access::data(mesh)->rest_shape(), desc);
 }
 
 Result<ObjectId> Scene::add(const Sphere& sphere, const ObjectDesc& desc) {
-    return add_shape(data_, Shape::from(sphere), desc);
+    return add_shape(data_, make_shape(sphere), desc);
 }
 
-Result<ObjectId> Scene::add(const Box& box, const ObjectDesc& desc) { return add_shape(data_, Shape::from(box), desc); }
+Result<ObjectId> Scene::add(const Box& box, const ObjectDesc& desc) { return add_shape(data_, make_shape(box), desc); }
 
 Result<ObjectId> Scene::add(const OrientedBox& box, const ObjectDesc& desc) {
-    return add_shape(data_, Shape::from(box), desc);
+    return add_shape(data_, make_shape(box), desc);
 }
 
 Result<ObjectId> Scene::add(const Capsule& capsule, const ObjectDesc& desc) {
-    return add_shape(data_, Shape::from(capsule), desc);
+    return add_shape(data_, make_shape(capsule), desc);
 }
 
 Result<> Scene::remove(ObjectId id) {
-    Object* const object = find(data_, id);
+    Object* const object = find_to_edit(data_, id);
     if (!object) return unknown_object(id);
     data_->remove(*object);
     return {};
 }
 
 Result<> Scene::set_transform(ObjectId id, const Mat4& transform) {
-    Object* const object = find(data_, id);
+    Object* const object = find_to_edit(data_, id);
     if (!object) return unknown_object(id);
     return data_->move(*object, transform);
 }
@@ -133,11 +132,9 @@ Box Scene::bounds(Fit fit) const {
 std::size_t Scene::memory_usage() const {
     if (!data_) return 0;
     std::size_t bytes = data_->memory_usage();
-    data_->for_each([&bytes](const Object& object) {
-        bytes += (object.shape ? sizeof(Shape) : 0) + (object.bent ? object.bent->memory_usage() : 0);
-    });
+    data_->for_each([&bytes](const Object& object) { bytes += object.shape->memory_usage(); });
     std::unordered_set<const AlphaTexels*> maps;
-    for (const MeshData* mesh : meshes_of(data_)) {
+    for (const auto& mesh : meshes_of(data_)) {
         bytes += mesh->memory_usage();
         for (const Cutout& cutout : mesh->cutouts().ranges()) {
             const AlphaTexels* const map = cutout.map ? Access::data(*cutout.map).get() : nullptr;

@@ -14,15 +14,15 @@ constexpr std::uint64_t last_generation = 0xFFFFFFFF;
 /// The box that the tree keeps for `object` under `transform`. Nothing if the transform cannot be used.
 std::optional<Box> tree_box(const Object& object, const Mat4& transform) {
     if (!is_affine(transform)) return std::nullopt;
-    const Affine to_world = object.to_world_under(Affine::from(transform));
-    const double stretch = to_world.stretch();
-    const double terms = (object.is_vacant() ? 0 : stretch * object.reach()) + magnitude(to_world.offset);
-    if (!(terms <= max_world_coordinate && stretch <= max_world_coordinate && is_finite(to_world.offset))) {
+    const Affine to_world = object.shape->to_world(Affine::from(transform));
+    const double max_scale = to_world.max_scale();
+    const double terms = (object.is_empty() ? 0 : max_scale * object.extent()) + max_norm(to_world.offset);
+    if (!(terms <= max_world_coordinate && max_scale <= max_world_coordinate && is_finite(to_world.offset))) {
         return std::nullopt;
     }
-    if (object.is_vacant()) return Box{to_world.offset, to_world.offset};
-    // With the walk's own pad, this covers `RaySpace::margin`.
-    return padded(object.quick_bounds(to_world), RaySpace::relative_margin * terms);
+    if (object.is_empty()) return Box{to_world.offset, to_world.offset};
+    // With the walk's own margin, this covers `RaySpace::margin`.
+    return expanded(object.shape->quick_bounds(to_world), RaySpace::relative_margin * terms);
 }
 
 Error unusable(const Mat4& transform, std::string_view name) {
@@ -32,8 +32,8 @@ Error unusable(const Mat4& transform, std::string_view name) {
 
 void place(Object& object, const Mat4& transform) {
     object.transform = Affine::from(transform);
-    object.to_world = object.to_world_under(object.transform);
-    object.to_local = Inverse::of(object.to_world);
+    object.to_world = object.shape->to_world(object.transform);
+    object.to_local = InverseAffine::of(object.to_world);
     object.mirrored = object.to_world.determinant() < 0;
 }
 
@@ -45,13 +45,16 @@ Error unknown_object(ObjectId id, std::string_view argument) {
                      : " is null and names no object");
 }
 
-Result<ObjectId> SceneData::add(Object object, const ObjectDesc& desc) {
+Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
+    assert_editable();
+    Object object{.shape = std::move(shape)};
     if (size_ == max_objects)
         return refuse(ErrorCode::limit_exceeded, "a scene holds at most ", max_objects, " objects");
     const std::optional<Box> box = tree_box(object, desc.transform);
     if (!box) return unusable(desc.transform, "transform");
 
     const std::uint32_t slot = objects_.take();
+    PICKRAY_ASSERT(!objects_[slot].shape);
     const ObjectId previous = objects_[slot].id;
     object.id = {previous ? previous.value + 1 : std::uint64_t{slot + 1} << 32};
     object.user_data = desc.user_data;
@@ -67,9 +70,8 @@ Result<ObjectId> SceneData::add(Object object, const ObjectDesc& desc) {
 
 void SceneData::remove(Object& object) {
     const std::uint32_t slot = slot_of(object.id);
+    PICKRAY_ASSERT(find(object.id) == &object);
     tree_.erase(slot);
-    object.bent.reset();
-    object.mesh.reset();
     object.shape.reset();
     // A slot that has run out of generations is retired, so that no id ever comes back.
     if ((object.id.value & last_generation) != last_generation) objects_.give_back(slot);
@@ -85,6 +87,7 @@ Result<> SceneData::move(Object& object, const Mat4& transform) {
 }
 
 Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> transforms, const char* argument) {
+    assert_editable();
     if (ids.size() != transforms.size()) {
         return refuse(ErrorCode::invalid_argument, "ids has ", ids.size(), " elements, but transforms has ",
                       transforms.size());
@@ -114,10 +117,10 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
     return {};
 }
 
-Result<> SceneData::bend(Object& object, std::unique_ptr<const BentForest> bent) {
-    object.bent.swap(bent);
+Result<> SceneData::set_shape(Object& object, SharedShape shape) {
+    object.shape.swap(shape);
     if (move(object, object.transform.matrix())) return {};
-    object.bent.swap(bent);
+    object.shape.swap(shape);
     return refuse(ErrorCode::limit_exceeded, "the pose takes the object beyond ", max_world_coordinate);
 }
 

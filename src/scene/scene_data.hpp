@@ -2,45 +2,61 @@
 
 #include "bvh/dynamic_tree.hpp"
 #include "bvh/pool.hpp"
-#include "scene/object.hpp"
+#include "shapes/object.hpp"
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <string_view>
-#include <utility>
 
 namespace pickray::detail {
 
 /// What a `Scene` owns: its objects, and the tree over them, whose items are their slots.
 class SceneData {
 public:
+    ~SceneData() { assert_editable(); }
+
+    /// Queries count themselves while they may run callbacks, but only where assertions are on.
+    void count_queries([[maybe_unused]] int change) const {
+#if defined(PICKRAY_ASSERTIONS)
+        queries_.fetch_add(change, std::memory_order_relaxed);
+#endif
+    }
+    void assert_editable() const {
+        PICKRAY_ASSERT(queries_.load(std::memory_order_relaxed) == 0 &&
+                       "a scene was changed during a query, as from a callback");
+    }
+
     /// Null for an id that names nothing.
     [[nodiscard]] const Object* find(ObjectId id) const {
         const std::uint32_t slot = slot_of(id);
-        return slot < objects_.size() && objects_[slot].id == id && objects_[slot].exists() ? &objects_[slot] : nullptr;
+        return slot < objects_.size() && objects_[slot].id == id && objects_[slot].shape ? &objects_[slot] : nullptr;
     }
-    [[nodiscard]] Object* find(ObjectId id) { return std::as_const(*this).find(id) ? &objects_[slot_of(id)] : nullptr; }
+    [[nodiscard]] Object* find_to_edit(ObjectId id) {
+        assert_editable();
+        return find(id) ? &objects_[slot_of(id)] : nullptr;
+    }
 
     [[nodiscard]] const DynamicTree& tree() const { return tree_; }
-    [[nodiscard]] const Object& object_at(Ref leaf) const { return objects_[leaf & ~leaf_bit]; }
+    [[nodiscard]] const Object& object_at(Ref leaf) const {
+        PICKRAY_ASSERT((leaf & leaf_bit) && objects_[leaf & ~leaf_bit].shape);
+        return objects_[leaf & ~leaf_bit];
+    }
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// By ascending id.
     template <class Action> void for_each(Action&& action) const {
         for (std::uint32_t slot = 0; slot < objects_.size(); ++slot) {
-            if (objects_[slot].exists()) action(objects_[slot]);
+            if (objects_[slot].shape) action(objects_[slot]);
         }
     }
 
-    /// `object` has its mesh or shape, and gets the rest from `desc`.
-    Result<ObjectId> add(Object object, const ObjectDesc& desc);
+    Result<ObjectId> add(SharedShape shape, const ObjectDesc& desc);
     void remove(Object& object);
     Result<> move(Object& object, const Mat4& transform);
     /// All or none. `argument` is the caller's name for `transforms`.
     Result<> move(std::span<const ObjectId> ids, std::span<const Mat4> transforms, const char* argument = "transforms");
-
-    /// Null puts it at rest.
-    Result<> bend(Object& object, std::unique_ptr<const BentForest> bent);
+    Result<> set_shape(Object& object, SharedShape shape);
 
     [[nodiscard]] std::size_t memory_usage() const {
         return sizeof(SceneData) + objects_.memory_usage() + tree_.memory_usage();
@@ -53,12 +69,14 @@ private:
     Pool<Object> objects_;
     DynamicTree tree_;
     std::size_t size_ = 0;
+    mutable std::atomic<int> queries_{0};
 };
 
 /// A scene has no data until something is added, and none again once it is moved from.
 using OwnedScene = std::unique_ptr<SceneData>;
 
-inline Object* find(const OwnedScene& data, ObjectId id) { return data ? data->find(id) : nullptr; }
+inline const Object* find(const OwnedScene& data, ObjectId id) { return data ? data->find(id) : nullptr; }
+inline Object* find_to_edit(const OwnedScene& data, ObjectId id) { return data ? data->find_to_edit(id) : nullptr; }
 
 /// The refusal of an id that `find` does not know.
 Error unknown_object(ObjectId id, std::string_view argument = "id");

@@ -16,7 +16,7 @@ namespace pickray::detail::avx2 {
 struct F8 {
     __m256 lanes;
 
-    static PICKRAY_INLINE F8 all(float value) { return {_mm256_set1_ps(value)}; }
+    static PICKRAY_INLINE F8 splat(float value) { return {_mm256_set1_ps(value)}; }
     static PICKRAY_INLINE F8 load(const float* values) { return {_mm256_loadu_ps(values)}; }
 
     static PICKRAY_INLINE std::array<F8, 3> load_points(const std::byte* const* points) {
@@ -31,7 +31,7 @@ struct F8 {
 
     PICKRAY_INLINE void store(float* values) const { _mm256_storeu_ps(values, lanes); }
 
-    PICKRAY_INLINE void store_whole(int* values) const {
+    PICKRAY_INLINE void store_int(int* values) const {
         const __m256i whole = _mm256_cvttps_epi32(lanes);
         std::memcpy(values, &whole, sizeof whole);
     }
@@ -52,7 +52,7 @@ PICKRAY_INLINE F8 operator/(F8 a, F8 b) { return {_mm256_div_ps(a.lanes, b.lanes
 PICKRAY_INLINE F8 abs(F8 a) { return {_mm256_andnot_ps(_mm256_set1_ps(-0.0F), a.lanes)}; }
 PICKRAY_INLINE F8 min(F8 a, F8 b) { return {_mm256_min_ps(a.lanes, b.lanes)}; }
 PICKRAY_INLINE F8 max(F8 a, F8 b) { return {_mm256_max_ps(a.lanes, b.lanes)}; }
-PICKRAY_INLINE unsigned at_most(F8 a, F8 b) {
+PICKRAY_INLINE unsigned less_equal(F8 a, F8 b) {
     return static_cast<unsigned>(_mm256_movemask_ps(_mm256_cmp_ps(a.lanes, b.lanes, _CMP_LE_OQ)));
 }
 

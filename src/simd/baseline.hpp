@@ -2,25 +2,21 @@
 
 #include "simd/target.hpp"
 
+// The lanes that every processor of this build's kind has, for code that is compiled once.
 #if defined(PICKRAY_X86_64)
 #include "simd/sse2.hpp"
+#define PICKRAY_BASELINE sse2
 #elif defined(PICKRAY_ARM64)
 #include "simd/neon.hpp"
+#define PICKRAY_BASELINE neon
 #else
 #include "simd/scalar.hpp"
+#define PICKRAY_BASELINE scalar
 #endif
 
 namespace pickray::detail {
 
-/// The lanes that every processor of this build's kind has, for code that is compiled once.
-#if defined(PICKRAY_X86_64)
-namespace baseline = sse2;
-#elif defined(PICKRAY_ARM64)
-namespace baseline = neon;
-#else
-namespace baseline = scalar;
-#endif
-
+namespace baseline = PICKRAY_BASELINE;
 using baseline::F4;
 using baseline::F8;
 

@@ -12,7 +12,7 @@ namespace pickray::detail::neon {
 struct F4 {
     float32x4_t lanes;
 
-    static F4 all(float value) { return {vdupq_n_f32(value)}; }
+    static F4 splat(float value) { return {vdupq_n_f32(value)}; }
     static F4 load(const float* values) { return {vld1q_f32(values)}; }
 
     static F4 of(float x, float y, float z, float w) {
@@ -35,9 +35,9 @@ struct F4 {
     }
 
     void store(float* values) const { vst1q_f32(values, lanes); }
-    void store_whole(int* values) const { vst1q_s32(values, vcvtq_s32_f32(lanes)); }
+    void store_int(int* values) const { vst1q_s32(values, vcvtq_s32_f32(lanes)); }
 
-    template <int Lane> [[nodiscard]] F4 spread() const { return {vdupq_laneq_f32(lanes, Lane)}; }
+    template <int Lane> [[nodiscard]] F4 broadcast() const { return {vdupq_laneq_f32(lanes, Lane)}; }
     [[nodiscard]] float first() const { return vgetq_lane_f32(lanes, 0); }
 
 private:
@@ -58,7 +58,7 @@ inline F4 abs(F4 a) { return {vabsq_f32(a.lanes)}; }
 inline F4 min(F4 a, F4 b) { return {vminq_f32(a.lanes, b.lanes)}; }
 inline F4 max(F4 a, F4 b) { return {vmaxq_f32(a.lanes, b.lanes)}; }
 
-inline unsigned at_most(F4 a, F4 b) {
+inline unsigned less_equal(F4 a, F4 b) {
     constexpr std::array<std::uint32_t, 4> bits{1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(vcleq_f32(a.lanes, b.lanes), vld1q_u32(bits.data())));
 }

@@ -11,7 +11,7 @@ namespace pickray::detail::scalar {
 struct F4 {
     std::array<float, 4> lanes;
 
-    static F4 all(float value) { return {{value, value, value, value}}; }
+    static F4 splat(float value) { return {{value, value, value, value}}; }
     static F4 of(float x, float y, float z, float w) { return {{x, y, z, w}}; }
     static F4 load(const float* values) { return {{values[0], values[1], values[2], values[3]}}; }
 
@@ -35,11 +35,11 @@ struct F4 {
     void store(float* values) const { std::memcpy(values, lanes.data(), sizeof lanes); }
 
     /// Rounded towards zero. Each lane must fit an int.
-    void store_whole(int* values) const {
+    void store_int(int* values) const {
         for (std::size_t i = 0; i < 4; ++i) values[i] = static_cast<int>(lanes[i]);
     }
 
-    template <int Lane> [[nodiscard]] F4 spread() const { return all(lanes[Lane]); }
+    template <int Lane> [[nodiscard]] F4 broadcast() const { return splat(lanes[Lane]); }
     [[nodiscard]] float first() const { return lanes[0]; }
 };
 
@@ -73,7 +73,7 @@ inline F4 max(F4 a, F4 b) {
 }
 
 /// A bit for each lane where a <= b; none for NaN.
-inline unsigned at_most(F4 a, F4 b) {
+inline unsigned less_equal(F4 a, F4 b) {
     unsigned bits = 0;
     for (std::size_t i = 0; i < 4; ++i) bits |= unsigned{a.lanes[i] <= b.lanes[i]} << i;
     return bits;

@@ -11,7 +11,7 @@ namespace pickray::detail::sse2 {
 struct F4 {
     __m128 lanes;
 
-    static F4 all(float value) { return {_mm_set1_ps(value)}; }
+    static F4 splat(float value) { return {_mm_set1_ps(value)}; }
     static F4 of(float x, float y, float z, float w) { return {_mm_setr_ps(x, y, z, w)}; }
     static F4 load(const float* values) { return {_mm_loadu_ps(values)}; }
 
@@ -38,12 +38,12 @@ struct F4 {
 
     void store(float* values) const { _mm_storeu_ps(values, lanes); }
 
-    void store_whole(int* values) const {
+    void store_int(int* values) const {
         const __m128i whole = _mm_cvttps_epi32(lanes);
         std::memcpy(values, &whole, sizeof whole);
     }
 
-    template <int Lane> [[nodiscard]] F4 spread() const { return {_mm_shuffle_ps(lanes, lanes, Lane * 0x55)}; }
+    template <int Lane> [[nodiscard]] F4 broadcast() const { return {_mm_shuffle_ps(lanes, lanes, Lane * 0x55)}; }
     [[nodiscard]] float first() const { return _mm_cvtss_f32(lanes); }
 
 private:
@@ -61,7 +61,9 @@ inline F4 operator/(F4 a, F4 b) { return {_mm_div_ps(a.lanes, b.lanes)}; }
 inline F4 abs(F4 a) { return {_mm_andnot_ps(_mm_set1_ps(-0.0F), a.lanes)}; }
 inline F4 min(F4 a, F4 b) { return {_mm_min_ps(a.lanes, b.lanes)}; }
 inline F4 max(F4 a, F4 b) { return {_mm_max_ps(a.lanes, b.lanes)}; }
-inline unsigned at_most(F4 a, F4 b) { return static_cast<unsigned>(_mm_movemask_ps(_mm_cmple_ps(a.lanes, b.lanes))); }
+inline unsigned less_equal(F4 a, F4 b) {
+    return static_cast<unsigned>(_mm_movemask_ps(_mm_cmple_ps(a.lanes, b.lanes)));
+}
 
 #include "simd/two_halves.inl"
 

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "math/inline.hpp"
+#include "base/assert.hpp"
+#include "base/inline.hpp"
+
+#include <vector>
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define PICKRAY_X86_64
@@ -24,8 +27,21 @@
 
 namespace pickray::detail {
 
-/// Whether the processor and the operating system run what `PICKRAY_BEGIN_AVX2` compiles.
-bool runs_avx2();
+struct BvhKernels;
+struct RegionKernels;
+struct RasterKernels;
+
+/// The kernels as compiled for one instruction set. Each folder declares its own table, and dispatch/ fills them in.
+struct InstructionSet {
+    const char* name;
+    const BvhKernels& bvh;
+    const RegionKernels& region;
+    const RasterKernels& raster;
+};
+
+/// Those that this processor runs, the quickest first.
+std::vector<const InstructionSet*> supported_instruction_sets();
+const InstructionSet& best_instruction_set();
 
 /// A hint that `address` is read soon.
 PICKRAY_INLINE void prefetch([[maybe_unused]] const void* address) {

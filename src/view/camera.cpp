@@ -2,7 +2,7 @@
 
 #include "math/errors.hpp"
 #include "math/numbers.hpp"
-#include "view/depth.hpp"
+#include "view/screen.hpp"
 
 namespace pickray {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "math/errors.hpp"
 #include "math/numbers.hpp"
-#include "view/depth.hpp"
+#include "view/screen.hpp"
 
 #include <numbers>
 
@@ -21,8 +21,7 @@ Result<std::array<Vec3, 3>> view_axes(Vec3 z, Vec3 up) {
     if (Result<> valid = check_finite(up, "up"); !valid) return valid.error();
     const Vec3 side = cross(detail::unit(up).value_or(Vec3{}), z);
     if (length(side) <= 64 * detail::double_roundoff) {
-        return refuse(ErrorCode::invalid_argument, "up (", up.x, ", ", up.y, ", ", up.z,
-                      ") is zero or lies along the line of sight");
+        return refuse(ErrorCode::invalid_argument, "up ", up, " is zero or lies along the line of sight");
     }
     // Taking x again from y keeps the axes perpendicular when `up` is close to the line of sight.
     const Vec3 y = normalize(cross(z, side));
@@ -64,7 +63,7 @@ Framing fit(Vec3 center, Vec3 half, const std::array<Vec3, 3>& axes, const Frame
         distance = std::max(distance, dot(corner, axes[2]) + needed / slope);
     }
     // A rod seen end on would otherwise have the eye on its tip, and a view of no height.
-    const double least = detail::magnitude(half) / 100;
+    const double least = detail::max_norm(half) / 100;
     distance = std::max(distance, half_depth + least);
     half_height = std::max(half_height, least);
 

@@ -7,12 +7,12 @@ namespace pickray::detail {
 namespace {
 
 double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
-double city_length(Vec2 v) { return std::abs(v.x) + std::abs(v.y); }
+double l1_norm(Vec2 v) { return std::abs(v.x) + std::abs(v.y); }
 Vec2 after(std::span<const Vec2> corners, std::size_t index) {
     return corners[index + 1 == corners.size() ? 0 : index + 1];
 }
 
-Rect extent_of(const Area::Edge& edge) { return bounds_of(std::array{edge.from, edge.to}); }
+Rect edge_bounds(const RegionArea::Edge& edge) { return bounds_of(std::array{edge.from, edge.to}); }
 
 /// Where the segment has the given x. Halves cannot overflow, and the nearer end keeps the most digits.
 Vec2 point_at_x(Vec2 a, Vec2 b, double x) {
@@ -36,7 +36,7 @@ std::vector<Vec2> cut_and_turn(const std::vector<Vec2>& outline, double x) {
 }
 
 /// Whether some line parallel to `direction` passes between the two, with room for `margin` along each axis.
-bool parted_along(Vec2 direction, const Area::Edge& edge, Convex polygon, double margin) {
+bool separated_along(Vec2 direction, const RegionArea::Edge& edge, ConvexPolygon polygon, double margin) {
     double lowest = infinity;
     double highest = -infinity;
     for (const Vec2 corner : polygon) {
@@ -45,29 +45,29 @@ bool parted_along(Vec2 direction, const Area::Edge& edge, Convex polygon, double
         highest = std::max(highest, height);
     }
     const double end = cross(direction, edge.to - edge.from);
-    const double room = margin * city_length(direction);
+    const double room = margin * l1_norm(direction);
     return lowest - room > std::max(end, 0.0) || highest + room < std::min(end, 0.0);
 }
 
 /// A convex polygon with an area, as the half-planes of its sides.
 class Interior {
 public:
-    Interior(Convex polygon, double slack) : polygon_(polygon), slack_(slack) {
+    Interior(ConvexPolygon polygon, double tolerance) : polygon_(polygon), tolerance_(tolerance) {
         double area = 0;
         for (std::size_t i = 2; i < polygon.size(); ++i) {
             area += cross(polygon[i - 1] - polygon[0], polygon[i] - polygon[0]);
         }
         const Rect bounds = bounds_of(polygon);
-        turn_ = std::abs(area) > slack * city_length(bounds.upper - bounds.lower) ? std::copysign(1.0, area) : 0;
+        turn_ = std::abs(area) > tolerance * l1_norm(bounds.upper - bounds.lower) ? std::copysign(1.0, area) : 0;
     }
 
     /// The shares of the way along `edge` between which it is inside. If it never is, the first is not the lower.
-    [[nodiscard]] std::pair<double, double> part_of(const Area::Edge& edge) const {
+    [[nodiscard]] std::pair<double, double> part_of(const RegionArea::Edge& edge) const {
         std::pair<double, double> part{0, turn_ == 0 ? 0 : 1};
         for (std::size_t i = 0; i < polygon_.size(); ++i) {
             const Vec2 side = (after(polygon_, i) - polygon_[i]) * turn_;
             // Clipping can leave two corners so close that the side between them points anywhere.
-            if (city_length(side) <= slack_) continue;
+            if (l1_norm(side) <= tolerance_) continue;
             const double start = cross(side, edge.from - polygon_[i]);
             const double end = cross(side, edge.to - polygon_[i]);
             if (start < 0 && end < 0) return {1, 0};
@@ -83,14 +83,15 @@ public:
     }
 
 private:
-    Convex polygon_;
-    double slack_;
+    ConvexPolygon polygon_;
+    double tolerance_;
     double turn_;
 };
 
 } // namespace
 
-Rect bounds_of(Convex corners) {
+Rect bounds_of(ConvexPolygon corners) {
+    PICKRAY_ASSERT(!corners.empty());
     Rect rect{corners.front(), corners.front()};
     for (const Vec2 corner : corners.subspan(1)) {
         rect.lower = {std::min(rect.lower.x, corner.x), std::min(rect.lower.y, corner.y)};
@@ -99,11 +100,11 @@ Rect bounds_of(Convex corners) {
     return rect;
 }
 
-Area::Area(std::span<const Vec2> outline, const Rect& viewport) {
+RegionArea::RegionArea(std::span<const Vec2> outline, const Rect& viewport) {
     // Cutting leaves edges along the cut that were no part of the outline, so cut well outside the viewport.
-    const Rect guard = padded(viewport, city_length(viewport.upper - viewport.lower) / 16);
-    reach_ =
-        std::max(magnitude(Vec3{guard.lower.x, guard.lower.y, 0}), magnitude(Vec3{guard.upper.x, guard.upper.y, 0}));
+    const Rect guard = expanded(viewport, l1_norm(viewport.upper - viewport.lower) / 16);
+    extent_ =
+        std::max(max_norm(Vec3{guard.lower.x, guard.lower.y, 0}), max_norm(Vec3{guard.upper.x, guard.upper.y, 0}));
     std::vector<Vec2> points(outline.begin(), outline.end());
     for (const double x : {guard.upper.x, guard.upper.y, -guard.lower.x, -guard.lower.y}) {
         points = cut_and_turn(points, x);
@@ -112,20 +113,20 @@ Area::Area(std::span<const Vec2> outline, const Rect& viewport) {
 
     std::vector<Edge> edges(points.size());
     for (std::size_t index = 0; index < points.size(); ++index) edges[index] = {points[index], after(points, index)};
-    const Rect extent = padded(bounds_of(points), slack());
-    bounds_ = extent.overlap(viewport);
-    file(edges, extent);
+    const Rect limits = expanded(bounds_of(points), tolerance());
+    bounds_ = limits.overlap(viewport);
+    bin_edges(edges, limits);
 }
 
-void Area::file(const std::vector<Edge>& edges, const Rect& extent) {
-    const double height = extent.upper.y - extent.lower.y;
-    const double pad = 64 * float_roundoff * reach_;
+void RegionArea::bin_edges(const std::vector<Edge>& edges, const Rect& limits) {
+    const double height = limits.upper.y - limits.lower.y;
+    const double margin = 64 * float_roundoff * extent_;
     double climbed = 0;
-    for (const Edge& edge : edges) climbed += std::abs(edge.to.y - edge.from.y) + 2 * pad;
+    for (const Edge& edge : edges) climbed += std::abs(edge.to.y - edge.from.y) + 2 * margin;
     // However the outline zigzags, an edge is in about eight bands on average at most.
     const auto count = static_cast<double>(edges.size());
     const double bands = std::ceil(std::min(count, 8 * count * height / climbed));
-    top_ = extent.lower.y;
+    top_ = limits.lower.y;
     bands_per_unit_ = bands / height;
     last_band_ = bands - 1;
 
@@ -133,8 +134,8 @@ void Area::file(const std::vector<Edge>& edges, const Rect& extent) {
     const auto band_count = static_cast<std::size_t>(bands);
     const auto each_slot = [&](auto place) {
         for (const Edge& edge : edges) {
-            const std::size_t first = band_at(std::min(edge.from.y, edge.to.y) - pad);
-            const std::size_t last = band_at(std::max(edge.from.y, edge.to.y) + pad);
+            const std::size_t first = band_at(std::min(edge.from.y, edge.to.y) - margin);
+            const std::size_t last = band_at(std::max(edge.from.y, edge.to.y) + margin);
             place(first, edge);
             for (std::size_t band = first + 1; band <= last; ++band) place(band_count + band, edge);
         }
@@ -149,17 +150,17 @@ void Area::file(const std::vector<Edge>& edges, const Rect& extent) {
     each_slot([&](std::size_t slot, const Edge& edge) { edges_[starts[slot]++] = edge; });
 }
 
-template <class Test> bool Area::any_edge_in(const Rect& rect, Test test) const {
+template <class Test> bool RegionArea::any_edge_in(const Rect& rect, Test test) const {
     for (const Run run : edges_between(rect.lower.y, rect.upper.y)) {
         for (std::uint32_t index = run.begin; index < run.end; ++index) {
             const Edge& edge = edges_[index];
-            if (!extent_of(edge).overlap(rect).empty() && test(edge)) return true;
+            if (!edge_bounds(edge).overlap(rect).empty() && test(edge)) return true;
         }
     }
     return false;
 }
 
-bool Area::fills(Vec2 point) const {
+bool RegionArea::fills(Vec2 point) const {
     bool odd = false;
     any_edge_in({point, {infinity, point.y}}, [&](const Edge& edge) {
         const bool from_above = edge.from.y <= point.y;
@@ -170,20 +171,20 @@ bool Area::fills(Vec2 point) const {
     return odd;
 }
 
-bool Area::contains(Vec2 point) const { return fills(point) || outline_meets({&point, 1}); }
+bool RegionArea::contains(Vec2 point) const { return fills(point) || outline_meets({&point, 1}); }
 
-bool Area::outline_meets(Convex polygon, double margin) const {
-    margin += slack();
-    return any_edge_in(padded(bounds_of(polygon), margin), [&](const Edge& edge) {
-        if (parted_along(edge.to - edge.from, edge, polygon, margin)) return false;
+bool RegionArea::outline_meets(ConvexPolygon polygon, double margin) const {
+    margin += tolerance();
+    return any_edge_in(expanded(bounds_of(polygon), margin), [&](const Edge& edge) {
+        if (separated_along(edge.to - edge.from, edge, polygon, margin)) return false;
         for (std::size_t i = 0; i < polygon.size(); ++i) {
-            if (parted_along(after(polygon, i) - polygon[i], edge, polygon, margin)) return false;
+            if (separated_along(after(polygon, i) - polygon[i], edge, polygon, margin)) return false;
         }
         return true;
     });
 }
 
-bool Area::encloses(Convex polygon) const {
+bool RegionArea::encloses(ConvexPolygon polygon) const {
     if (!outline_meets(polygon)) return fills(polygon.front());
     // The outline may only graze the polygon, or cross it twice along one line, so look at each side of it.
     if (!std::all_of(polygon.begin(), polygon.end(), [this](Vec2 corner) { return contains(corner); })) return false;
@@ -193,18 +194,18 @@ bool Area::encloses(Convex polygon) const {
     return !has_hole_in(polygon);
 }
 
-bool Area::encloses_side(Vec2 from, Vec2 to) const {
+bool RegionArea::encloses_side(Vec2 from, Vec2 to) const {
     const Vec2 side = to - from;
-    if (city_length(side) <= slack()) return true;
+    if (l1_norm(side) <= tolerance()) return true;
     std::vector<double> stops{0, 1};
     const auto stop_at = [&](Vec2 point) {
         stops.push_back(std::clamp(dot(point - from, side) / dot(side, side), 0.0, 1.0));
     };
-    any_edge_in(padded(extent_of({from, to}), slack()), [&](const Edge& edge) {
+    any_edge_in(expanded(edge_bounds({from, to}), tolerance()), [&](const Edge& edge) {
         const double start = cross(side, edge.from - from);
         const double end = cross(side, edge.to - from);
         if ((start < 0) != (end < 0)) stop_at(edge.from + (edge.to - edge.from) * (start / (start - end)));
-        if (std::abs(start) <= slack() * city_length(side)) stop_at(edge.from);
+        if (std::abs(start) <= tolerance() * l1_norm(side)) stop_at(edge.from);
         return false;
     });
     std::sort(stops.begin(), stops.end());
@@ -214,16 +215,16 @@ bool Area::encloses_side(Vec2 from, Vec2 to) const {
     return true;
 }
 
-bool Area::has_hole_in(Convex polygon) const {
+bool RegionArea::has_hole_in(ConvexPolygon polygon) const {
     // Not the middle, which is just where the edges of a symmetrical outline cross.
     constexpr double golden_section = 0.3819660112501051;
-    const Interior interior(polygon, slack());
+    const Interior interior(polygon, tolerance());
     return any_edge_in(bounds_of(polygon), [&](const Edge& edge) {
         const std::pair<double, double> part = interior.part_of(edge);
         const Vec2 along = edge.to - edge.from;
-        if (!(part.first < part.second) || city_length(along) <= slack()) return false;
+        if (!(part.first < part.second) || l1_norm(along) <= tolerance()) return false;
         const Vec2 point = edge.from + along * (part.first + (part.second - part.first) * golden_section);
-        const Vec2 step = Vec2{along.y, -along.x} * (8 * slack() / city_length(along));
+        const Vec2 step = Vec2{along.y, -along.x} * (8 * tolerance() / l1_norm(along));
         const auto in_hole = [&](Vec2 beside) { return interior.holds(beside) && !contains(beside); };
         return in_hole(point + step) || in_hole(point - step);
     });

@@ -10,15 +10,17 @@
 namespace pickray::detail {
 
 /// The corners of a convex polygon in order, either way round. It may be a segment or a point, but is not empty.
-using Convex = std::span<const Vec2>;
+using ConvexPolygon = std::span<const Vec2>;
 
-Rect bounds_of(Convex corners);
+Rect bounds_of(ConvexPolygon corners);
 
-inline Rect padded(const Rect& rect, double pad) { return {rect.lower - Vec2{pad, pad}, rect.upper + Vec2{pad, pad}}; }
+inline Rect expanded(const Rect& rect, double margin) {
+    return {rect.lower - Vec2{margin, margin}, rect.upper + Vec2{margin, margin}};
+}
 
 /// What a region covers, in cursor units: what the even-odd rule fills, and the outline itself to within rounding.
 /// It answers only for what lies in the viewport.
-class Area {
+class RegionArea {
 public:
     struct Edge {
         Vec2 from;
@@ -31,29 +33,29 @@ public:
         std::uint32_t end;
     };
 
-    Area(std::span<const Vec2> outline, const Rect& viewport);
+    RegionArea(std::span<const Vec2> outline, const Rect& viewport);
 
     /// Of what is in the viewport; empty if that is nothing.
     [[nodiscard]] const Rect& bounds() const { return bounds_; }
 
     /// No coordinate of an edge is larger.
-    [[nodiscard]] double reach() const { return reach_; }
+    [[nodiscard]] double extent() const { return extent_; }
 
     /// What is this near the outline is on it.
-    [[nodiscard]] double slack() const { return 0x1p-36 * reach_; }
+    [[nodiscard]] double tolerance() const { return 0x1p-36 * extent_; }
 
     [[nodiscard]] bool contains(Vec2 point) const;
 
     /// Whether the outline comes within `margin` of the polygon, along each axis.
-    [[nodiscard]] bool outline_meets(Convex polygon, double margin = 0) const;
+    [[nodiscard]] bool outline_meets(ConvexPolygon polygon, double margin = 0) const;
 
-    [[nodiscard]] bool touches(Convex polygon, double margin = 0) const {
+    [[nodiscard]] bool touches(ConvexPolygon polygon, double margin = 0) const {
         return outline_meets(polygon, margin) || fills(polygon.front());
     }
 
-    [[nodiscard]] bool encloses(Convex polygon) const;
+    [[nodiscard]] bool encloses(ConvexPolygon polygon) const;
 
-    /// Filed by height, so most come more than once.
+    /// Binned by height, so most come more than once.
     [[nodiscard]] std::span<const Edge> edges() const { return edges_; }
 
     /// Once each, every edge that comes between two heights or within a few float steps of that, and some others.
@@ -67,14 +69,14 @@ private:
         return static_cast<std::uint32_t>(std::clamp((y - top_) * bands_per_unit_, 0.0, last_band_));
     }
 
-    void file(const std::vector<Edge>& edges, const Rect& extent);
+    void bin_edges(const std::vector<Edge>& edges, const Rect& limits);
     template <class Test> bool any_edge_in(const Rect& rect, Test test) const;
     [[nodiscard]] bool fills(Vec2 point) const;
     [[nodiscard]] bool encloses_side(Vec2 from, Vec2 to) const;
-    [[nodiscard]] bool has_hole_in(Convex polygon) const;
+    [[nodiscard]] bool has_hole_in(ConvexPolygon polygon) const;
 
     Rect bounds_{{1, 1}, {0, 0}};
-    double reach_ = 0;
+    double extent_ = 0;
 
     std::vector<Edge> edges_;
     std::vector<std::uint32_t> begun_{0, 0};   ///< For each band and the end, where the edges that begin in it start.

@@ -8,6 +8,23 @@
 
 namespace pickray::detail {
 
+/// What a depth range stands for: clip-space z over w at each plane.
+struct DepthEnds {
+    double at_near = 0;
+    double at_far = 1;
+    const char* name = "zero_to_one";
+};
+
+constexpr DepthEnds depth_ends(DepthRange depth) {
+    switch (depth) {
+    case DepthRange::zero_to_one: break;
+    case DepthRange::minus_one_to_one: return {-1, 1, "minus_one_to_one"};
+    case DepthRange::one_to_zero: return {1, 0, "one_to_zero"};
+    case DepthRange::one_to_minus_one: return {1, -1, "one_to_minus_one"};
+    }
+    return {};
+}
+
 /// A rectangle of the window, in cursor units.
 struct Rect {
     Vec2 lower;
@@ -23,7 +40,7 @@ struct Rect {
 
 /// A camera as linear functions of a point, so that things can be clipped before they are divided by w. The cursor
 /// over a point is (x / w, y / w), and w is positive wherever the point is between the near and far planes.
-struct Screen {
+struct Projection {
     Plane x;
     Plane y;
     Plane w;
@@ -32,18 +49,42 @@ struct Screen {
     Rect viewport;
 
     /// For points in world space.
-    static Screen of(const Camera& camera);
+    static Projection of(const Camera& camera);
 
     /// For points that `transform` takes to this screen's space.
-    [[nodiscard]] Screen before(const Affine& transform) const;
+    [[nodiscard]] Projection before(const Affine& transform) const;
 
     /// The six planes that keep what is seen in `rect`: its four sides, then near and far.
     [[nodiscard]] std::array<Plane, 6> frustum(const Rect& rect) const;
 };
 
-/// `plane` for points that `transform` takes to its space.
-inline Plane pull_back(const Plane& plane, const Affine& transform) {
-    return {transform.pull_back(plane.normal), evaluate(plane, transform.offset)};
+/// `point` is between the near and far planes.
+inline Vec2 project(const Projection& screen, Vec3 point) {
+    return Vec2{evaluate(screen.x, point), evaluate(screen.y, point)} / evaluate(screen.w, point);
 }
+
+/// In cursor units. Places that are nearer than this are as one.
+inline constexpr double pixel_epsilon = 0x1p-20;
+
+/// A segment between the near and far planes, measured in shares of its length on a screen centred on the cursor.
+class ScreenSegment {
+public:
+    ScreenSegment(const Projection& screen, Vec3 from, Vec3 to);
+
+    /// The share that is nearest the cursor. Seen end-on, that of the nearer end.
+    [[nodiscard]] double nearest() const { return nearest_; }
+    [[nodiscard]] double pixel_length() const { return length(ends_[1].offset - ends_[0].offset); }
+    [[nodiscard]] Vec3 point(double share) const;
+
+private:
+    struct End {
+        Vec3 point;
+        Vec2 offset;
+        double w = 1;
+    };
+
+    std::array<End, 2> ends_;
+    double nearest_;
+};
 
 } // namespace pickray::detail

@@ -18,7 +18,7 @@ const Recipe mixed{.objects = 7, .lines = 0.2, .points = 0.12, .rigged = 0.3, .c
 /// Calls `body` with random questions about random scenes, each built in several ways.
 void for_questions(std::size_t scenes, const Recipe& recipe, const std::function<void(const Question&)>& body) {
     std::size_t turn = 0;
-    for_seeds(scenes, [&](Random& random) {
+    const auto ask = [&](Random& random) {
         World world(some_ways(turn++));
         const Site site = oracle::random_site(random);
         oracle::populate(world, random, site, recipe);
@@ -35,7 +35,8 @@ void for_questions(std::size_t scenes, const Recipe& recipe, const std::function
             if (random.chance(0.4)) options.crease_angle = random.between(0, 1.5);
             body(question);
         }
-    });
+    };
+    for_seeds(scenes, ask, 12); // Fewer scenes may lack a kind of hit.
 }
 
 /// The first scene's answer, which every other must give too.
@@ -64,7 +65,9 @@ struct Census {
     }
 
     void expect(std::initializer_list<HitKind> wanted) {
-        for (const HitKind kind : wanted) EXPECT_GE(kinds[kind], questions / 100) << "kind " << static_cast<int>(kind);
+        // One in a hundred, and even the shortest run must find each kind.
+        const std::size_t least = std::max<std::size_t>(questions / 100, 1);
+        for (const HitKind kind : wanted) EXPECT_GE(kinds[kind], least) << "kind " << static_cast<int>(kind);
     }
 };
 
@@ -117,13 +120,16 @@ TEST(Nearby, SnapsAgreeWithTheOracle) {
     census.expect({HitKind::vertex, HitKind::midpoint, HitKind::edge});
 }
 
-// Meshes of several parts are scanned while they are cold, and take several rounds of search.
+// Meshes of several clusters are scanned while they are cold, and take several batches of search.
 TEST(Nearby, LargeMeshesAnswerAlikeColdAndPrepared) {
     const Recipe large{.objects = 3, .shapes = 0.1, .lines = 0.15, .points = 0.15, .rigged = 0.3, .detail = 48};
+    Census census;
     for_questions(4, large, [&](const Question& q) {
-        pick_within(q);
-        unanimous(q.world, [&](const pr::Scene& scene) { return scene.snap(q.camera, q.cursor, q.options, q.filter); });
+        census.count(pick_within(q));
+        census.count(unanimous(
+            q.world, [&](const pr::Scene& scene) { return scene.snap(q.camera, q.cursor, q.options, q.filter); }));
     });
+    census.expect({HitKind::vertex});
 }
 
 void expect_borne_out(const Question& q, const oracle::Object& object, const pr::Explanation& why) {
@@ -163,7 +169,7 @@ TEST(Nearby, ExplainSaysPickedExactlyWhenPickDoes) {
             expect_borne_out(q, object, why);
         }
     });
-    EXPECT_GE(reasons.size(), std::min<std::size_t>(questions / 24, 13));
+    EXPECT_GE(reasons.size(), std::clamp<std::size_t>(questions / 24, 6, 13));
 }
 
 } // namespace

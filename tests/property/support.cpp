@@ -1,7 +1,9 @@
 #include "property/support.hpp"
 
-#include "mesh/instruction_sets.hpp"
+#include "mesh/mesh_data.hpp"
 #include "oracle/view.hpp"
+
+#include <stdexcept>
 
 namespace property {
 
@@ -12,6 +14,13 @@ struct Answers {
     std::vector<pr::Hit> all;
     bool any = false;
 };
+
+const pr::detail::InstructionSet& instruction_set_named(std::string_view name) {
+    for (const pr::detail::InstructionSet* set : pr::detail::supported_instruction_sets()) {
+        if (set->name == name) return *set;
+    }
+    throw std::invalid_argument("this processor does not run " + std::string(name));
+}
 
 std::string judge(const std::vector<oracle::Crossing>& expected, const Answers& answers) {
     for (const std::string& fault :
@@ -52,7 +61,7 @@ testing::AssertionResult agrees_by(const World& world, const std::vector<oracle:
 pr::Result<pr::Mesh> Way::operator()(pr::MeshDesc desc) const {
     desc.tuning = tuning;
     desc.storage = storage;
-    pr::Result<pr::Mesh> mesh = pr::detail::create_mesh(desc, instruction_set);
+    pr::Result<pr::Mesh> mesh = pr::detail::create_mesh(desc, instruction_set_named(instruction_set));
     if (mesh && built == Built::fully) mesh->prepare();
     if (mesh && built == Built::partly) mesh->prepare({.on_progress = [](double fraction) { return fraction < 0.5; }});
     return mesh;
@@ -60,10 +69,10 @@ pr::Result<pr::Mesh> Way::operator()(pr::MeshDesc desc) const {
 
 std::vector<oracle::MeshMaker> some_ways(std::size_t turn) {
     std::vector<oracle::MeshMaker> ways;
-    for (const std::string_view instruction_set : pr::detail::instruction_sets()) {
+    for (const pr::detail::InstructionSet* set : pr::detail::supported_instruction_sets()) {
         for (const pr::Tuning tuning : {pr::Tuning::balanced, pr::Tuning::fast_queries}) {
             const std::size_t choice = turn + ways.size();
-            ways.emplace_back(Way{instruction_set, tuning, static_cast<Built>(choice % 3),
+            ways.emplace_back(Way{set->name, tuning, static_cast<Built>(choice % 3),
                                   choice % 2 == 0 ? pr::Storage::copy : pr::Storage::borrow});
         }
     }
@@ -78,8 +87,8 @@ std::vector<oracle::MeshMaker> every_way() {
     return ways;
 }
 
-void for_seeds(std::size_t usual, const std::function<void(Random&)>& body) {
-    const std::size_t count = std::max(oracle::case_count(usual), std::min<std::size_t>(usual, 3));
+void for_seeds(std::size_t usual, const std::function<void(Random&)>& body, std::size_t least) {
+    const std::size_t count = std::max(oracle::case_count(usual), std::min(usual, least));
     for (std::uint64_t seed = 1; seed <= count && !testing::Test::HasFailure(); ++seed) {
         SCOPED_TRACE("seed " + std::to_string(seed));
         Random random(seed);

@@ -35,8 +35,8 @@ std::vector<oracle::MeshMaker> every_way();
 /// A third of those, with each instruction set and tuning once. Any three turns in a row cover them all.
 std::vector<oracle::MeshMaker> some_ways(std::size_t turn);
 
-/// Runs `body` on `usual` seeds, scaled by PICKRAY_TEST_SCALE to no fewer than three, and names the first that fails.
-void for_seeds(std::size_t usual, const std::function<void(Random&)>& body);
+/// Runs `body` on `usual` seeds, scaled by PICKRAY_TEST_SCALE to no fewer than `least`, and names the first that fails.
+void for_seeds(std::size_t usual, const std::function<void(Random&)>& body, std::size_t least = 3);
 
 /// Judges the nearest hit, all hits and any hit by the oracle, and requires them to be identical in every scene.
 testing::AssertionResult agrees(const World& world, const pr::Ray& ray, const pr::Filter& filter, oracle::Tally& tally);

@@ -55,12 +55,22 @@ Report through_every_lens(Objects objects, const pr::Scene& scene, const pr::Fil
     return total;
 }
 
-enum class Faces { apart, coplanar };
+/// The least shares of the covered pixels that agree on the object and on the triangle.
+struct Agreement {
+    double object;
+    double triangle;
+};
 
-void expect_as_drawn(const Report& report, Faces faces = Faces::apart) {
+/// Every pixel that differs must have its account, whatever the shares.
+void expect_as_drawn(const Report& report, const std::optional<Agreement>& least = {}) {
     std::cout << testing::UnitTest::GetInstance()->current_test_info()->name() << ": " << report.summary() << '\n';
-    EXPECT_TRUE(report.accounted_for());
-    EXPECT_TRUE(faces == Faces::coplanar || report.agrees());
+    EXPECT_GT(report.covered, 0U);
+    EXPECT_EQ(report.unexplained, 0U);
+    const auto share = [&](std::size_t count) {
+        return static_cast<double>(count) / static_cast<double>(report.covered);
+    };
+    EXPECT_TRUE(least ? share(report.same_object) >= least->object && share(report.same_triangle) >= least->triangle
+                      : report.agrees());
 }
 
 Report of_model(const pr::io::Model& model, const pr::io::AddOptions& options = {}, const pr::Filter& filter = {}) {
@@ -102,7 +112,7 @@ TEST(Drawn, EngineOfInstancedParts) { expect_as_drawn(of_model(load(engine))); }
 TEST(Drawn, EngineInSection) {
     const Staged staged = stage(load(engine), {.cull = pr::Cull::none});
     expect_as_drawn(through_every_lens(staged.objects, staged.scene, section_of(staged.scene.bounds())),
-                    Faces::coplanar);
+                    Agreement{0.99, 0.99});
 }
 
 TEST(Drawn, BunnyInSection) {
@@ -154,9 +164,9 @@ TEST(Drawn, BunnyMorphedAndSkinnedWithEightInfluences) {
     expect_as_drawn(through_every_lens(world.objects(), world.scene()));
 }
 
-TEST(Drawn, HorsesWithPosesOfTheirOwn) {
-    Random random(5);
-    const oracle::SharedGeometry shared = rigged(random, horse, 4);
+/// Two with poses of their own, one of them mirrored, and one with positions of its own.
+Report of_three_posed(Random random, const char* file, std::uint32_t influences) {
+    const oracle::SharedGeometry shared = rigged(random, file, influences);
     const oracle::Geometry& geometry = *shared;
     oracle::World world;
     for (const double x : {-1.0, 1.0}) {
@@ -165,7 +175,13 @@ TEST(Drawn, HorsesWithPosesOfTheirOwn) {
         world.set_morph_weights(id, {static_cast<float>(0.5 * x), -0.3F});
     }
     world.set_positions(world.add(shared), oracle::random_positions(random, geometry));
-    expect_as_drawn(through_every_lens(world.objects(), world.scene()));
+    return through_every_lens(world.objects(), world.scene());
+}
+
+TEST(Drawn, HorsesWithPosesOfTheirOwn) { expect_as_drawn(of_three_posed(Random(5), horse, 4)); }
+
+TEST(Drawn, BunniesWithPosesOfTheirOwn) {
+    expect_as_drawn(of_three_posed(Random(1), bunny, 8), Agreement{0.9998, 0.997});
 }
 
 TEST(Drawn, CutoutsOfEveryWrapAndFilter) {

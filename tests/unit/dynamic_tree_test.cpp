@@ -9,7 +9,7 @@ namespace {
 
 std::uint32_t levels(const DynamicTree& tree) { return tree.node(tree.root()).height + 1; }
 
-TEST(DynamicTree, StaysSoundThroughRandomChanges) {
+TEST(DynamicTree, StaysValidThroughRandomChanges) {
     std::mt19937 random(7);
     std::uniform_real_distribution<double> spread(-1, 1);
     const auto any = [&] { return Vec3{spread(random), spread(random), spread(random)}; };
@@ -25,13 +25,13 @@ TEST(DynamicTree, StaysSoundThroughRandomChanges) {
             center.reset();
         } else if (center) {
             center = random() % 2 == 0 ? *center + any() : any() * 40;
-            tree.move(item, padded({*center, *center}, 1 + spread(random)));
+            tree.move(item, expanded({*center, *center}, 1 + spread(random)));
         } else if (!shrinking) {
             center = any() * 40;
-            tree.insert(item, padded({*center, *center}, 1));
+            tree.insert(item, expanded({*center, *center}, 1));
         }
         if (change % 97 != 0) continue;
-        ASSERT_TRUE(tree.is_sound()) << "after change " << change;
+        ASSERT_TRUE(tree.is_valid()) << "after change " << change;
     }
     EXPECT_EQ(levels(tree), 1U);
 }
@@ -41,7 +41,7 @@ TEST(DynamicTree, SortedAndCoincidentBoxesKeepItShallow) {
         DynamicTree tree;
         for (std::uint32_t item = 0; item < 6561; ++item)
             tree.insert(item, {{step * item, 0, 0}, {step * item + 1, 1, 1}});
-        EXPECT_TRUE(tree.is_sound());
+        EXPECT_TRUE(tree.is_valid());
         EXPECT_LE(levels(tree), 8U) << "three children to a node hold 6561 in eight levels";
     }
 }

@@ -1,0 +1,167 @@
+#include "mesh/mesh_shape.hpp"
+
+#include "bvh/traversal.hpp"
+#include "mesh/pose.hpp"
+
+namespace pickray::detail {
+namespace {
+
+/// One ray against one mesh: float kernels propose triangles, and `RaySpace` decides.
+class MeshCast final : public PrimitiveSink {
+public:
+    MeshCast(const Object& object, const ShearedRay& ray, HitCollector& collector)
+        : object_(object), bvh_(*object.bvh()), ray_(ray), collector_(collector) {}
+
+    bool run() {
+        switch (localize_ray()) {
+        case Localized::misses: return true;
+        case Localized::cannot: return Traversal::overlap(bvh_, tube(), *this);
+        case Localized::done: break;
+        }
+        return Traversal::raycast(bvh_, local_, *this);
+    }
+
+    bool take(const Primitive& primitive) override {
+        if (!raycast_triangle(object_, primitive, ray_, collector_)) return false;
+        update_limit();
+        return true;
+    }
+
+private:
+    enum class Localized { done, misses, cannot };
+
+    /// Takes the ray to mesh space in double, brings it up to the mesh's bounds, and only then rounds it to float.
+    Localized localize_ray() {
+        const InverseAffine& to_local = object_.to_local;
+        const double extent = bvh_.extent();
+        // At these sizes the kernels' products leave the range of a float.
+        if (!(object_.is_well_conditioned() && extent > 1e-10 && extent < 1e15)) return Localized::cannot;
+
+        const Vec3 origin = to_local.direction(ray_.ray.origin - object_.to_world.offset);
+        const Vec3 direction = to_local.direction(ray_.ray.direction);
+        const std::size_t axis = largest_axis(abs(direction));
+        steps_per_unit_ = max_norm(direction);
+        const Vec3 step = direction / steps_per_unit_;
+
+        // This covers `RaySpace::margin`. The cofactors lose up to the condition number of their digits, and using them
+        // as much again.
+        const double condition = to_local.condition();
+        const double margin =
+            (RaySpace::relative_margin + 16 * double_roundoff * condition) * condition * (max_norm(origin) + extent);
+        if (!(margin < extent)) return Localized::cannot;
+
+        const Box& bounds = bvh_.bounds();
+        const double from = on_axis(origin, axis);
+        const double way = on_axis(step, axis);
+        const double gap =
+            std::min((on_axis(bounds.lower, axis) - from) * way, (on_axis(bounds.upper, axis) - from) * way);
+        skipped_ = std::max(gap, 0.0);
+        const Vec3 start = origin + step * skipped_;
+        if (max_norm(start) > 3 * (extent + margin)) return Localized::misses;
+
+        // The start is rounded here, and once more when a kernel moves it by the margin.
+        local_ = {to_float3(start), to_float3(step), static_cast<std::uint32_t>(axis),
+                  static_cast<float>(2 * margin + 4 * float_roundoff * max_norm(start)), 0};
+        update_limit();
+        return local_.limit < 0 ? Localized::misses : Localized::done;
+    }
+
+    void update_limit() {
+        const double steps = collector_.max_distance() * steps_per_unit_ - skipped_ + local_.margin;
+        local_.limit = static_cast<float>(std::clamp(steps * FloatRay::distance_margin, -1.0, 1e30));
+    }
+
+    /// A thin tube around the ray, which needs no inverse.
+    [[nodiscard]] ConvexVolume tube() const {
+        ConvexVolume volume(bvh_.extent());
+        const RaySpace ray_space = object_.ray_space(ray_);
+        const Affine to_ray = ray_space.from_object();
+        for (const Vec3 side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}}) {
+            volume.cut({side, ray_space.margin()}, to_ray);
+        }
+        return volume;
+    }
+
+    const Object& object_;
+    const ClusterBvh& bvh_;
+    const ShearedRay& ray_;
+    HitCollector& collector_;
+    FloatRay local_;
+    double steps_per_unit_ = 1; ///< Multiples of the local direction for each world unit.
+    double skipped_ = 0;        ///< How many of them lie before the local origin.
+};
+
+} // namespace
+
+MeshShape::MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* pose)
+    : Shape(
+          {.bounds = bvh.bounds(),
+           .bvh = &bvh,
+           .topology = mesh.buffers().topology,
+           .primitive_count = bvh.geometry().primitive_count,
+           .facet_count = bvh.geometry().primitive_count,
+           .edge_count = mesh.buffers().topology == Topology::triangles ? 3 : corner_count(mesh.buffers().topology) - 1,
+           .has_cutouts = !mesh.cutouts().empty()}),
+      mesh_(mesh), pose_(pose) {}
+
+Affine MeshShape::to_world(const Affine& transform) const {
+    return {transform.rows, pose_ ? transform.point(pose_->origin()) : transform.offset};
+}
+
+Box MeshShape::tight_bounds(const Affine& placed) const {
+    const Geometry& geometry = traits.bvh->drawn();
+    // Most vertices serve several primitives, and some serve none.
+    std::vector<std::uint8_t> used(geometry.vertex_count);
+    for (std::uint32_t primitive = 0; primitive < geometry.primitive_count; ++primitive) {
+        for (const std::uint32_t vertex : geometry.corners(primitive)) used[vertex] = 1;
+    }
+    Box bounds;
+    for (std::uint32_t vertex = 0; vertex < geometry.vertex_count; ++vertex) {
+        if (used[vertex] == 0) continue;
+        const Vec3 point = placed.point(to_double(read_unaligned<Float3>(geometry.position(vertex))));
+        bounds = merge(bounds, {point, point});
+    }
+    return bounds;
+}
+
+bool MeshShape::raycast(const Object& object, const ShearedRay& ray, HitCollector& collector) const {
+    PICKRAY_ASSERT(object.shape.get() == this);
+    return traits.topology != Topology::triangles || traits.primitive_count == 0 ||
+           MeshCast(object, ray, collector).run();
+}
+
+Hit MeshShape::make_hit(const Object& object, const Primitive& primitive, const Intersection& place, const Vec3& normal,
+                        const Vec3& direction) const {
+    const Buffers& buffers = mesh_.buffers();
+    const Corners vertices = primitive.vertices ? *primitive.vertices : buffers.geometry.corners(primitive.id);
+    const auto texcoord = [&](std::size_t component) {
+        return buffers.texcoords ? buffers.texcoords.mix(vertices, place.weights, component) : 0.0;
+    };
+    return {.object = object.id,
+            .user_data = object.user_data,
+            .primitive = primitive.id,
+            .kind = buffers.topology == Topology::triangles ? HitKind::surface
+                    : buffers.topology == Topology::lines   ? HitKind::line
+                                                            : HitKind::point,
+            .distance = place.distance,
+            .position =
+                object.to_local.is_identity ? place.point + object.to_world.offset : object.to_world.point(place.point),
+            .normal = {normal.x, normal.y, normal.z},
+            .front_face = dot(normal, direction) <= 0,
+            .vertices = vertices,
+            .vertex_count = corner_count(buffers.topology),
+            .barycentric = {place.weights.x, place.weights.y, place.weights.z},
+            .texcoord = {texcoord(0), texcoord(1)}};
+}
+
+bool MeshShape::is_cutout(std::uint32_t primitive) const { return mesh_.cutouts().find(primitive) != nullptr; }
+
+std::optional<Shape::Alpha> MeshShape::alpha_at(const Object& object, const Hit& hit) const {
+    const Cutout* const cutout = mesh_.cutouts().find(hit.primitive);
+    if (!cutout) return std::nullopt;
+    return Alpha{mesh_.cutouts().alpha(*cutout, hit, object.alpha_factor.value_or(cutout->factor)), cutout->cutoff};
+}
+
+std::size_t MeshShape::memory_usage() const { return traits.bvh == &mesh_.rest() ? 0 : traits.bvh->memory_usage(); }
+
+} // namespace pickray::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "shapes/object.hpp"
+
+namespace pickray::detail {
+
+class MeshData;
+class Pose;
+
+/// A mesh in one pose. All instances at rest share the one in `MeshData`.
+class MeshShape final : public Shape {
+public:
+    /// It refers to all three. `pose` is null unless the mesh is skinned or morphed.
+    MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* pose);
+
+    /// Only the clusters that a query reaches are ever skinned.
+    static SharedShape posed(const MeshData& mesh, Pose pose);
+
+    /// Copies `positions`, which stand for the mesh's own.
+    static Result<SharedShape> with_positions(const MeshData& mesh, const Strided& positions);
+
+    [[nodiscard]] const MeshData& mesh() const { return mesh_; }
+    [[nodiscard]] const Pose* pose() const { return pose_; }
+
+    [[nodiscard]] Affine to_world(const Affine& transform) const override;
+    [[nodiscard]] Box tight_bounds(const Affine& placed) const override;
+    bool raycast(const Object& object, const ShearedRay& ray, HitCollector& collector) const override;
+    [[nodiscard]] Hit make_hit(const Object& object, const Primitive& primitive, const Intersection& place,
+                               const Vec3& normal, const Vec3& direction) const override;
+    [[nodiscard]] bool is_cutout(std::uint32_t primitive) const override;
+    [[nodiscard]] std::optional<Alpha> alpha_at(const Object& object, const Hit& hit) const override;
+    [[nodiscard]] const MeshShape* as_mesh() const override { return this; }
+    [[nodiscard]] std::size_t memory_usage() const override;
+
+private:
+    const MeshData& mesh_;
+    const Pose* pose_;
+};
+
+} // namespace pickray::detail

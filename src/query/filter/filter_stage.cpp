@@ -1,0 +1,64 @@
+#include "query/filter/filter_stage.hpp"
+
+#include "math/errors.hpp"
+
+#include <charconv>
+
+namespace pickray::detail {
+namespace {
+
+std::string mask_text(std::uint64_t mask) {
+    std::array<char, 16> digits{};
+    return "0x" + std::string(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), mask, 16).ptr);
+}
+
+} // namespace
+
+const Plane* FilterStage::clipping_plane(Vec3 point) const {
+    for (const Plane& plane : filter_.clip_planes) {
+        if (!is_size(evaluate(plane, point))) return &plane;
+    }
+    return nullptr;
+}
+
+bool FilterStage::is_cut_out(const Object& object, const Hit& hit) {
+    const std::optional<Shape::Alpha> alpha = object.shape->alpha_at(object, hit);
+    return alpha && alpha->value < alpha->cutoff;
+}
+
+Explanation FilterStage::explain(const Object& object, Reason reason) const {
+    if (reason == Reason::hidden) return {reason, "The object is hidden: it is set to be not visible."};
+    if (reason == Reason::wrong_layer && object.layers == 0) {
+        return {reason, "The object is on no layer, so it is not selectable by any query."};
+    }
+    if (reason == Reason::wrong_layer) {
+        return {reason, text("The object's layers, ", mask_text(object.layers), ", share no bit with the filter's, ",
+                             mask_text(filter_.layers), ".")};
+    }
+    return {reason, text("The filter's accept_object rejects the object, whose user data is ", object.user_data, ".")};
+}
+
+Explanation FilterStage::explain(const Object& object, const Hit& hit) const {
+    const Reason reason = test(object, hit);
+    if (reason == Reason::back_face) return {reason, "sees its back, and the object culls back faces.", hit};
+    if (reason == Reason::front_face) return {reason, "sees its front, and the object culls front faces.", hit};
+    if (reason == Reason::clipped) {
+        const Plane& plane = *clipping_plane(hit.position);
+        const std::string name = text("clip plane ", &plane - filter_.clip_planes.data());
+        if (!is_finite(plane)) return {reason, name + " is not finite, and keeps nothing.", hit};
+        return {reason, text(name, " removes it: a x + b y + c z + d is ", evaluate(plane, hit.position), " there."),
+                hit};
+    }
+    if (reason == Reason::cut_out) {
+        const Shape::Alpha alpha = *object.shape->alpha_at(object, hit);
+        return {reason,
+                text("it is cut out there: alpha ", alpha.value, " is under ", alpha.cutoff, "."),
+                hit,
+                {},
+                alpha.value};
+    }
+    // Also if the callback has changed its mind since the pick.
+    return {Reason::hit_rejected, "the filter's accept_hit rejects that hit.", hit};
+}
+
+} // namespace pickray::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/assert.hpp"
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace pickray::detail {
+
+/// Which primitives of one object are selected, or only whether any is.
+class SelectedPrimitives {
+public:
+    SelectedPrimitives(std::uint32_t primitive_count, bool listed) : count_(primitive_count), listed_(listed) {}
+
+    [[nodiscard]] bool listed() const { return listed_; }
+    [[nodiscard]] bool any() const { return any_; }
+
+    /// Whether no further mark could change the answer.
+    [[nodiscard]] bool complete() const { return any_ && !listed_; }
+
+    /// Whether marking `id` would not change the answer.
+    [[nodiscard]] bool has(std::uint32_t id) const {
+        return any_ && (!listed_ || (words_[id / 64] >> id % 64 & 1) != 0);
+    }
+
+    /// `ids` is not empty.
+    void mark(std::span<const std::uint32_t> ids);
+
+    void mark(std::uint32_t id) {
+        begin_marking();
+        if (listed_) set(id);
+    }
+
+    void mark_all();
+
+    /// Drops what `other`, for the same object, lacks.
+    void keep_common(const SelectedPrimitives& other);
+
+    /// Ascending; empty unless they are listed.
+    [[nodiscard]] std::vector<std::uint32_t> list() const;
+
+private:
+    void begin_marking() {
+        if (listed_ && !any_) words_.resize(count_ / 64 + 1);
+        any_ = true;
+    }
+
+    void set(std::uint32_t id) {
+        PICKRAY_ASSERT(id < count_);
+        words_[id / 64] |= std::uint64_t{1} << id % 64;
+    }
+
+    std::vector<std::uint64_t> words_; ///< A bit for each primitive, from the first mark on.
+    std::uint32_t count_;
+    bool listed_;
+    bool any_ = false;
+};
+
+} // namespace pickray::detail

@@ -1,0 +1,142 @@
+#pragma once
+
+#include "bvh/cluster_bvh.hpp"
+#include "math/ray_space.hpp"
+#include "view/screen.hpp"
+
+#include <pickray/hit.hpp>
+#include <pickray/mesh.hpp>
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace pickray::detail {
+
+class MeshShape;
+struct Object;
+
+/// Takes a ray's hits, in no set order and before any filter.
+class HitCollector {
+public:
+    explicit HitCollector(double limit) : max_distance_(limit) {}
+
+    /// Nothing farther is offered.
+    [[nodiscard]] double max_distance() const { return max_distance_; }
+
+    /// False ends the cast.
+    virtual bool take(const Object& object, const Hit& hit) = 0;
+
+protected:
+    ~HitCollector() = default;
+    void shorten(double distance) { max_distance_ = distance; }
+
+private:
+    double max_distance_;
+};
+
+/// A camera in a shape's own space. It takes the points at which a curved surface may come nearest the cursor.
+class SilhouetteQuery {
+public:
+    /// The planes from this one on cut into a surface. Those before it are the viewport's sides.
+    static constexpr std::size_t first_cutting_plane = 4;
+
+    Projection screen;         ///< Its origin is the cursor.
+    std::vector<Plane> planes; ///< They keep what is drawn.
+    Vec3 eye;                  ///< From a point p, the eye lies along `eye - p * eye_w`.
+    double eye_w = 0;
+    bool draws_front = true;
+    bool draws_back = true;
+
+    virtual void take(Vec3 point, Vec3 outward, bool front) = 0;
+
+protected:
+    ~SilhouetteQuery() = default;
+};
+
+/// Asks whether something is true of any point of a surface, which a shape gives it as flat, convex patches.
+class PatchQuery {
+public:
+    /// For a patch that is part of the surface.
+    virtual bool test(std::span<const Vec3> patch) = 0;
+
+    /// For one that is within `sag * radius` of a curved piece of it. Nothing if smaller patches must tell.
+    virtual std::optional<bool> test_curved(std::span<const Vec3> patch, double sag, double radius) = 0;
+
+protected:
+    ~PatchQuery() = default;
+};
+
+constexpr std::uint32_t corner_count(Topology topology) {
+    return topology == Topology::triangles ? 3 : topology == Topology::lines ? 2 : 1;
+}
+
+/// Geometry in its own space: a mesh in one pose, a sphere, a box or a capsule. Queries know no more of it than this.
+///
+/// Its flat parts are *facets*: triangles, segments or points, whose corners and edges attract snaps. A shape with many
+/// keeps them in a `bvh`. One without is a single primitive, and gives its facets by number.
+class Shape {
+public:
+    struct Traits {
+        Box bounds;
+        const ClusterBvh* bvh = nullptr;
+        Topology topology = Topology::triangles;
+        std::uint32_t primitive_count = 1;
+        std::uint32_t facet_count = 0;
+        std::uint32_t edge_count = 0; ///< How many sides of each facet, from the first on, are edges.
+        bool is_curved = false;
+        bool has_cutouts = false;
+        double extent = max_norm(bounds); ///< No coordinate is larger.
+    };
+
+    struct Alpha {
+        double value;
+        double cutoff;
+    };
+
+    explicit Shape(const Traits& given) : traits(given) {}
+    Shape(const Shape&) = delete;
+    Shape& operator=(const Shape&) = delete;
+    virtual ~Shape() = default;
+
+    /// From the shape's own space to the world, for an object with the caller's `transform`.
+    [[nodiscard]] virtual Affine to_world(const Affine& transform) const = 0;
+
+    /// World-aligned bounds: at once, and as small as they can be.
+    [[nodiscard]] virtual Box quick_bounds(const Affine& placed) const { return placed.bounds(traits.bounds); }
+    [[nodiscard]] virtual Box tight_bounds(const Affine& placed) const { return quick_bounds(placed); }
+
+    /// Offers every hit on `object`, which has this shape. False if the collector ended it.
+    virtual bool raycast(const Object& object, const ShearedRay& ray, HitCollector& collector) const = 0;
+
+    /// The hit at a place with the given normal in world space, looking along `direction`.
+    [[nodiscard]] virtual Hit make_hit(const Object& object, const Primitive& primitive, const Intersection& place,
+                                       const Vec3& normal, const Vec3& direction) const = 0;
+
+    /// Without a `bvh`, a facet comes with its id alone.
+    [[nodiscard]] virtual std::array<Vec3, 3> corners_of(const Primitive& facet) const { return facet.as_double(); }
+
+    /// For a curved shape: offers the nearest point of each silhouette, and of each curve in which a plane cuts it.
+    virtual void find_silhouette(SilhouetteQuery& /*query*/) const {}
+
+    /// For a shape without a `bvh`: whether the query is true of any patch of its surface.
+    virtual bool any_patch(PatchQuery& /*query*/) const { return false; }
+
+    /// For a shape with cut-outs: whether a primitive is in one, and the alpha at a hit, which has none elsewhere.
+    [[nodiscard]] virtual bool is_cutout(std::uint32_t /*primitive*/) const { return false; }
+    [[nodiscard]] virtual std::optional<Alpha> alpha_at(const Object& /*object*/, const Hit& /*hit*/) const {
+        return {};
+    }
+
+    /// For posing and preparing, and never for a query.
+    [[nodiscard]] virtual const MeshShape* as_mesh() const { return nullptr; }
+
+    /// Beyond what its instances share.
+    [[nodiscard]] virtual std::size_t memory_usage() const = 0;
+
+    const Traits traits;
+};
+
+using SharedShape = std::shared_ptr<const Shape>;
+
+} // namespace pickray::detail
