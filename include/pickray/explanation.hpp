@@ -25,6 +25,7 @@ enum class Reason {
     occluded,
     needs_radius, ///< The object is lines or points, which a plain pick never hits.
     missed,
+    bad_tolerance, ///< The radius or the bias is negative or not finite, so that nothing is hit.
 };
 
 /// The enumerator's name, such as "wrong_layer".

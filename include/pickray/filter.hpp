@@ -21,6 +21,9 @@ struct Filter {
     std::function<bool(ObjectId object, std::uint64_t user_data)> accept_object;
     /// A region that sees through things offers each primitive as a hit at its centroid.
     std::function<bool(const Hit& hit)> accept_hit;
+    /// Asked now and then by `select` and the explanations, which can be long. Once it returns true, `select` gives
+    /// nothing and an explanation gives `ErrorCode::cancelled`.
+    std::function<bool()> should_cancel{};
 };
 
 } // namespace pickray

@@ -38,6 +38,8 @@ struct SelectOptions {
     /// List primitives, with `enclosed` and `visible_only` applied to each.
     bool primitives = false;
     double bias = 0; ///< As in `Tolerance`.
+    /// Just what `pick` finds at the region's pixel centres, which is quicker. It implies `visible_only`.
+    bool pixels_only = false;
 };
 
 /// An object that a region selects.

@@ -152,6 +152,9 @@ public:
 
     /// Why `pick` with the same arguments does or does not give the object `id`.
     Result<Explanation> explain(const Camera& camera, Vec2 cursor, ObjectId id, const Filter& filter = {}) const;
+    /// The same for `pick_within`.
+    Result<Explanation> explain_within(const Camera& camera, Vec2 cursor, ObjectId id, const Tolerance& tolerance,
+                                       const Filter& filter = {}) const;
 
 private:
     friend struct detail::Access;

@@ -4,8 +4,10 @@
 #include <pickray/object.hpp>
 #include <pickray/region.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -27,7 +29,7 @@ struct SelectionChange {
 ///
 /// An object is held either whole, with no primitives listed, or by some of its primitives. Naming it whole acts on all
 /// that is held of it. Adding or toggling primitives of an object that is held whole leaves just those primitives, and
-/// subtracting them changes nothing.
+/// subtracting them changes nothing. Adding, subtracting and toggling take time in what is named, not in what is held.
 class PICKRAY_API SelectionSet {
 public:
     /// `items` may be in any order, and repeats count once. An id that names nothing is skipped.
@@ -47,13 +49,26 @@ public:
     [[nodiscard]] bool contains(ObjectId object, std::uint32_t primitive) const;
 
     /// By ascending object id, and valid until the next change. `user_data` is the last given that was not zero.
-    [[nodiscard]] std::span<const Selected> items() const { return items_; }
-    [[nodiscard]] std::vector<ObjectId> objects() const;             ///< Ascending.
-    [[nodiscard]] std::size_t size() const { return items_.size(); } ///< In objects.
-    [[nodiscard]] bool empty() const { return items_.empty(); }
+    [[nodiscard]] std::span<const Selected> items() const;
+    [[nodiscard]] std::vector<ObjectId> objects() const;            ///< Ascending.
+    [[nodiscard]] std::size_t size() const { return held_.size(); } ///< In objects.
+    [[nodiscard]] bool empty() const { return held_.empty(); }
 
 private:
-    std::vector<Selected> items_;
+    // What `items` gives, made when it is first asked for, so that a change takes no time in the size of the set.
+    class PICKRAY_API Listing {
+    public:
+        Listing() = default;
+        Listing(const Listing& /*other*/) noexcept {}
+        Listing(Listing&& other) noexcept : list(other.list.exchange(nullptr)) {}
+        Listing& operator=(Listing other) noexcept;
+        ~Listing();
+
+        mutable std::atomic<const std::vector<Selected>*> list{nullptr};
+    };
+
+    std::map<ObjectId, Selected> held_;
+    Listing listing_;
 };
 
 } // namespace pickray

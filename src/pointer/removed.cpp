@@ -26,8 +26,8 @@ std::vector<PointerEvent> PointerTracker::drop_removed(const Scene& scene) {
 
 SelectionChange SelectionSet::drop_removed(const Scene& scene) {
     std::vector<Selected> removed;
-    for (const Selected& item : items_) {
-        if (!scene.contains(item.object)) removed.push_back({item.object, 0, {}});
+    for (const auto& [object, item] : held_) {
+        if (!scene.contains(object)) removed.push_back({object, 0, {}});
     }
     return removed.empty() ? SelectionChange{} : apply(SelectMode::subtract, removed);
 }

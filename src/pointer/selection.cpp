@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -9,13 +10,6 @@ namespace pickray {
 namespace {
 
 using Primitives = std::vector<std::uint32_t>;
-
-/// What is held of one object: nothing, the whole (an empty list), or some primitives.
-using Share = std::optional<Primitives>;
-
-bool is_whole(const Share& share) { return share && share->empty(); }
-
-Share unless_empty(Primitives primitives) { return primitives.empty() ? Share{} : Share{std::move(primitives)}; }
 
 /// One entry for each object, ascending, with ascending primitives. An object named whole stays whole.
 std::vector<Selected> tidied(std::span<const Selected> items) {
@@ -49,65 +43,84 @@ std::vector<Selected> tidied(std::span<const Selected> items) {
     return result;
 }
 
-/// What `a` has and `b` has not. The whole and a list of primitives have nothing in common.
-Share difference(const Share& a, const Share& b) {
-    if (!a || !b || is_whole(a) != is_whole(b)) return a;
-    Primitives result;
-    std::set_difference(a->begin(), a->end(), b->begin(), b->end(), std::back_inserter(result));
-    return unless_empty(std::move(result));
+/// What became of one object. An entry that is left out is no change; an empty list is the whole object.
+struct Edit {
+    std::optional<Primitives> added;
+    std::optional<Primitives> removed;
+    bool is_held = true;
+};
+
+std::optional<Primitives> unless_empty(Primitives list) {
+    return list.empty() ? std::nullopt : std::optional(std::move(list));
 }
 
-Share combined(SelectMode mode, const Share& held, const Share& given) {
-    if (mode == SelectMode::replace) return given;
-    if (!given) return held;
-    if (!held) return mode == SelectMode::subtract ? Share{} : given;
-    if (is_whole(given)) return mode == SelectMode::add ? given : Share{};
-    if (mode == SelectMode::subtract) return difference(held, given);
-
-    Primitives result;
-    const auto out = std::back_inserter(result);
-    if (mode == SelectMode::add) {
-        std::set_union(held->begin(), held->end(), given->begin(), given->end(), out);
-    } else {
-        std::set_symmetric_difference(held->begin(), held->end(), given->begin(), given->end(), out);
+/// Neither list is empty. Only the stretch of `held` that `given` spans is looked at, unless all is replaced.
+Edit edit_primitives(SelectMode mode, Primitives& held, const Primitives& given) {
+    const bool replaces = mode == SelectMode::replace;
+    const auto first = replaces ? held.begin() : std::lower_bound(held.begin(), held.end(), given.front());
+    const auto last = replaces ? held.end() : std::upper_bound(first, held.end(), given.back());
+    Primitives added;
+    Primitives removed;
+    if (mode != SelectMode::subtract) {
+        std::set_difference(given.begin(), given.end(), first, last, std::back_inserter(added));
     }
-    return unless_empty(std::move(result));
+    if (replaces) {
+        std::set_difference(first, last, given.begin(), given.end(), std::back_inserter(removed));
+    } else if (mode != SelectMode::add) {
+        std::set_intersection(first, last, given.begin(), given.end(), std::back_inserter(removed));
+    }
+    Primitives kept;
+    std::set_difference(first, last, removed.begin(), removed.end(), std::back_inserter(kept));
+    const auto gap = held.insert(held.erase(first, last), kept.size() + added.size(), 0);
+    std::merge(kept.begin(), kept.end(), added.begin(), added.end(), gap);
+    return {unless_empty(std::move(added)), unless_empty(std::move(removed)), !held.empty()};
 }
 
-const Selected* find(const std::vector<Selected>& items, ObjectId object) {
-    const auto found = std::lower_bound(items.begin(), items.end(), object,
-                                        [](const Selected& item, ObjectId id) { return item.object < id; });
-    return found != items.end() && found->object == object ? &*found : nullptr;
+Edit edit_held(SelectMode mode, Primitives& held, const Primitives& given) {
+    if (!held.empty() && !given.empty()) return edit_primitives(mode, held, given);
+    const bool takes_out = mode == SelectMode::subtract || mode == SelectMode::toggle;
+    if (given.empty() && takes_out) return {.removed = std::move(held), .is_held = false};
+    if (mode == SelectMode::subtract || held.empty() == given.empty()) return {};
+    return {given, std::exchange(held, given)};
 }
 
 } // namespace
 
+SelectionSet::Listing& SelectionSet::Listing::operator=(Listing other) noexcept {
+    other.list = list.exchange(other.list);
+    return *this;
+}
+
+SelectionSet::Listing::~Listing() { delete list.load(); }
+
 SelectionChange SelectionSet::apply(SelectMode mode, std::span<const Selected> items) {
     std::vector<Selected> named = tidied(items);
-    std::vector<Selected> result;
+    listing_ = {};
     SelectionChange change;
-    auto old = items_.begin();
-    auto fresh = named.begin();
-    while (old != items_.end() || fresh != named.end()) {
-        const bool old_first = fresh == named.end() || (old != items_.end() && old->object < fresh->object);
-        const ObjectId object = old_first ? old->object : fresh->object;
-        std::uint64_t user_data = 0;
-        const auto take = [&](auto& next, auto end) -> Share {
-            if (next == end || next->object != object) return std::nullopt;
-            if (next->user_data != 0) user_data = next->user_data;
-            return std::move((next++)->primitives);
-        };
-        const auto put = [&](std::vector<Selected>& list, Share share) {
-            if (share) list.push_back({object, user_data, std::move(*share)});
-        };
-
-        const Share before = take(old, items_.end());
-        Share after = combined(mode, before, take(fresh, named.end()));
-        put(change.added, difference(after, before));
-        put(change.removed, difference(before, after));
-        put(result, std::move(after));
+    auto next = held_.begin();
+    const auto drop_until = [&](auto end) {
+        for (; mode == SelectMode::replace && next != end; next = held_.erase(next)) {
+            change.removed.push_back(std::move(next->second));
+        }
+    };
+    for (Selected& item : named) {
+        const auto found = held_.lower_bound(item.object);
+        drop_until(found);
+        next = found;
+        if (found == held_.end() || found->first != item.object) {
+            if (mode == SelectMode::subtract) continue;
+            held_.emplace_hint(found, item.object, item);
+            change.added.push_back(std::move(item));
+            continue;
+        }
+        Selected& entry = (next++)->second;
+        if (item.user_data != 0) entry.user_data = item.user_data;
+        Edit edit = edit_held(mode, entry.primitives, item.primitives);
+        if (edit.added) change.added.push_back({entry.object, entry.user_data, std::move(*edit.added)});
+        if (edit.removed) change.removed.push_back({entry.object, entry.user_data, std::move(*edit.removed)});
+        if (!edit.is_held) held_.erase(found);
     }
-    items_ = std::move(result);
+    drop_until(held_.end());
     return change;
 }
 
@@ -115,19 +128,30 @@ SelectionChange SelectionSet::apply(SelectMode mode, const Selected& item) { ret
 
 SelectionChange SelectionSet::apply(SelectMode mode, ObjectId object) { return apply(mode, Selected{object, 0, {}}); }
 
-SelectionChange SelectionSet::clear() { return {{}, std::exchange(items_, {})}; }
+SelectionChange SelectionSet::clear() { return apply(SelectMode::replace, ObjectId{}); }
 
-bool SelectionSet::contains(ObjectId object) const { return find(items_, object) != nullptr; }
+bool SelectionSet::contains(ObjectId object) const { return held_.contains(object); }
 
 bool SelectionSet::contains(ObjectId object, std::uint32_t primitive) const {
-    const Selected* item = find(items_, object);
-    return item != nullptr && std::binary_search(item->primitives.begin(), item->primitives.end(), primitive);
+    const auto found = held_.find(object);
+    if (found == held_.end()) return false;
+    return std::binary_search(found->second.primitives.begin(), found->second.primitives.end(), primitive);
+}
+
+// Threads that ask at once each make the list, and the first wins.
+std::span<const Selected> SelectionSet::items() const {
+    const std::vector<Selected>* known = listing_.list.load();
+    if (known) return *known;
+    auto made = std::make_unique<std::vector<Selected>>();
+    made->reserve(held_.size());
+    for (const auto& [object, item] : held_) made->push_back(item);
+    return listing_.list.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
 }
 
 std::vector<ObjectId> SelectionSet::objects() const {
     std::vector<ObjectId> result;
-    result.reserve(items_.size());
-    for (const Selected& item : items_) result.push_back(item.object);
+    result.reserve(held_.size());
+    for (const auto& [object, item] : held_) result.push_back(object);
     return result;
 }
 

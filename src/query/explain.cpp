@@ -171,6 +171,7 @@ const char* to_string(Reason reason) {
     case Reason::occluded: return "occluded";
     case Reason::needs_radius: return "needs_radius";
     case Reason::missed: return "missed";
+    case Reason::bad_tolerance: return "bad_tolerance";
     }
     return "unknown";
 }

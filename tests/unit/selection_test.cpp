@@ -70,6 +70,19 @@ TEST(Selection, KeepsUserDataWhenOnlyAnIdIsGiven) {
     EXPECT_EQ(set.apply(subtract, ObjectId{1}).removed.at(0).user_data, 42U);
 }
 
+TEST(Selection, ACopyKeepsItsItemsWhenTheOriginalChanges) {
+    SelectionSet set;
+    set.apply(add, Items{{{2}}, {{1}}});
+    const std::span<const Selected> listed = set.items();
+    const SelectionSet copy = set;
+    SelectionSet moved = std::move(set);
+    EXPECT_EQ(moved.items().data(), listed.data());
+    moved.apply(subtract, moved.items());
+    EXPECT_TRUE(moved.items().empty());
+    moved = copy;
+    EXPECT_EQ(told(moved.items()), told(Items{{{1}}, {{2}}}));
+}
+
 Items random_items(Dice& dice, bool whole_too) {
     Items items(dice.below(5));
     for (Selected& item : items) {
