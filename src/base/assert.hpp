@@ -14,7 +14,7 @@
 #endif
 
 #if !defined(PICKRAY_ASSERTIONS)
-#define PICKRAY_ASSERT(condition) static_cast<void>(sizeof(!(condition)))
+#define PICKRAY_ASSERT(condition) static_cast<void>(noexcept(!(condition)))
 #elif !defined(PICKRAY_ASSERT)
 #define PICKRAY_ASSERT(condition)                                                                                      \
     ((condition) ? void() : ::pickray::detail::assertion_failed(__FILE__, __LINE__, #condition))

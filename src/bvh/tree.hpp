@@ -60,7 +60,7 @@ struct alignas(32) Packet {
 /// A leaf's ref keeps its size in three bits, which leaves 28 for its place.
 inline constexpr std::uint32_t max_primitives = 1U << 28;
 
-constexpr Ref leaf_ref(std::uint32_t place, std::uint32_t size) {
+inline Ref leaf_ref(std::uint32_t place, std::uint32_t size) {
     PICKRAY_ASSERT(place < max_primitives && size >= 1 && size <= width);
     return leaf_bit | place << 3 | (size - 1);
 }

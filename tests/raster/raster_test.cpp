@@ -108,11 +108,12 @@ TEST(Drawn, HorseFromInside) { expect_as_drawn(of_model(load(horse), {.cull = pr
 
 TEST(Drawn, EngineOfInstancedParts) { expect_as_drawn(of_model(load(engine))); }
 
-// The section lays bare faces at which parts touch.
+// The section lays bare faces at which parts touch. They tie in depth, so about 0.1% of the pixels differ in the
+// object.
 TEST(Drawn, EngineInSection) {
     const Staged staged = stage(load(engine), {.cull = pr::Cull::none});
     expect_as_drawn(through_every_lens(staged.objects, staged.scene, section_of(staged.scene.bounds())),
-                    Agreement{0.99, 0.99});
+                    Agreement{0.998, 0.998});
 }
 
 TEST(Drawn, BunnyInSection) {
@@ -180,6 +181,7 @@ Report of_three_posed(Random random, const char* file, std::uint32_t influences)
 
 TEST(Drawn, HorsesWithPosesOfTheirOwn) { expect_as_drawn(of_three_posed(Random(5), horse, 4)); }
 
+// Their triangles are smaller than a pixel, so the snapping of vertices alone puts 0.2% of the pixels on a neighbour.
 TEST(Drawn, BunniesWithPosesOfTheirOwn) {
     expect_as_drawn(of_three_posed(Random(1), bunny, 8), Agreement{0.9998, 0.997});
 }
