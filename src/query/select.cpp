@@ -15,6 +15,7 @@ std::vector<Selected> select_see_through(const RegionQuery& query, const SelectO
     std::vector<Selected> selection;
     RegionTest test(query);
     for_each_candidate(query.filter, query.around, [&](const Object& object) {
+        if (query.cancellation.poll()) return;
         test.set_object(object);
         report(object, select_in_object(test, options), selection);
     });
@@ -26,6 +27,7 @@ std::vector<Selected> select_visible(const RegionQuery& query, const SelectOptio
     std::vector<SelectedPrimitives> enclosed;
     RegionTest test(query);
     for_each_candidate(query.filter, query.around, [&](const Object& object) {
+        if (query.cancellation.poll()) return;
         if (options.enclosed) {
             test.set_object(object);
             enclosed.push_back(select_in_object(test, options));
@@ -33,7 +35,7 @@ std::vector<Selected> select_visible(const RegionQuery& query, const SelectOptio
         const bool wanted = !options.enclosed || enclosed.back().any();
         objects.push_back({&object, nothing_selected(object, options), position_error_of(object), wanted});
     });
-    rasterize(query, objects, options.bias);
+    rasterize(query, objects, options);
 
     std::vector<Selected> selection;
     for (std::size_t index = 0; index < objects.size(); ++index) {
@@ -55,9 +57,12 @@ std::vector<Selected> Scene::select(const Camera& camera, const Region& region, 
     if (!data_ || !is_size(options.bias)) return {};
     const FilterStage stage(*data_, filter);
     if (!std::all_of(stage.clip_planes().begin(), stage.clip_planes().end(), is_valid)) return {};
-    const RegionQuery query(camera, region.outline(), stage);
+    Cancellation cancellation(filter.should_cancel);
+    const RegionQuery query(camera, region.outline(), stage, cancellation);
     if (query.area.bounds().empty()) return {};
-    std::vector<Selected> selection = (options.visible_only ? select_visible : select_see_through)(query, options);
+    std::vector<Selected> selection =
+        (options.visible_only || options.pixels_only ? select_visible : select_see_through)(query, options);
+    if (cancellation.is_cancelled()) return {};
     std::sort(selection.begin(), selection.end(),
               [](const Selected& a, const Selected& b) { return a.object < b.object; });
     return selection;

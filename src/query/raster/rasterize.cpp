@@ -26,12 +26,12 @@ std::size_t leaves_to_expect(std::span<const RasterObject> objects) {
 
 class Tiler {
 public:
-    Tiler(const RegionQuery& query, std::span<RasterObject> objects, double bias)
+    Tiler(const RegionQuery& query, std::span<RasterObject> objects, const SelectOptions& options)
         : query_(query), objects_(objects), wide_(query.area, query.screen.viewport, query.pixel),
-          sampler_(query, objects, bias) {
+          sampler_(query, objects, options) {
         leaves_.reserve(leaves_to_expect(objects));
         RegionTest region(query);
-        for (std::uint32_t number = 0; number < objects.size(); ++number) {
+        for (std::uint32_t number = 0; number < objects.size() && !query.cancellation.poll(16); ++number) {
             region.set_object(*objects[number].object);
             collect_leaves(region, wide_, traversal_, number, leaves_);
         }
@@ -69,7 +69,9 @@ private:
         const std::span<const std::uint32_t> chosen = members(list);
         const auto is_settled = [this](std::uint32_t leaf) { return objects_[leaves_[leaf].owner].is_settled(); };
         const LaneMasks masks = classify(rect);
-        if (masks.outside != 0 || std::all_of(chosen.begin(), chosen.end(), is_settled)) return;
+        if (query_.cancellation.poll(512) || masks.outside != 0 ||
+            std::all_of(chosen.begin(), chosen.end(), is_settled))
+            return;
 
         const Vec2 size = (rect.upper - rect.lower) / query_.pixel;
         const double longest = std::max(size.x, size.y);
@@ -130,9 +132,9 @@ private:
 
 } // namespace
 
-void rasterize(const RegionQuery& query, std::span<RasterObject> objects, double bias) {
+void rasterize(const RegionQuery& query, std::span<RasterObject> objects, const SelectOptions& options) {
     const auto is_wanted = [](const RasterObject& owner) { return owner.wanted; };
-    if (std::any_of(objects.begin(), objects.end(), is_wanted)) Tiler(query, objects, bias).run();
+    if (std::any_of(objects.begin(), objects.end(), is_wanted)) Tiler(query, objects, options).run();
 }
 
 } // namespace pickray::detail

@@ -34,6 +34,6 @@ void collect_leaves(const RegionTest& region, const RegionAreaF& outline, Traver
                     std::vector<ScreenLeaf>& leaves);
 
 /// Marks what shows of each object in the region. They are all that may lie around it.
-void rasterize(const RegionQuery& query, std::span<RasterObject> objects, double bias);
+void rasterize(const RegionQuery& query, std::span<RasterObject> objects, const SelectOptions& options);
 
 } // namespace pickray::detail

@@ -34,8 +34,9 @@ template <class Action> bool any_between(double first, double last, Action actio
 
 } // namespace
 
-TileSampler::TileSampler(const RegionQuery& query, std::span<RasterObject> objects, double bias)
-    : query_(query), objects_(objects), bias_(bias), tile_(query, objects, bias), region_(query) {}
+TileSampler::TileSampler(const RegionQuery& query, std::span<RasterObject> objects, const SelectOptions& options)
+    : query_(query), objects_(objects), bias_(options.bias), pixels_only_(options.pixels_only),
+      tile_(query, objects, options.bias), region_(query) {}
 
 void TileSampler::sample(const Rect& rect, bool inside, std::span<const ScreenLeaf> leaves,
                          std::span<const std::uint32_t> chosen) {
@@ -45,10 +46,12 @@ void TileSampler::sample(const Rect& rect, bool inside, std::span<const ScreenLe
     won_.assign(tile_.setups().size(), 0);
 
     if (!won_.empty()) sample_pixels();
-    for (const Tile::Centroids& centroids : tile_.centroids()) sample_centroids(centroids);
+    if (!pixels_only_)
+        for (const Tile::Centroids& centroids : tile_.centroids()) sample_centroids(centroids);
     for (std::uint32_t setup = 0; setup < won_.size(); ++setup) {
         for (unsigned lanes = won_[setup]; lanes != 0;) mark(primitive_in(setup * width + take_lane(lanes)));
     }
+    if (pixels_only_) return;
     for (const Tile::Deferred& deferred : tile_.deferred()) {
         for (unsigned lanes = deferred.lanes; lanes != 0;) sample_primitive({deferred.leaf, take_lane(lanes)});
     }

@@ -11,7 +11,7 @@ namespace pickray::detail {
 /// pick, against just the few triangles that are left undecided.
 class TileSampler {
 public:
-    TileSampler(const RegionQuery& query, std::span<RasterObject> objects, double bias);
+    TileSampler(const RegionQuery& query, std::span<RasterObject> objects, const SelectOptions& options);
 
     /// As `Tile::fill`. With `inside`, all of the tile and its margin is in the region.
     void sample(const Rect& rect, bool inside, std::span<const ScreenLeaf> leaves,
@@ -53,6 +53,7 @@ private:
     const RegionQuery& query_;
     std::span<RasterObject> objects_;
     double bias_;
+    bool pixels_only_;
 
     Tile tile_;
     RegionTest region_;

@@ -40,8 +40,9 @@ RegionAreaF::RegionAreaF(const RegionArea& source, const Rect& viewport, double 
     for (const RegionArea::Edge& edge : area.edges()) edges.push_back(to_float(edge));
 }
 
-RegionQuery::RegionQuery(const Camera& view, std::span<const Vec2> points, const FilterStage& limits)
-    : camera(view), filter(limits), screen(Projection::of(view)), area(points, screen.viewport),
+RegionQuery::RegionQuery(const Camera& view, std::span<const Vec2> points, const FilterStage& limits,
+                         Cancellation& caller)
+    : camera(view), filter(limits), cancellation(caller), screen(Projection::of(view)), area(points, screen.viewport),
       outline(area, screen.viewport, 0), pixel(1 / view.options().pixel_scale),
       surroundings(expanded(area.bounds(), pixel)), around(screen.frustum(surroundings)),
       visible(screen.frustum(expanded(screen.viewport, area.tolerance() / 2))) {}

@@ -3,6 +3,7 @@
 #include "bvh/kernels.hpp"
 #include "math/polygon.hpp"
 #include "query/filter/filter_stage.hpp"
+#include "query/region/cancellation.hpp"
 #include "query/region/kernels.hpp"
 #include "query/region/selected_primitives.hpp"
 
@@ -15,12 +16,13 @@ namespace pickray::detail {
 
 /// One selection's camera, region and filter.
 struct RegionQuery {
-    RegionQuery(const Camera& view, std::span<const Vec2> points, const FilterStage& limits);
+    RegionQuery(const Camera& view, std::span<const Vec2> points, const FilterStage& limits, Cancellation& caller);
     RegionQuery(const RegionQuery&) = delete;
     RegionQuery& operator=(const RegionQuery&) = delete;
 
     const Camera& camera;
     const FilterStage& filter;
+    Cancellation& cancellation;
     Projection screen;
     RegionArea area;
     RegionAreaF outline;

@@ -103,7 +103,9 @@ public:
     }
 
 private:
-    [[nodiscard]] bool finished() const { return as_a_whole_ ? escaped_ : selected_.complete(); }
+    [[nodiscard]] bool finished() const {
+        return region_.query().cancellation.poll() || (as_a_whole_ ? escaped_ : selected_.complete());
+    }
 
     /// Inside are the lanes to mark and outside those to pass over, if the callback does not say otherwise.
     LaneMasks decide_lanes(const Containment& containment) {
