@@ -16,37 +16,64 @@ inline bool may_touch(const Box& box, std::span<const Plane> planes) {
     });
 }
 
-/// Calls `action(object)` for the objects that pass the filter and may be inside `planes`.
-template <class Action>
-void for_each_candidate(const FilterStage& filter, std::span<const Plane> planes, Action&& action) {
+/// Walks the objects that pass the filter, depth first and lowest key first. The search has
+///
+///     std::optional<double> key_of(const Box& bounds); // of one object or of many; nothing drops them all
+///     bool visit(const Object& object);                // false ends the walk
+///     double limit();                                  // what waits with a higher key is dropped
+///
+/// Returns false if the search ended it.
+template <class Search> bool walk_objects(const FilterStage& filter, Search& search) {
     struct Visitor {
         using Key = double;
 
-        std::span<const Plane> planes;
         const FilterStage& filter;
-        Action& action;
+        Search& search;
 
         ChildMask choose(Ref ref, Key* keys) const {
             const DynamicTree::Node& node = filter.scene().tree().node(ref);
             unsigned lanes = 0;
             for (std::uint32_t lane = 0; lane < node.count; ++lane) {
-                keys[lane] = 0;
-                lanes |= unsigned{may_touch(node.box(lane), planes) && may_touch(node.box(lane), filter.clip_planes())}
-                         << lane;
+                const Box bounds = node.box(lane);
+                const std::optional<double> key = search.key_of(bounds);
+                if (!key || *key > limit() || !may_touch(bounds, filter.clip_planes())) continue;
+                keys[lane] = *key;
+                lanes |= 1U << lane;
             }
             return {lanes, node.children.data()};
         }
 
         [[nodiscard]] bool visit(Ref leaf) const {
             const Object& object = filter.scene().object_at(leaf);
-            if (!object.is_empty() && filter.passes(object)) action(object);
+            return object.is_empty() || !filter.passes(object) || search.visit(object);
+        }
+
+        [[nodiscard]] Key limit() const { return search.limit(); }
+    };
+    Visitor visitor{filter, search};
+    return walk(visitor, filter.scene().tree().root());
+}
+
+/// Calls `action(object)` for the objects that pass the filter and may be inside `planes`.
+template <class Action>
+void for_each_candidate(const FilterStage& filter, std::span<const Plane> planes, Action&& action) {
+    struct Search {
+        std::span<const Plane> planes;
+        Action& action;
+
+        [[nodiscard]] std::optional<double> key_of(const Box& bounds) const {
+            return may_touch(bounds, planes) ? std::optional(0.0) : std::nullopt;
+        }
+
+        [[nodiscard]] bool visit(const Object& object) const {
+            action(object);
             return true;
         }
 
-        static Key limit() { return infinity; }
+        static double limit() { return infinity; }
     };
-    Visitor visitor{planes, filter, action};
-    walk(visitor, filter.scene().tree().root());
+    Search search{planes, action};
+    walk_objects(filter, search);
 }
 
 } // namespace pickray::detail
