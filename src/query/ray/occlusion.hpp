@@ -1,0 +1,38 @@
+#pragma once
+
+#include "query/filter/filter_stage.hpp"
+
+// When a surface hides a point. Both are known only to within the rounding of their own coordinates, so the surface
+// must be in front by more than that.
+namespace pickray::detail {
+
+/// How far rounding may have moved one place on an object. Nothing else of its mesh has a say.
+class PositionError {
+public:
+    /// `hit` is on `object`, and of any kind.
+    PositionError(const Object& object, const Hit& hit);
+
+    /// In world units along the unit vector `normal`, for a place that is `distance` along a camera's ray.
+    [[nodiscard]] double along(Vec3 normal, double distance) const;
+
+    /// No less than `along` for any place on a primitive whose corners are within `bounds`, in the object's own space,
+    /// but for `distance_error`.
+    [[nodiscard]] static double most(const Object& object, const Box& bounds);
+
+    /// What the arithmetic of a ray adds.
+    [[nodiscard]] static double distance_error(double distance) { return 64 * double_roundoff * std::abs(distance); }
+
+private:
+    const Affine& to_world_;
+    Vec3 by_axis_;  ///< In the object's own space.
+    double lever_;  ///< How far the place is from the object's origin, in world units.
+    double always_; ///< The rounding of doubles.
+};
+
+/// Whether `surface`, which a ray of unit `direction` hits on `occluder`, hides a place `distance` along that ray. The
+/// errors are measured across the surface and `bias` along the ray, so a wire on a floor stays visible however flat the
+/// view.
+bool hides(const Object& occluder, const Hit& surface, Vec3 direction, double distance, const PositionError& error,
+           double bias);
+
+} // namespace pickray::detail
