@@ -1,9 +1,11 @@
+option(PICKRAY_PRECOMPILE_HEADERS "Precompile the standard library's and GoogleTest's headers" OFF)
+
 # The settings that every target of this project shares. None of them reaches a user's targets.
 function(pickray_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD_MODE GROUP)
 
-  # With CMAKE_UNITY_BUILD, as in the presets, each folder is compiled as one file. That halves a full build, and it
+  # With CMAKE_UNITY_BUILD, as in CI, each folder is compiled as one file. That halves a full build, and it
   # asks that the files of a folder give their private things different names.
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -12,6 +14,21 @@ function(pickray_configure target)
     cmake_path(GET folder FILENAME group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
   endforeach()
+
+  # Without it, much of a build goes on the same headers. None of them is ours, so an edit rebuilds no more for this.
+  list(LENGTH sources count)
+  if(PICKRAY_PRECOMPILE_HEADERS AND count GREATER 3)
+    set(headers algorithm array chrono cmath functional map memory optional span string unordered_map vector)
+    if(target MATCHES "_tests$")
+      list(APPEND headers gtest/gtest.h random)
+    endif()
+    if(NOT target STREQUAL "pickray")
+      list(APPEND headers filesystem fstream sstream)
+    endif()
+    list(TRANSFORM headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+    target_precompile_headers(${target} PRIVATE ${headers})
+  endif()
+
   if(MSVC)
     target_compile_options(${target} PRIVATE /utf-8 /fp:precise $<$<BOOL:${PICKRAY_STRICT}>:/W4>)
   else()
@@ -24,6 +41,9 @@ function(pickray_configure target)
       if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
         # It warns of overlap inside std::string where there is none.
         target_compile_options(${target} PRIVATE -Wno-restrict)
+        if(NOT CMAKE_UNITY_BUILD) # In small files at -O3, the same false alarm goes by these names too.
+          target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:-Wno-stringop-overflow;-Wno-array-bounds>")
+        endif()
       endif()
     endif()
   endif()

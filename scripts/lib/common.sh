@@ -11,6 +11,10 @@ export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 
 # With paths relative to the checkout, a clone elsewhere finds this one's objects in ccache.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+export CCACHE_SLOPPINESS=pch_defines,time_macros # Or it keeps nothing that uses a precompiled header.
+
+# CI compiles each folder as one file, which is quickest from cold. Elsewhere, editing one file rebuilds one file.
+if [[ ${CI:-} == true ]]; then export PICKRAY_UNITY=ON; fi
 
 # shellcheck source=scripts/lib/packages.sh
 source "$root/scripts/lib/packages.sh"
@@ -56,6 +60,10 @@ configure() (
     for option in "$@"; do
         grep -qsx "$option:BOOL=ON" "$folder/CMakeCache.txt" || arguments+=("-D$option=ON")
     done
+    local unity=OFF precompile=ON
+    if [[ ${PICKRAY_UNITY:-} == ON ]]; then unity=ON precompile=OFF; fi
+    grep -qsx "CMAKE_UNITY_BUILD:BOOL=$unity" "$folder/CMakeCache.txt" ||
+        arguments+=("-DCMAKE_UNITY_BUILD:BOOL=$unity" "-DPICKRAY_PRECOMPILE_HEADERS=$precompile")
     [[ ${#arguments[@]} == 0 && $folder/configured -nt $root/CMakePresets.json ]] && return
     rm -f "$folder/configured"
     unpack_imgui_backends
