@@ -5,6 +5,7 @@
 #include <pickray/cutout.hpp>
 #include <pickray/hit.hpp>
 
+#include <span>
 #include <vector>
 
 namespace pickray::detail {
@@ -16,6 +17,10 @@ public:
 
     /// As a GPU samples the top level, with texel (i, j) centred on ((i + 0.5) / width, (j + 0.5) / height).
     [[nodiscard]] double sample(const Sampler& sampler, Vec2 texcoord) const;
+
+    /// Whether every sample between `texcoords` is surely smaller than `limit`. It reads no more than `most_texels`.
+    [[nodiscard]] bool is_under(double limit, const Sampler& sampler, std::span<const Vec2> texcoords,
+                                double most_texels) const;
 
     [[nodiscard]] std::size_t memory_usage() const { return sizeof(AlphaTexels) + store_.memory_usage(); }
 
@@ -41,6 +46,8 @@ public:
 
     /// By ascending `first`, each with its `count`.
     [[nodiscard]] const std::vector<Cutout>& ranges() const { return ranges_; }
+
+    [[nodiscard]] const Attribute& vertex_alpha() const { return vertex_alpha_; }
 
     /// The range that holds `triangle`, or null if it is solid.
     [[nodiscard]] const Cutout* find(std::uint32_t triangle) const;

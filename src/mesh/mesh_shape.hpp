@@ -29,6 +29,9 @@ public:
                                const Vec3& normal, const Vec3& direction) const override;
     [[nodiscard]] bool is_cutout(std::uint32_t primitive) const override;
     [[nodiscard]] std::optional<Alpha> alpha_at(const Object& object, const Hit& hit) const override;
+    [[nodiscard]] bool is_faded(const Object& object) const override;
+    [[nodiscard]] Coverage coverage(const Object& object, std::uint32_t primitive, std::span<const Vec3> places,
+                                    double most_texels) const override;
     [[nodiscard]] const MeshShape* as_mesh() const override { return this; }
     [[nodiscard]] std::size_t memory_usage() const override;
 

@@ -94,6 +94,9 @@ public:
         double cutoff;
     };
 
+    /// What cut-outs leave of an area: surely nothing, perhaps something, or what only a callback can tell.
+    enum class Coverage { none, some, unknown };
+
     explicit Shape(const Traits& given) : traits(given) {}
     Shape(const Shape&) = delete;
     Shape& operator=(const Shape&) = delete;
@@ -126,6 +129,14 @@ public:
     [[nodiscard]] virtual bool is_cutout(std::uint32_t /*primitive*/) const { return false; }
     [[nodiscard]] virtual std::optional<Alpha> alpha_at(const Object& /*object*/, const Hit& /*hit*/) const {
         return {};
+    }
+
+    /// For a shape with cut-outs: whether all of it is surely cut out, and what is left of a primitive between the
+    /// weights in `places`, as far as reading `most_texels` can tell.
+    [[nodiscard]] virtual bool is_faded(const Object& /*object*/) const { return false; }
+    [[nodiscard]] virtual Coverage coverage(const Object& /*object*/, std::uint32_t /*primitive*/,
+                                            std::span<const Vec3> /*places*/, double /*most_texels*/) const {
+        return Coverage::some;
     }
 
     /// For posing and preparing, and never for a query.
