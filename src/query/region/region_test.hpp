@@ -2,8 +2,8 @@
 
 #include "bvh/kernels.hpp"
 #include "math/polygon.hpp"
+#include "query/filter/cancellation.hpp"
 #include "query/filter/filter_stage.hpp"
-#include "query/region/cancellation.hpp"
 #include "query/region/kernels.hpp"
 #include "query/region/selected_primitives.hpp"
 
