@@ -1,6 +1,6 @@
 #include "math/errors.hpp"
 #include "query/filter/broad_phase.hpp"
-#include "query/proximity/best_hit.hpp"
+#include "query/proximity/proximity.hpp"
 #include "query/ray/raycast.hpp"
 
 #include <pickray/scene.hpp>
@@ -10,63 +10,138 @@ namespace {
 
 /// Such as "triangle 3 at (0, 1, 2)".
 std::string place_text(const Hit& hit) {
-    return text(hit.vertex_count == 0 ? "its surface" : text("triangle ", hit.primitive), " at ", hit.position);
+    const char* const name = hit.kind == HitKind::point ? "point " : hit.kind == HitKind::line ? "line " : "triangle ";
+    return text(hit.vertex_count == 0 ? "its surface" : text(name, hit.primitive), " at ", hit.position);
 }
+
+std::string object_text(const Hit& hit) { return text("the object with user data ", hit.user_data); }
 
 std::string pixels_text(double pixels) {
     const double rounded = pixels < 0.01 ? pixels : std::round(pixels * 100) / 100;
     return text(rounded, rounded == 1 ? " pixel" : " pixels");
 }
 
+/// Which of the rules of `pick_within` puts `picked` before `own`.
+const char* ranking_text(const Hit& own, const Hit& picked) {
+    if (picked.kind != own.kind) return "points come before lines, and lines before surfaces";
+    if (quantized(picked.pixel_distance) != quantized(own.pixel_distance)) return "it is nearer the cursor";
+    return picked.distance < own.distance ? "it is as near the cursor, and nearer the camera"
+                                          : "it is exactly as near, and has the lower id";
+}
+
 class Explainer {
 public:
-    Explainer(const Camera& camera, Vec2 cursor, const Object& object, const FilterStage& filter)
-        : camera_(camera), cursor_(cursor), object_(object), filter_(filter), ray_(camera.ray_at(cursor)) {}
+    Explainer(const Camera& camera, Vec2 cursor, const Object& object, const Tolerance& tolerance,
+              const FilterStage& filter, Cancellation& cancellation)
+        : camera_(camera), cursor_(cursor), object_(object), tolerance_(tolerance), filter_(filter),
+          cancellation_(cancellation) {}
 
     [[nodiscard]] Explanation run() const {
         if (const Reason reason = filter_.test(object_); reason != Reason::picked)
             return filter_.explain(object_, reason);
+        if (!is_size(tolerance_.radius)) return bad_tolerance("radius", tolerance_.radius);
+        if (!is_size(tolerance_.bias)) return bad_tolerance("bias", tolerance_.bias);
+        if (std::optional<Explanation> bad_plane = filter_.explain_bad_plane()) {
+            const std::vector<Hit> hits =
+                camera_.contains(cursor_) ? unfiltered_hits(object_, ray_) : std::vector<Hit>{};
+            if (!hits.empty()) bad_plane->hit = hits.front();
+            return *std::move(bad_plane);
+        }
         if (!camera_.contains(cursor_)) return outside_viewport();
 
-        const std::optional<Hit> picked = nearest_hit(filter_, ray_);
-        if (picked && picked->object == object_.id) {
-            return {
-                Reason::picked,
-                text("The object is picked: ", place_text(*picked), ", ", picked->distance, " from the near plane."),
-                picked};
+        const std::optional<Hit> picked = has_radius()
+                                              ? pick_near(query_within(tolerance_.radius, filter_), tolerance_.bias)
+                                              : nearest_hit(filter_, ray_);
+        if (picked && picked->object == object_.id) return is_picked(*picked);
+        if (picked) {
+            const std::optional<Hit> own = has_radius()
+                                               ? nearest_on(query_within(tolerance_.radius, filter_), object_)
+                                               : first_passing(filter_, object_, unfiltered_hits(object_, ray_));
+            if (own) return beaten(*own, *picked);
         }
+        return offers_nothing();
+    }
+
+private:
+    [[nodiscard]] bool has_radius() const { return tolerance_.radius > 0; }
+
+    [[nodiscard]] ProximityQuery query_within(double radius, const FilterStage& filter) const {
+        ProximityQuery query(camera_, cursor_, radius, filter);
+        query.cancellation = &cancellation_;
+        return query;
+    }
+
+    [[nodiscard]] static Explanation bad_tolerance(const char* member, double value) {
+        return {Reason::bad_tolerance, text("Nothing can be hit: the tolerance's ", member, " is ",
+                                            std::isfinite(value) ? "negative" : "not finite", " (", value, ").")};
+    }
+
+    [[nodiscard]] static Explanation is_picked(const Hit& hit) {
+        const std::string beside =
+            hit.pixel_distance > 0 ? pixels_text(hit.pixel_distance) + " from the cursor and " : "";
+        return {Reason::picked,
+                text("The object is picked: ", place_text(hit), ", ", beside, hit.distance, " from the near plane."),
+                hit};
+    }
+
+    /// Nothing of the object that passes the filter is under the cursor, or within the radius.
+    [[nodiscard]] Explanation offers_nothing() const {
         const std::vector<Hit> hits = unfiltered_hits(object_, {ray_.origin, ray_.direction});
-        if (!hits.empty() && hits.front().distance <= ray_.max_distance) {
-            const std::optional<Hit> own = first_passing(filter_, object_, hits);
-            return own && picked && own->distance <= ray_.max_distance ? occluded(*own, *picked)
-                                                                       : rejected(hits.front());
-        }
+        if (!hits.empty() && hits.front().distance <= ray_.max_distance) return rejected(hits.front());
+        if (const std::optional<Hit> hit = rejected_within_radius()) return rejected(*hit);
         if (!hits.empty()) return ray_.max_distance < 0 ? too_near(hits.front()) : too_far(hits.front());
         if (const std::optional<Hit> hit = hit_before_near_plane()) return too_near(*hit);
         return beside();
     }
 
-private:
+    /// The nearest place that the radius would reach but for the filter, culling and cut-outs.
+    [[nodiscard]] std::optional<Hit> rejected_within_radius() const {
+        if (!has_radius()) return std::nullopt;
+        const Filter no_rules;
+        const FilterStage everything(filter_.scene(), no_rules);
+        ProximityQuery query = query_within(tolerance_.radius, everything);
+        query.ignores_cutouts = true;
+        Object two_sided = object_;
+        two_sided.cull = Cull::none;
+        const std::optional<Hit> hit = nearest_on(query, two_sided);
+        return hit && !filter_.passes(object_, *hit) ? hit : std::nullopt;
+    }
+
     [[nodiscard]] Explanation outside_viewport() const {
         const Rect viewport = Projection::of(camera_).viewport;
         return {Reason::outside_viewport, text("The cursor ", cursor_, " is outside the viewport, which runs from ",
                                                viewport.lower, " up to ", viewport.upper, " in cursor units.")};
     }
 
+    /// `own` would be picked if the object were alone.
+    [[nodiscard]] Explanation beaten(const Hit& own, const Hit& picked) const {
+        const auto is_under = [](const Hit& hit) { return hit.kind == HitKind::surface && hit.pixel_distance == 0; };
+        if (is_under(own) && is_under(picked)) return occluded(own, picked);
+        const std::string start = text("The object is within the radius, with ", place_text(own), ", but ");
+        const std::string winner = text(place_text(picked), " of ", object_text(picked), " is picked");
+        const std::optional<Hit> cover =
+            nearest_occluder(query_within(tolerance_.radius, filter_), object_, own, tolerance_.bias);
+        return {Reason::occluded,
+                cover ? text(start, "that is ", own.distance - cover->distance, " behind ", object_text(*cover),
+                             ". Instead, ", winner, ".")
+                      : text(start, "it is outranked: ", winner, ", since ", ranking_text(own, picked), "."),
+                own, picked};
+    }
+
     [[nodiscard]] static Explanation occluded(const Hit& own, const Hit& picked) {
-        const std::string other = text("the object with user data ", picked.user_data);
         const double gap = own.distance - picked.distance;
         return {Reason::occluded,
-                gap > 0 ? text("The object is under the cursor, but ", gap, " behind ", other, ", which is hit at ",
-                               picked.position, ".")
-                        : text("The object is under the cursor, but exactly as far away as ", other,
+                gap > 0 ? text("The object is under the cursor, but ", gap, " behind ", object_text(picked),
+                               ", which is hit at ", picked.position, ".")
+                        : text("The object is under the cursor, but exactly as far away as ", object_text(picked),
                                ", which has the lower id."),
                 own, picked};
     }
 
     [[nodiscard]] Explanation rejected(const Hit& hit) const {
         Explanation result = filter_.explain(object_, hit);
-        result.message = "The cursor is over " + place_text(hit) + ", but " + result.message;
+        const std::string where = hit.pixel_distance > 0 ? pixels_text(hit.pixel_distance) + " from " : "over ";
+        result.message = "The cursor is " + where + place_text(hit) + ", but " + result.message;
         return result;
     }
 
@@ -96,20 +171,21 @@ private:
 
     /// The ray meets no surface of the object.
     [[nodiscard]] Explanation beside() const {
-        const ProximityQuery query(camera_, cursor_, infinity, filter_);
+        const ProximityQuery query = query_within(infinity, filter_);
         const std::optional<Hit> nearest = nearest_on(query, object_);
         Explanation result{.hit = nearest};
         if (nearest) result.pixel_distance = nearest->pixel_distance;
 
-        if (object_.topology() != Topology::triangles) {
+        if (object_.topology() != Topology::triangles && !has_radius()) {
             result.reason = Reason::needs_radius;
             result.message = text("The object is ", object_.topology() == Topology::lines ? "lines" : "points",
                                   ", which only a pick with a radius hits. ",
                                   nearest ? text("It is ", pixels_text(nearest->pixel_distance), " from the cursor.")
                                           : "None of it is in view.");
         } else if (nearest) {
+            const std::string radius = has_radius() ? ", and the radius is " + pixels_text(tolerance_.radius) : "";
             result.message =
-                text("The cursor misses the object by ", pixels_text(nearest->pixel_distance), ". Nearest is ",
+                text("The cursor misses the object by ", pixels_text(nearest->pixel_distance), radius, ". Nearest is ",
                      place_text(*nearest), ", under ", cursor_ + project(query.screen, nearest->position), ".");
         } else {
             return out_of_view(query);
@@ -145,8 +221,10 @@ private:
     const Camera& camera_;
     Vec2 cursor_;
     const Object& object_;
+    Tolerance tolerance_;
     const FilterStage& filter_;
-    Ray ray_;
+    Cancellation& cancellation_;
+    Ray ray_ = camera_.ray_at(cursor_);
 };
 
 } // namespace
@@ -177,9 +255,20 @@ const char* to_string(Reason reason) {
 }
 
 Result<Explanation> Scene::explain(const Camera& camera, Vec2 cursor, ObjectId id, const Filter& filter) const {
+    return explain_within(camera, cursor, id, {}, filter);
+}
+
+Result<Explanation> Scene::explain_within(const Camera& camera, Vec2 cursor, ObjectId id, const Tolerance& tolerance,
+                                          const Filter& filter) const {
     const detail::Object* const object = detail::find(data_, id);
     if (!object) return detail::unknown_object(id);
-    return detail::Explainer(camera, cursor, *object, {*data_, filter}).run();
+    detail::Cancellation cancellation(filter.should_cancel);
+    if (!cancellation.poll()) {
+        Explanation result =
+            detail::Explainer(camera, cursor, *object, tolerance, {*data_, filter}, cancellation).run();
+        if (!cancellation.is_cancelled()) return result;
+    }
+    return Error{ErrorCode::cancelled, "the explanation was cancelled"};
 }
 
 } // namespace pickray

@@ -1,6 +1,7 @@
 #include "unit/nearby_support.hpp"
 
 #include <set>
+#include <utility>
 
 namespace pickray::unit {
 namespace {
@@ -11,6 +12,13 @@ protected:
     Explanation why(Reason reason, const char* words, Vec2 cursor = {480, 380},
                     const Camera& camera = flat_camera()) const {
         Explanation result = *scene.explain(camera, cursor, id, filter);
+        EXPECT_STREQ(to_string(result.reason), to_string(reason)) << result.message;
+        EXPECT_NE(result.message.find(words), std::string::npos) << result.message;
+        return result;
+    }
+
+    Explanation why_within(Reason reason, const char* words, Vec2 cursor, const Tolerance& tolerance = {8}) const {
+        Explanation result = *scene.explain_within(flat_camera(), cursor, id, tolerance, filter);
         EXPECT_STREQ(to_string(result.reason), to_string(reason)) << result.message;
         EXPECT_NE(result.message.find(words), std::string::npos) << result.message;
         return result;
@@ -106,6 +114,76 @@ TEST_F(Explain, SaysThatLinesNeedARadius) {
     EXPECT_FALSE(why(Reason::needs_radius, "None of it is in view").pixel_distance);
 }
 
+TEST_F(Explain, NamesABadClipPlaneWhereverTheCursorIs) {
+    for (const Plane bad : {Plane{{0, not_a_number, 0}, 1}, Plane{{0, 1, 0}, endless}}) {
+        filter.clip_planes = {{{1, 0, 0}, -9}, bad};
+        for (const Vec2 cursor : {Vec2{480, 380}, Vec2{10, 10}, Vec2{-5, 10}}) {
+            why(Reason::clipped, "clip plane 1 is not finite", cursor);
+            why_within(Reason::clipped, "clip plane 1 is not finite", cursor);
+        }
+    }
+}
+
+TEST_F(Explain, NamesTheBadMemberOfATolerance) {
+    why_within(Reason::bad_tolerance, "radius is negative (-1)", {480, 380}, {-1});
+    why_within(Reason::bad_tolerance, "radius is not finite", {10, 10}, {endless});
+    why_within(Reason::bad_tolerance, "bias is negative (-0.5)", {480, 380}, {0, -0.5});
+    why_within(Reason::bad_tolerance, "bias is not finite", {480, 380}, {4, not_a_number});
+}
+
+TEST_F(Explain, TellsWhatARadiusReachesAndMisses) {
+    why_within(Reason::picked, "(1, 0.2, -5), 3 pixels from the cursor", {503, 380});
+    EXPECT_NEAR(why_within(Reason::missed, "by 20 pixels, and the radius is 8", {520, 380}).pixel_distance.value(), 20,
+                1e-9);
+    id = *scene.add(soup_of({{-2, 0, -2}, {-1, 0, -2}}, Topology::lines));
+    why_within(Reason::picked, "line 0 at (-1.5, 0, -2)", {250, 403});
+    why_within(Reason::missed, "by 30 pixels", {250, 430});
+    why_within(Reason::needs_radius, "3 pixels", {250, 403}, {0});
+    move_to(-2000);
+    why_within(Reason::past_far_plane, "whole object", {250, 403});
+}
+
+TEST_F(Explain, NamesWhatRejectsThePlaceThatARadiusReaches) {
+    EXPECT_EQ(why_within(Reason::cut_out, "3 pixels from triangle 1 at (0, 0.2, -5)", {397, 380}).alpha, 0.1);
+    filter.accept_hit = [](const Hit&) { return false; };
+    why_within(Reason::hit_rejected, "accept_hit", {503, 380});
+    *scene.set_cull(id, Cull::front);
+    why_within(Reason::front_face, "culls front faces", {503, 380});
+    id = *scene.add(soup_of({{-2, 0, -2}}, Topology::points));
+    filter = {.clip_planes = {{{1, 0, 0}, 0}}};
+    why_within(Reason::clipped, "point 0 at (-2, 0, -2), but clip plane 0", {203, 400});
+}
+
+TEST_F(Explain, TellsWhatIsOutrankedFromWhatIsHidden) {
+    const ObjectId dot = *scene.add(soup_of({{0.8125F, 0.25F, -4}}, Topology::points), {.user_data = 42});
+    EXPECT_EQ(why_within(Reason::occluded, "points come before", {480, 380}).occluder.value().object, dot);
+    *scene.set_transform(dot, translation({0, 0, -3}));
+    const ObjectId wall = std::exchange(id, dot);
+    EXPECT_EQ(why_within(Reason::occluded, "2 behind the object with user data 7", {480, 380}).occluder.value().object,
+              wall);
+    why_within(Reason::picked, "point 0", {480, 380}, {8, 2.5});
+    id = *scene.add(square(), spanning({1.05, 0}, {2, 1}, -1));
+    why_within(Reason::occluded, "it is nearer the cursor", {501, 350});
+}
+
+TEST_F(Explain, StopsSoonAfterItIsCancelled) {
+    filter.should_cancel = [] { return true; };
+    EXPECT_EQ(scene.explain(flat_camera(), {480, 380}, id, filter).error().code, ErrorCode::cancelled);
+    EXPECT_TRUE(scene.pick_within(flat_camera(), {503, 380}, {8}, filter)) << "a pick is never cancelled";
+
+    *scene.set_transform(id, spanning({-12, -3}, {3, 3}, -5).transform);
+    int asked = 0;
+    filter.accept_hit = [&asked](const Hit&) { return ++asked < 0; };
+    filter.should_cancel = [&asked] { return asked >= 100; };
+    for (const double radius : {0, 500}) {
+        asked = 0;
+        const Result<Explanation> result = scene.explain_within(flat_camera(), {750, 400}, id, {radius}, filter);
+        ASSERT_FALSE(result);
+        EXPECT_EQ(result.error().code, ErrorCode::cancelled);
+        EXPECT_LT(asked, 2000);
+    }
+}
+
 TEST_F(Explain, RefusesAnIdThatNamesNothing) {
     *scene.remove(id);
     EXPECT_FALSE(scene.explain(flat_camera(), {1, 1}, id));
@@ -114,8 +192,8 @@ TEST_F(Explain, RefusesAnIdThatNamesNothing) {
 
 TEST(Reason, EachHasANameOfItsOwn) {
     std::set<std::string> names;
-    for (int i = 0; i <= static_cast<int>(Reason::missed); ++i) names.insert(to_string(static_cast<Reason>(i)));
-    EXPECT_EQ(names.size(), 15U);
+    for (int i = 0; i <= static_cast<int>(Reason::bad_tolerance); ++i) names.insert(to_string(static_cast<Reason>(i)));
+    EXPECT_EQ(names.size(), 16U);
     EXPECT_EQ(names.count("unknown"), 0U);
     EXPECT_STREQ(to_string(Reason::wrong_layer), "wrong_layer");
 }

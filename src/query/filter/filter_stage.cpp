@@ -38,6 +38,15 @@ Explanation FilterStage::explain(const Object& object, Reason reason) const {
     return {reason, text("The filter's accept_object rejects the object, whose user data is ", object.user_data, ".")};
 }
 
+std::optional<Explanation> FilterStage::explain_bad_plane() const {
+    for (std::size_t i = 0; i < clip_planes().size(); ++i) {
+        if (is_finite(clip_planes()[i])) continue;
+        return Explanation{Reason::clipped,
+                           text("Nothing can be hit: clip plane ", i, " is not finite, and keeps nothing.")};
+    }
+    return std::nullopt;
+}
+
 Explanation FilterStage::explain(const Object& object, const Hit& hit) const {
     const Reason reason = test(object, hit);
     if (reason == Reason::back_face) return {reason, "sees its back, and the object culls back faces.", hit};
@@ -45,7 +54,6 @@ Explanation FilterStage::explain(const Object& object, const Hit& hit) const {
     if (reason == Reason::clipped) {
         const Plane& plane = *clipping_plane(hit.position);
         const std::string name = text("clip plane ", &plane - filter_.clip_planes.data());
-        if (!is_finite(plane)) return {reason, name + " is not finite, and keeps nothing.", hit};
         return {reason, text(name, " removes it: a x + b y + c z + d is ", evaluate(plane, hit.position), " there."),
                 hit};
     }

@@ -53,6 +53,9 @@ public:
     [[nodiscard]] Explanation explain(const Object& object, Reason reason) const;
     [[nodiscard]] Explanation explain(const Object& object, const Hit& hit) const;
 
+    /// Names the first clip plane that is not finite, if there is one.
+    [[nodiscard]] std::optional<Explanation> explain_bad_plane() const;
+
     // The same rules, for queries that settle whole areas at once.
 
     /// The clip rules, in world space. One that is not finite keeps nothing.

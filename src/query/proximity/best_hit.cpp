@@ -67,7 +67,8 @@ void BestHit::march(const Projection& screen, const ScreenSegment& segment, cons
     const auto attempt_at = [&](double share) { return attempt(segment.point(share)); };
     for (const double end : {0.0, 1.0}) {
         double last = segment.nearest();
-        while (last != end && length(project(screen, segment.point(last))) <= radius_ + pixel_epsilon) {
+        while (last != end && !query_.is_cancelled() &&
+               length(project(screen, segment.point(last))) <= radius_ + pixel_epsilon) {
             const double share = std::clamp(end, last - stride, last + stride);
             if (const std::optional<Hit> hit = attempt_at(share)) {
                 offer(bisect(*hit, share, last, attempt_at));
@@ -92,7 +93,7 @@ void BestHit::search_grid(const Rect& bounds, const Attempt<Vec2>& attempt) {
     outwards(up(area.lower.y), -up(-area.upper.y), [&](int row) {
         outwards(up(area.lower.x), -up(-area.upper.x), [&](int column) {
             const Vec2 cell{column, row};
-            if (dot(cell, cell) >= least) return false;
+            if (dot(cell, cell) >= least || query_.is_cancelled()) return false;
             const std::optional<Hit> hit = attempt(cell * step);
             if (!hit) return true;
             found = hit;

@@ -86,7 +86,4 @@ void find_features(BestHit& best, std::span<const Object* const> objects, const 
 /// Offers the nearest point of a curved surface that the filter leaves nothing of under the cursor.
 void find_silhouette(BestHit& best, const Object& object);
 
-/// The point of one object, which passes the filter, that is nearest the cursor, whether or not something hides it.
-std::optional<Hit> nearest_on(const ProximityQuery& query, const Object& object);
-
 } // namespace pickray::detail

@@ -122,7 +122,7 @@ bool Facet::is_undrawn(Vec3 place) const {
 std::optional<Hit> Facet::hit(Feature feature, Vec3 place) const {
     std::optional<Hit> hit = plain_hit(place);
     // The clip planes have cut the outline already, and asking them again would lose what lies on them.
-    if (!hit || !query_.filter.passes(object_, *hit, material_rules)) return std::nullopt;
+    if (!hit || !(query_.ignores_cutouts || query_.filter.passes(object_, *hit, material_rules))) return std::nullopt;
     narrow_to(feature, *hit);
     return hit;
 }

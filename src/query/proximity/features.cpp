@@ -83,7 +83,7 @@ void find_features(BestHit& best, std::span<const Object* const> objects, const 
 
         const std::span<const Candidate> candidates = batch.in_order();
         for (const Candidate& candidate : candidates) {
-            if (candidate.pixels > best.radius()) return;
+            if (candidate.pixels > best.radius() || best.query().is_cancelled(4)) return;
             test_candidate(best, candidate, wanted);
         }
         done = batch.radius();

@@ -1,3 +1,5 @@
+#include "query/proximity/proximity.hpp"
+
 #include "query/filter/broad_phase.hpp"
 #include "query/proximity/best_hit.hpp"
 #include "query/ray/raycast.hpp"
@@ -34,6 +36,22 @@ std::optional<Hit> nearest_surface(const ProximityQuery& query, std::span<const 
     return best.best();
 }
 
+std::optional<Hit> snap_near(const ProximityQuery& query, const SnapOptions& options) {
+    const std::vector<const Object*> objects = objects_near(query);
+    OcclusionTest occlusion(query, objects, options.bias);
+    std::optional<Hit> hit = best_feature(query, &occlusion, objects, {HitKind::vertex});
+    if (!hit && options.midpoints)
+        hit = best_feature(query, &occlusion, objects, {HitKind::midpoint, options.crease_angle});
+    if (!hit) hit = best_feature(query, &occlusion, objects, {HitKind::edge, options.crease_angle});
+    return hit ? hit : nearest_hit(query.filter, query.ray_at({}));
+}
+
+std::optional<Hit> under_cursor(const ProximityQuery& query, const Object& object) {
+    return first_passing(query.filter, object, unfiltered_hits(object, query.ray_at({})));
+}
+
+} // namespace
+
 std::optional<Hit> pick_near(const ProximityQuery& query, double bias) {
     const std::vector<const Object*> objects = objects_near(query);
     OcclusionTest occlusion(query, objects, bias);
@@ -52,21 +70,9 @@ std::optional<Hit> pick_near(const ProximityQuery& query, double bias) {
     return cover;
 }
 
-std::optional<Hit> snap_near(const ProximityQuery& query, const SnapOptions& options) {
-    const std::vector<const Object*> objects = objects_near(query);
-    OcclusionTest occlusion(query, objects, options.bias);
-    std::optional<Hit> hit = best_feature(query, &occlusion, objects, {HitKind::vertex});
-    if (!hit && options.midpoints)
-        hit = best_feature(query, &occlusion, objects, {HitKind::midpoint, options.crease_angle});
-    if (!hit) hit = best_feature(query, &occlusion, objects, {HitKind::edge, options.crease_angle});
-    return hit ? hit : nearest_hit(query.filter, query.ray_at({}));
+std::optional<Hit> nearest_occluder(const ProximityQuery& query, const Object& owner, const Hit& hit, double bias) {
+    return OcclusionTest(query, {}, bias).occluder(owner, hit.position);
 }
-
-std::optional<Hit> under_cursor(const ProximityQuery& query, const Object& object) {
-    return first_passing(query.filter, object, unfiltered_hits(object, query.ray_at({})));
-}
-
-} // namespace
 
 std::optional<Hit> nearest_on(const ProximityQuery& query, const Object& object) {
     if (object.is_empty()) return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/filter/cancellation.hpp"
 #include "query/filter/filter_stage.hpp"
 #include "view/screen.hpp"
 
@@ -21,6 +22,13 @@ struct ProximityQuery {
     double step;       ///< Samples this far apart, in a row or a grid, miss nothing that is a pixel across.
     /// They keep what is drawn: the viewport's four sides, then `cutting_planes`.
     std::vector<Plane> planes;
+
+    // These are for the explanations.
+    Cancellation* cancellation = nullptr;
+    bool ignores_cutouts = false;
+
+    /// Counts work, as `Cancellation::poll` does. Once it is true, the query's answer is of no account.
+    [[nodiscard]] bool is_cancelled(std::size_t steps = 1) const { return cancellation && cancellation->poll(steps); }
 
     /// The near, far and clip planes.
     [[nodiscard]] std::span<const Plane> cutting_planes() const { return std::span(planes).subspan(4); }
