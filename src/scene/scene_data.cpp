@@ -65,6 +65,7 @@ Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
     tree_.insert(slot, *box);
     objects_[slot] = std::move(object);
     ++size_;
+    ++counts_[static_cast<std::size_t>(objects_[slot].topology())];
     return objects_[slot].id;
 }
 
@@ -72,6 +73,7 @@ void SceneData::remove(Object& object) {
     const std::uint32_t slot = slot_of(object.id);
     PICKRAY_ASSERT(find(object.id) == &object);
     tree_.erase(slot);
+    --counts_[static_cast<std::size_t>(object.topology())];
     object.shape.reset();
     // A slot that has run out of generations is retired, so that no id ever comes back.
     if ((object.id.value & last_generation) != last_generation) objects_.give_back(slot);

@@ -43,6 +43,7 @@ public:
         return objects_[leaf & ~leaf_bit];
     }
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t count_of(Topology topology) const { return counts_[static_cast<std::size_t>(topology)]; }
 
     /// By ascending id.
     template <class Action> void for_each(Action&& action) const {
@@ -69,6 +70,7 @@ private:
     Pool<Object> objects_;
     DynamicTree tree_;
     std::size_t size_ = 0;
+    std::array<std::size_t, 3> counts_{}; ///< Of the objects of each topology, which no pose changes.
     mutable std::atomic<int> queries_{0};
 };
 

@@ -73,7 +73,8 @@ private:
     std::array<Slab, 3> slabs_;
 };
 
-/// False if the collector ended it.
+} // namespace
+
 bool cast(const FilterStage& filter, const Ray& ray, HitCollector& collector) {
     const SceneData& scene = filter.scene();
     const std::optional<Vec3> along = unit_direction(ray);
@@ -86,6 +87,8 @@ bool cast(const FilterStage& filter, const Ray& ray, HitCollector& collector) {
     SceneCast visitor(sheared, filter, collector);
     return walk(visitor, root);
 }
+
+namespace {
 
 /// GCC clears all of an `optional` that is initialised with a constant, which costs a ray some percent.
 std::optional<Hit> no_hit() { return std::nullopt; }

@@ -24,6 +24,9 @@ private:
     Keep keep_;
 };
 
+/// Offers the collector the hits on the objects that pass the filter. False if the collector ended it.
+bool cast(const FilterStage& filter, const Ray& ray, HitCollector& collector);
+
 std::optional<Hit> nearest_hit(const FilterStage& filter, const Ray& ray);
 std::vector<Hit> all_hits(const FilterStage& filter, const Ray& ray);
 
