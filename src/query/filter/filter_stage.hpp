@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/scene_data.hpp"
+#include "simd/masked_traps.hpp"
 
 #include <pickray/explanation.hpp>
 #include <pickray/filter.hpp>
@@ -80,6 +81,7 @@ private:
     [[nodiscard]] const Plane* clipping_plane(Vec3 point) const;
     [[nodiscard]] static bool is_cut_out(const Object& object, const Hit& hit);
 
+    MaskedTraps traps_;
     const SceneData& scene_;
     const Filter& filter_;
 };
