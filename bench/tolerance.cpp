@@ -1,4 +1,4 @@
-// Radius picks and snaps, against the loop that an editor without a tree would run.
+// Radius picks and snaps, against the loop that an editor without a tree would run, and on scenes that invite a stall.
 #include "support/harness.hpp"
 #include "support/models.hpp"
 
@@ -135,7 +135,95 @@ void measure_points(Report& report, const Model& cloud) {
     subject.measure(report, "Radius pick, " + cloud.name + ", behind a wall", Subject::Query::pick, Subject::Aim::over);
 }
 
+/// The mean time of a query along a short stroke from the middle of the viewport.
+template <class Query> double stroke_seconds(const pr::Camera& camera, const Query& query) {
+    std::vector<pr::Vec2> cursors;
+    for (int i = 0; i < 8; ++i)
+        cursors.push_back({camera.viewport().width / 2 + 7.3 * i, camera.viewport().height / 2 + 3.1 * i});
+    return seconds_each(cursors, [&](pr::Vec2 cursor) { benchmark::DoNotOptimize(query(cursor)); });
+}
+
+/// Compares a query on two scenes, of which the first is the harder.
+template <class Query>
+void compare(Report& report, const std::string& work, const std::string& against, const pr::Scene& hard,
+             const pr::Scene& easy, double goal, const Query& query) {
+    const pr::Camera camera = camera_for({{-1, -1, -1}, {1, 1, 1}});
+    const auto time_on = [&](const pr::Scene& scene) {
+        return stroke_seconds(camera, [&](pr::Vec2 cursor) { return query(scene, camera, cursor); });
+    };
+    report.within(work, against,
+                  race(
+                      5, [&] { return time_on(hard); }, [&] { return time_on(easy); }),
+                  goal);
+}
+
+pr::Scene prepared(pr::Scene scene) {
+    scene.prepare();
+    return scene;
+}
+
+/// Copies of a mesh, each scaled by `scale` and moved by up to `spread` along each axis.
+pr::Scene scattered(const Model& model, int count, double spread, double scale) {
+    const pr::Mesh mesh = *pr::Mesh::create(model.desc());
+    std::mt19937_64 random(3);
+    std::uniform_real_distribution<double> shift(-spread, spread);
+    pr::Scene scene;
+    for (int i = 0; i < count; ++i) {
+        const pr::Vec3 place{shift(random), shift(random), shift(random)};
+        *scene.add(mesh, {.transform = pr::translation(place) * pr::scaling({scale, scale, scale})});
+    }
+    return prepared(std::move(scene));
+}
+
+/// Points or short lines, well inside a closed mesh.
+pr::Scene buried(const Model& shell, pr::Topology topology, std::size_t vertices) {
+    std::mt19937_64 random(4);
+    std::uniform_real_distribution<double> coordinate(-0.3, 0.3);
+    std::vector<Float3> positions;
+    while (positions.size() < vertices) {
+        const pr::Vec3 start{coordinate(random), coordinate(random), coordinate(random)};
+        positions.push_back(narrow(start));
+        positions.push_back(narrow(start + pr::Vec3{coordinate(random), coordinate(random), coordinate(random)} * 0.2));
+    }
+    pr::Scene scene = scene_of(shell.desc());
+    *scene.add(*pr::Mesh::create({.positions = pr::strided(positions), .topology = topology}));
+    return prepared(std::move(scene));
+}
+
+void measure_cliffs(Report& report) {
+    const auto snap_within = [](double pixels) {
+        return [pixels](const pr::Scene& scene, const pr::Camera& camera, pr::Vec2 cursor) {
+            return scene.snap(camera, cursor, {.radius = pixels}).has_value();
+        };
+    };
+    const auto wide_pick = [](const pr::Scene& scene, const pr::Camera& camera, pr::Vec2 cursor) {
+        return scene.pick_within(camera, cursor, {64}).has_value();
+    };
+    const Model small = globe(32);
+    compare(report, "Snap, 10,000 piled objects", "1,000", scattered(small, 10'000, 0.02, 1),
+            scattered(small, 1'000, 0.02, 1), 20, snap_within(radius));
+    compare(report, "Snap, 10,000 coincident objects", "1,000", scattered(small, 10'000, 0, 1),
+            scattered(small, 1'000, 0, 1), 20, snap_within(radius));
+    compare(report, "Snap within 200 pixels, 1M objects", "100,000", scattered(small, 1'000'000, 1, 0.003),
+            scattered(small, 100'000, 1, 0.003), 10, snap_within(200));
+
+    const Model shell = globe(1'000'000);
+    compare(report, "Pick within 64 pixels, 2M points in 1M triangles", "200,000",
+            buried(shell, pr::Topology::points, 2'000'000), buried(shell, pr::Topology::points, 200'000), 3, wide_pick);
+    compare(report, "Pick within 64 pixels, 200,000 lines in 1M triangles", "20,000",
+            buried(shell, pr::Topology::lines, 400'000), buried(shell, pr::Topology::lines, 40'000), 3, wide_pick);
+
+    Model with_far = shell;
+    for (const Float3& corner : {Float3{3e7F, 0, 0}, Float3{3e7F, 4, 0}, Float3{3e7F, 0, 4}}) {
+        with_far.indices.push_back(static_cast<std::uint32_t>(with_far.positions.size()));
+        with_far.positions.push_back(corner);
+    }
+    compare(report, "Snap, 1M triangles and one 3e7 away", "Without that one", prepared(scene_of(with_far.desc())),
+            prepared(scene_of(shell.desc())), 2, snap_within(radius));
+}
+
 void tolerance(Report& report) {
+    measure_cliffs(report);
     {
         const Model model = globe(10'000'000);
         Subject subject(model, pr::Topology::triangles);

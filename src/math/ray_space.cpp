@@ -73,8 +73,10 @@ std::optional<Intersection> edge_point(const std::array<Vec3, 3>& corners, const
         std::swap(i, j);
     }
     const Vec3 edge = sheared[j] - sheared[i];
-    const double along = -(sheared[i].x * edge.x + sheared[i].y * edge.y) / (edge.x * edge.x + edge.y * edge.y);
-    if (!(along >= 0 && along <= 1)) return std::nullopt;
+    const double reached = -(sheared[i].x * edge.x + sheared[i].y * edge.y);
+    const double squared = edge.x * edge.x + edge.y * edge.y;
+    if (!(squared > 0 && reached >= 0 && reached <= squared)) return std::nullopt;
+    const double along = reached / squared;
     Intersection intersection{sheared[i].z + edge.z * along, corners[i] + (corners[j] - corners[i]) * along, {}};
     intersection.weights[i] = 1 - along;
     intersection.weights[j] = along;
@@ -201,8 +203,8 @@ namespace pickray {
 std::optional<FlatHit> intersect(const Ray& ray, const Plane& plane) {
     const std::optional<Ray> line = detail::unit_ray(ray);
     const std::optional<Vec3> normal = detail::unit(plane.normal);
-    if (!line || !normal) return std::nullopt;
-    // A ray along the plane, or an offset that is not finite, gives a distance that is not finite.
+    if (!line || !normal || dot(plane.normal, line->direction) == 0) return std::nullopt;
+    // An offset that is not finite, gives a distance that is not finite.
     const double distance = -detail::evaluate(plane, line->origin) / dot(plane.normal, line->direction);
     if (!detail::is_size(distance) || distance > line->max_distance) return std::nullopt;
     return FlatHit{std::abs(distance), line->origin + line->direction * distance, *normal, {}};

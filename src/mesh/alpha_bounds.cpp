@@ -30,16 +30,21 @@ bool AlphaTexels::is_under(double limit, const Sampler& sampler, std::span<const
             high = std::max(high, std::floor(at + 0.75 + alpha_rounding * terms));
         }
         if (wrap == Wrap::clamp) return Vec2{std::clamp(low, 0.0, size - 1), std::clamp(high, 0.0, size - 1)};
-        return high - low < 2 * size ? Vec2{low, high} : Vec2{0, size - 1};
+        return high - low < size ? Vec2{low, high} : Vec2{0, size - 1};
     };
     const Vec2 columns = range(&sampler.transform[0], width_, sampler.wrap_u);
     const Vec2 rows = range(&sampler.transform[3], height_, sampler.wrap_v);
     const Vec2 counts{columns.y - columns.x + 1, rows.y - rows.x + 1};
     if (!(counts.x * counts.y <= most_texels)) return false;
+    const bool wraps = columns.x < 0 || columns.y >= width_ || rows.x < 0 || rows.y >= height_;
+    const std::size_t first =
+        wraps ? 0 : static_cast<std::size_t>(rows.x) * row_length_ + static_cast<std::size_t>(columns.x);
     for (std::size_t row = 0; row < static_cast<std::size_t>(counts.y); ++row) {
         for (std::size_t column = 0; column < static_cast<std::size_t>(counts.x); ++column) {
-            const Vec2 at{columns.x + static_cast<double>(column), rows.x + static_cast<double>(row)};
-            if (!(std::abs(texel(sampler, at.x, at.y)) < limit)) return false;
+            const double alpha =
+                wraps ? texel(sampler, columns.x + static_cast<double>(column), rows.x + static_cast<double>(row))
+                      : texels_.real(first + row * row_length_ + column, 0);
+            if (!(std::abs(alpha) < limit)) return false;
         }
     }
     return true;

@@ -8,6 +8,10 @@
 namespace pickray::detail {
 namespace {
 
+/// Asking a callback about every pixel of a large object takes seconds, so samples this many times as far from the
+/// cursor as from each other first tell whether it leaves anything.
+constexpr int coarse_parts = 16;
+
 /// Such as "triangle 3 at (0, 1, 2)".
 std::string place_text(const Hit& hit) {
     const char* const name = hit.kind == HitKind::point ? "point " : hit.kind == HitKind::line ? "line " : "triangle ";
@@ -64,6 +68,11 @@ public:
 
 private:
     [[nodiscard]] bool has_radius() const { return tolerance_.radius > 0; }
+
+    [[nodiscard]] const char* primitives_text() const {
+        if (object_.topology() == Topology::triangles) return "triangles";
+        return object_.topology() == Topology::lines ? "lines" : "points";
+    }
 
     [[nodiscard]] ProximityQuery query_within(double radius, const FilterStage& filter) const {
         ProximityQuery query(camera_, cursor_, radius, filter);
@@ -171,15 +180,20 @@ private:
 
     /// The ray meets no surface of the object.
     [[nodiscard]] Explanation beside() const {
-        const ProximityQuery query = query_within(infinity, filter_);
-        const std::optional<Hit> nearest = nearest_on(query, object_);
+        ProximityQuery query = query_within(infinity, filter_);
+        query.coarseness = 1.0 / coarse_parts;
+        std::optional<Hit> nearest = nearest_on(query, object_);
+        if (nearest && query.was_coarse) {
+            nearest = nearest_on(query_within(nearest->pixel_distance + 1, filter_), object_);
+            if (!nearest) nearest = nearest_on(query_within(infinity, filter_), object_);
+            query.was_coarse = false;
+        }
         Explanation result{.hit = nearest};
         if (nearest) result.pixel_distance = nearest->pixel_distance;
 
         if (object_.topology() != Topology::triangles && !has_radius()) {
             result.reason = Reason::needs_radius;
-            result.message = text("The object is ", object_.topology() == Topology::lines ? "lines" : "points",
-                                  ", which only a pick with a radius hits. ",
+            result.message = text("The object is ", primitives_text(), ", which only a pick with a radius hits. ",
                                   nearest ? text("It is ", pixels_text(nearest->pixel_distance), " from the cursor.")
                                           : "None of it is in view.");
         } else if (nearest) {
@@ -188,13 +202,17 @@ private:
                 text("The cursor misses the object by ", pixels_text(nearest->pixel_distance), radius, ". Nearest is ",
                      place_text(*nearest), ", under ", cursor_ + project(query.screen, nearest->position), ".");
         } else {
-            return out_of_view(query);
+            result = out_of_view(query);
+        }
+        if (query.was_coarse) {
+            result.message += text(" A callback decides, and was asked only at samples: a part narrower than 1/",
+                                   coarse_parts, " of its distance from the cursor may be overlooked.");
         }
         return result;
     }
 
     [[nodiscard]] Explanation out_of_view(const ProximityQuery& query) const {
-        if (object_.is_empty()) return {Reason::missed, "The object's mesh has no triangles."};
+        if (object_.is_empty()) return {Reason::missed, text("The object's mesh has no ", primitives_text(), ".")};
         const Box bounds = object_.quick_bounds();
         const std::string whole = text("The whole object, around ", bounds.center(), ", is ");
         const auto is_outside = [&bounds](const Plane& plane) { return !may_touch(bounds, {&plane, 1}); };
@@ -214,6 +232,10 @@ private:
             return {Reason::missed, text("None of the object is in view. Its middle, ", bounds.center(), ", is under ",
                                          *center, ", outside the viewport.")};
         }
+        if (query.is_faded(object_))
+            return {
+                Reason::missed,
+                "The cursor misses the object, and none of it is drawn: its alpha is under the cut-off everywhere."};
         return {Reason::missed, "The cursor misses the object, and none of it is drawn: it is edge-on, flattened, "
                                 "culled, cut out, clipped or rejected by the filter."};
     }

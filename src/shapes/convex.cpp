@@ -15,6 +15,7 @@ struct LocalLine {
 std::optional<LocalLine> local_line(const Affine& to_ray) {
     const double x_size = max_norm(to_ray.rows[0]);
     const double y_size = max_norm(to_ray.rows[1]);
+    if (x_size == 0 || y_size == 0) return std::nullopt;
     const Vec3 x = to_ray.rows[0] / x_size;
     const Vec3 y = to_ray.rows[1] / y_size;
     const Vec3 along = cross(x, y);

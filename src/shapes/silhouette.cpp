@@ -41,8 +41,9 @@ struct Sinusoid {
 std::vector<std::pair<double, double>> arcs_within(const std::vector<Sinusoid>& sinusoids) {
     std::vector<double> breaks{0, full_turn};
     for (const Sinusoid& sinusoid : sinusoids) {
-        const double share = -sinusoid.mean / std::hypot(sinusoid.cosine, sinusoid.sine);
-        if (!(std::abs(share) <= 1)) continue;
+        const double amplitude = std::hypot(sinusoid.cosine, sinusoid.sine);
+        if (!(amplitude > 0 && std::abs(sinusoid.mean) <= amplitude)) continue;
+        const double share = -sinusoid.mean / amplitude;
         for (const double sign : {-1.0, 1.0}) {
             breaks.push_back(
                 std::fmod(std::atan2(sinusoid.sine, sinusoid.cosine) + sign * std::acos(share) + full_turn, full_turn));
@@ -87,9 +88,8 @@ template <class Function> double lowest(double from, double to, const Function& 
 /// The circle in which `plane` cuts the unit sphere.
 std::optional<Ellipse> circle_in(const Plane& plane) {
     const std::optional<Vec3> axis = unit(plane.normal);
-    if (!axis) return std::nullopt;
+    if (!axis || !(std::abs(plane.offset) <= dot(plane.normal, *axis))) return std::nullopt;
     const double height = -plane.offset / dot(plane.normal, *axis);
-    if (!(std::abs(height) <= 1)) return std::nullopt;
     const Vec3 u = perpendicular(*axis) * std::sqrt(1 - height * height);
     return Ellipse{*axis * height, u, cross(*axis, u)};
 }

@@ -12,6 +12,7 @@ std::optional<Chord> sphere_chord(const Sphere& sphere, Vec3 origin, Vec3 direct
         if (nearest != Vec3{}) return std::nullopt;
         return Chord{middle, middle, -direction, direction};
     }
+    if (max_norm(nearest) > sphere.radius) return std::nullopt;
     const Vec3 offset = nearest / sphere.radius;
     const double half_squared = 1 - dot(offset, offset);
     if (!(half_squared >= 0)) return std::nullopt;

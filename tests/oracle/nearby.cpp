@@ -65,26 +65,76 @@ std::vector<Piece> pieces_of(const Object& object) {
     return pieces;
 }
 
-// Whether a side of a mesh's triangle is a boundary or a crease.
-Truth is_sharp(const Piece& piece, std::uint32_t side, double angle) {
+// How far a point that is in a triangle's plane is inside it; negative outside.
+double depth_in(const Piece& piece, Point point) {
+    const Point normal = outer(piece.corners[1] - piece.corners[0], piece.corners[2] - piece.corners[0]);
+    double least = infinity;
+    for (std::uint32_t k = 0; k < 3; ++k) {
+        const Point inward = unit(outer(normal, piece.corners[(k + 1) % 3] - piece.corners[k]));
+        least = std::min(least, inner(inward, point - piece.corners[k]));
+    }
+    return least;
+}
+
+// The length of which a few float steps are forgiven on a primitive or shape. The rest of a mesh has no say.
+double size_of(const Object& object, std::uint32_t primitive) {
+    const Affine transform = Affine::from(object.desc.transform);
+    const Geometry* const geometry = object.geometry();
+    if (!geometry) {
+        const pr::Box box = local_bounds(object.form);
+        return transform.stretch() * (norm(box.lower) + norm(box.upper));
+    }
+    double size = 0;
+    for (std::uint32_t i = 0; i < geometry->corner_count(); ++i) {
+        const PosedVertex posed = pose_vertex(*geometry, object.pose, geometry->vertex(primitive, i));
+        size = std::max(size, transform.stretch() * (norm(posed.position) + posed.blur / float_step));
+    }
+    return size;
+}
+
+// Whether a side of a mesh's triangle is a boundary or a crease at `point`.
+Truth is_sharp(const Piece& piece, std::uint32_t side, Point point, double angle) {
     const auto same = [](Point a, Point b) { return norm(a - b) == 0; };
+    const Point from = piece.corners[side];
+    const Point along = unit(piece.corners[(side + 1) % 3] - from);
+    const Point outward = unit(outer(along, outer(along, piece.corners[(side + 2) % 3] - from)));
+    const double near = 32 * float_step * size_of(*piece.object, piece.primitive);
+    // Neighbours are those in the mesh's own space, and flattening lays others on top of them.
+    const Affine transform = Affine::from(piece.object->desc.transform);
+    const bool is_flattened = std::abs(transform.determinant()) < 1e-12 * std::pow(transform.stretch(), 3);
     Truth sharp = Truth::no;
     bool alone = true;
+    bool touched = false;
     for (const Piece& other : pieces_of(*piece.object)) {
+        if (other.primitive == piece.primitive) continue;
+        bool shares_side = false;
         for (std::uint32_t k = 0; k < 3; ++k) {
             const auto has = [&](std::uint32_t i, std::uint32_t j) {
                 return same(piece.corners[(side + i) % 3], other.corners[(k + j) % 3]);
             };
             const bool wound_alike = has(0, 1) && has(1, 0);
             if (!(wound_alike || (has(0, 0) && has(1, 1)))) continue;
-            if (other.primitive == piece.primitive) continue;
             const double turn =
                 std::acos(std::clamp(inner(piece.normal, other.normal) * (wound_alike ? 1 : -1), -1.0, 1.0));
+            shares_side = true;
             alone = false;
-            sharp = std::max(sharp, std::isnan(turn) || has(2, 2) ? Truth::perhaps : above_zero(turn - angle, 0.02));
+            // A fold right back may be the copy that makes a surface two-sided.
+            sharp = std::max(sharp, !(turn < 3.12) ? Truth::perhaps : above_zero(turn - angle, 0.02));
         }
+        // At a T-junction, the neighbour is whatever lies just past the side.
+        const double height = std::abs(inner(other.normal, point - other.corners[0]));
+        if (shares_side || !(height <= near && std::abs(inner(other.normal, along)) < 0.01) ||
+            !(depth_in(other, point) >= -near)) {
+            continue;
+        }
+        const bool carries_on =
+            !is_flattened && height < near / 1024 && norm(outer(other.normal, piece.normal)) < 1e-9 &&
+            depth_in(other, point + outward * (8 * near)) > 2 * near && depth_in(other, point) > -near / 1024;
+        alone = alone && !carries_on;
+        touched = touched || !carries_on;
     }
-    return alone ? Truth::yes : sharp;
+    if (sharp == Truth::yes) return sharp;
+    return touched ? Truth::perhaps : alone ? Truth::yes : sharp;
 }
 
 class Judge {
@@ -177,16 +227,15 @@ private:
         return around[0] == around[1] && around[1] == around[2] ? around[0] : Truth::perhaps;
     }
 
-    // The length of which a few float steps are forgiven.
-    [[nodiscard]] static double size_of(const Object& object) {
+    // In any direction, a place is forgiven a part of a float step of its distance from the eye or its own origin.
+    [[nodiscard]] static double forgiven(const Object& object, Point point, const pr::Ray& ray) {
         const Affine transform = Affine::from(object.desc.transform);
-        const pr::Box box = local_bounds(object.form);
-        double size = transform.stretch() * (norm(box.lower) + norm(box.upper));
-        for (const Point vertex : object.vertices) size = std::max(size, norm(vertex - transform.origin));
-        return size;
+        // A shape has an origin of its own, and so has a pose.
+        if (!object.geometry() || !object.pose.palette.empty()) return 0;
+        return 0.1 * float_step * std::min(norm(point - transform.origin), norm(point - ray.origin));
     }
 
-    [[nodiscard]] Truth is_unhidden(const Object& owner, Point point) const {
+    [[nodiscard]] Truth is_unhidden(const Object& owner, std::uint32_t primitive, Point point) const {
         if (only_) return Truth::yes;
         const pr::Ray ray = ray_at(q_.camera, *cursor_at(q_.camera, point));
         Truth truth = Truth::yes;
@@ -194,18 +243,19 @@ private:
             const Object& other = q_.world.object(crossing.hit.object);
             const double gap = inner(point - ray.origin, ray.direction) - crossing.hit.distance - q_.options.bias;
             const double depth = gap * std::abs(inner(crossing.hit.normal, ray.direction));
-            const double step = float_step * (size_of(owner) + size_of(other));
-            if (depth > 0.1 * step) truth = Truth::perhaps;
+            const double step = float_step * (size_of(owner, primitive) + size_of(other, crossing.hit.primitive));
+            const double rounding = 1e-6 * step + 16 * double_step * norm(point);
+            if (depth > forgiven(owner, point, ray) + forgiven(other, point, ray) + rounding) truth = Truth::perhaps;
             if (crossing.sure && depth > 32 * step + crossing.distance_slack + 4 * blur_at(owner, point))
                 return Truth::no;
         }
         return truth;
     }
 
-    [[nodiscard]] Truth attracts(const Piece& piece, std::uint32_t side) const {
+    [[nodiscard]] Truth attracts(const Piece& piece, std::uint32_t side, Point weights) const {
         if (side == piece.diagonal) return Truth::no;
         if (!q_.options.crease_angle || piece.count < 3 || !piece.object->geometry()) return Truth::yes;
-        return is_sharp(piece, side, *q_.options.crease_angle);
+        return is_sharp(piece, side, piece.at(weights), *q_.options.crease_angle);
     }
 
     // Whether the answer may be what it says it is.
@@ -222,7 +272,7 @@ private:
         const double blur = blur_at(object, hit.position) + 1e-9 * norm(Point(hit.position) - ray.origin);
         if (std::abs(inner(Point(hit.position) - ray.origin, ray.direction) - hit.distance) > blur)
             return "the wrong distance";
-        if (is_unhidden(object, hit.position) == Truth::no) return "hidden";
+        if (is_unhidden(object, hit.primitive, hit.position) == Truth::no) return "hidden";
         return object.geometry() ? judge_on_mesh(object) : judge_on_shape(object, {ray.origin, ray.direction, blur});
     }
 
@@ -246,7 +296,7 @@ private:
             if (!matches) continue;
             if (std::min({weights.x, weights.y, weights.z}) < 0) return "a negative weight";
             if (norm(piece.at(weights) - hit.position) > blur_at(object, hit.position)) return "off its primitive";
-            if (hit.vertex_count == 2 && attracts(piece, first) == Truth::no) return "a smooth edge";
+            if (hit.vertex_count == 2 && attracts(piece, first, weights) == Truth::no) return "a smooth edge";
             return is_drawn(piece, weights) == Truth::no ? "not drawn" : "";
         }
         return "vertices that are not its primitive's";
@@ -280,7 +330,8 @@ private:
     }
 
     [[nodiscard]] bool surely_shows(const Piece& piece, Point weights) const {
-        return is_drawn(piece, weights) == Truth::yes && is_unhidden(*piece.object, piece.at(weights)) == Truth::yes;
+        return is_drawn(piece, weights) == Truth::yes &&
+               is_unhidden(*piece.object, piece.primitive, piece.at(weights)) == Truth::yes;
     }
 
     [[nodiscard]] bool is_nearer(const Piece& piece, Point weights, double limit) const {
@@ -311,7 +362,10 @@ private:
         const Point from{a->x, a->y, 0};
         const Point cursor{q_.cursor.x, q_.cursor.y, 0};
         const Point foot = nearest_on_segment(cursor, from, {b->x, b->y, 0});
-        if (norm(foot - cursor) >= limit || attracts(piece, side) != Truth::yes) return false;
+        if (norm(foot - cursor) >= limit) return false;
+        const auto counts = [&](Point weights) {
+            return attracts(piece, side, weights) == Truth::yes && surely_shows(piece, weights);
+        };
 
         const auto weights_at = [&](double pixels) {
             std::array<Point, 2> part = *ends;
@@ -322,13 +376,13 @@ private:
             return part[0];
         };
         const double start = norm(foot - from);
-        if (is_nearer(piece, weights_at(start), limit) && surely_shows(piece, weights_at(start))) return true;
+        if (is_nearer(piece, weights_at(start), limit) && counts(weights_at(start))) return true;
         int run = 0;
         for (int i = -static_cast<int>(4 * limit); i <= 4 * limit && run < 8; ++i) {
             const double pixels = start + 0.25 * i;
             if (pixels < 0 || pixels > apart(*a, *b)) continue;
             const Point weights = weights_at(pixels);
-            run = is_nearer(piece, weights, limit - 1) && surely_shows(piece, weights) ? run + 1 : 0;
+            run = is_nearer(piece, weights, limit - 1) && counts(weights) ? run + 1 : 0;
         }
         return run == 8;
     }
@@ -343,7 +397,7 @@ private:
                 const Point weights =
                     of_corners ? corner_weights(i) : (corner_weights(i) + corner_weights(i + 1)) * 0.5;
                 if (is_nearer(piece, weights, limit) && surely_shows(piece, weights) &&
-                    (of_corners || attracts(piece, i) == Truth::yes))
+                    (of_corners || attracts(piece, i, weights) == Truth::yes))
                     return true;
             } else if (side_is_better(piece, i, limit)) {
                 return true;

@@ -3,6 +3,8 @@
 #include "oracle/nearby.hpp"
 #include "oracle/view.hpp"
 
+#include <pickray/projection.hpp>
+
 #include <map>
 #include <set>
 
@@ -52,6 +54,11 @@ std::optional<pr::Hit> pick_within(const Question& q) {
     return unanimous(q.world, [&](const pr::Scene& scene) {
         return scene.pick_within(q.camera, q.cursor, {q.options.radius, q.options.bias}, q.filter);
     });
+}
+
+std::optional<pr::Hit> snap(const Question& q) {
+    return unanimous(q.world,
+                     [&](const pr::Scene& scene) { return scene.snap(q.camera, q.cursor, q.options, q.filter); });
 }
 
 /// Counts the hits beside the cursor, so that a test cannot pass for want of them.
@@ -112,8 +119,7 @@ TEST(Nearby, EachObjectsBestAgreesWithTheOracle) {
 TEST(Nearby, SnapsAgreeWithTheOracle) {
     Census census;
     for_questions(80, mixed, [&](const Question& q) {
-        const std::optional<pr::Hit> hit = unanimous(
-            q.world, [&](const pr::Scene& scene) { return scene.snap(q.camera, q.cursor, q.options, q.filter); });
+        const std::optional<pr::Hit> hit = snap(q);
         EXPECT_EQ(oracle::judge_snap(q, hit), "");
         census.count(hit);
     });
@@ -126,10 +132,147 @@ TEST(Nearby, LargeMeshesAnswerAlikeColdAndPrepared) {
     Census census;
     for_questions(4, large, [&](const Question& q) {
         census.count(pick_within(q));
-        census.count(unanimous(
-            q.world, [&](const pr::Scene& scene) { return scene.snap(q.camera, q.cursor, q.options, q.filter); }));
+        census.count(snap(q));
     });
     census.expect({HitKind::vertex});
+}
+
+/// 400 x 400, looking at the origin from about four units away.
+pr::Camera camera_from(Point direction) {
+    constexpr pr::DepthRange depth = pr::DepthRange::zero_to_one;
+    const pr::Mat4 view = *pr::look_at((direction * 4).vec3(), {}, oracle::perpendicular(direction).vec3());
+    return *pr::Camera::create(view, *pr::perspective({.fov_y = 0.8}, depth), {0, 0, 400, 400}, depth);
+}
+
+TEST(Nearby, AFarPartOfAMeshChangesNoAnswer) {
+    std::size_t turn = 0;
+    Census census;
+    for_seeds(12, [&](Random& random) {
+        oracle::Geometry globe = oracle::ball(random, 8, 0.1);
+        World plain;
+        plain.add(oracle::share(globe));
+        oracle::Geometry far = oracle::terrain(random, 1);
+        oracle::transform(far, oracle::shifted(random.direction() * random.magnitude(1e5, 1e9)) * oracle::scaled(64));
+        oracle::append(globe, far);
+        World world(some_ways(turn++));
+        world.add(oracle::share(globe));
+        for (int i = 0; i < 20; ++i) {
+            const pr::Camera camera = camera_from(random.direction());
+            Question q{world, camera, {random.between(80, 320), random.between(80, 320)}, {}, {.radius = 10}};
+            if (random.chance(0.5)) q.options.crease_angle = random.between(0, 0.5);
+            const std::optional<pr::Hit> hit = snap(q);
+            census.count(hit);
+            EXPECT_EQ(oracle::judge_snap(q, hit), "");
+            EXPECT_TRUE(oracle::identical(hit, plain.scene().snap(camera, q.cursor, q.options)));
+            EXPECT_TRUE(oracle::identical(pick_within(q), plain.scene().pick_within(camera, q.cursor, {10})));
+            EXPECT_TRUE(
+                oracle::identical(world.scene().pick_all(camera, q.cursor), plain.scene().pick_all(camera, q.cursor)));
+        }
+    });
+    census.expect({HitKind::vertex, HitKind::edge});
+}
+
+/// Tiles a rectangle of the plane z = 0 by cutting it at random, which leaves T-junctions all over.
+void tile(Random& random, pr::Vec2 lower, pr::Vec2 upper, int cuts, oracle::Geometry& tiles) {
+    if (cuts == 0) {
+        for (const int i : {0, 1, 3, 0, 3, 2})
+            tiles.positions.push_back(Point{(i & 1 ? upper : lower).x, (i & 2 ? upper : lower).y, 0}.floats());
+        return;
+    }
+    const auto axis = cuts % 2 == 0 ? &pr::Vec2::x : &pr::Vec2::y;
+    pr::Vec2 end = upper;
+    pr::Vec2 start = lower;
+    start.*axis = end.*axis = std::lerp(lower.*axis, upper.*axis, random.between(0.2, 0.8));
+    tile(random, lower, end, cuts - 1, tiles);
+    tile(random, start, upper, cuts - 1, tiles);
+}
+
+TEST(Nearby, OnlyTheRimOfAFlatPlateAttractsHoweverItIsTiled) {
+    std::size_t turn = 0;
+    Census census;
+    for_seeds(24, [&](Random& random) {
+        oracle::Geometry plate;
+        tile(random, {-1, -1}, {1, 1}, 5, plate);
+        // Turning it in its own coordinates rounds each junction off its edge.
+        const oracle::Affine turned = random.chance(0.7) ? random.turn() : oracle::Affine{};
+        oracle::transform(plate, turned);
+        World world(some_ways(turn++));
+        world.add(oracle::share(plate));
+        const pr::Camera camera = camera_from(turned.direction({0, 0, 1}));
+        const pr::Filter no_vertices{.accept_hit = [](const pr::Hit& hit) { return hit.kind != HitKind::vertex; }};
+        const double pixels_per_unit = 200 / (4 * std::tan(0.4));
+        for (int i = 0; i < 40; ++i) {
+            const Point place{random.between(-1, 1), random.between(-1, 1), 0};
+            const pr::Vec2 cursor = *camera.cursor_at(turned.point(place).vec3());
+            const Question q{world, camera, cursor, no_vertices, {.radius = 20, .crease_angle = 0.01}};
+            const pr::Hit hit = snap(q).value();
+            census.count(hit);
+            const double to_rim = (1 - std::max(std::abs(place.x), std::abs(place.y))) * pixels_per_unit;
+            EXPECT_EQ(hit.kind, to_rim < 20 ? HitKind::edge : HitKind::surface);
+            EXPECT_NEAR(hit.pixel_distance, to_rim < 20 ? to_rim : 0, 1e-3);
+
+            const Question plain{world, camera, cursor, {}, {.radius = 5, .crease_angle = 0.1}};
+            EXPECT_EQ(oracle::judge_snap(plain, snap(plain)), "");
+        }
+    });
+    census.expect({HitKind::edge});
+}
+
+// Shadows and remembered occluders only save time. A callback that accepts everything rules out the shadows.
+TEST(Nearby, WhatShowsThroughHolesInADenseMeshIsFound) {
+    std::size_t turn = 0;
+    Census census;
+    for_seeds(
+        10,
+        [&](Random& random) {
+            oracle::Geometry screen = oracle::terrain(random, random.one_of({2U, 40U, 90U}), 0.004);
+            for (std::uint32_t holes = screen.primitive_count() / 300; holes > 0; --holes) {
+                const auto first = screen.indices.begin() + std::ptrdiff_t{3} * random.below(screen.primitive_count());
+                screen.indices.erase(first, first + 3);
+            }
+            const pr::Topology topology = turn % 2 == 0 ? pr::Topology::points : pr::Topology::lines;
+            oracle::Geometry behind =
+                oracle::soup(random, topology == pr::Topology::points ? 30000 : 2000, 0.05, topology);
+            oracle::transform(behind, oracle::shifted({0, 0, -0.1}) * oracle::scaled(0.9, 0.9, 0.1));
+            World world(some_ways(turn++));
+            world.add(oracle::share(screen));
+            world.add(oracle::share(behind));
+            const pr::Filter by_rays{.accept_hit = [](const pr::Hit&) { return true; }};
+            for (int i = 0; i < 8; ++i) {
+                const pr::Camera camera = camera_from(unit(Point{0, 0, 1} + random.point() * 0.5));
+                const pr::Vec2 cursor{random.between(130, 270), random.between(130, 270)};
+                const Question q{world, camera, cursor, {}, {.radius = 25, .bias = random.one_of({0.0, 0.0, 0.003})}};
+                const std::optional<pr::Hit> hit = pick_within(q);
+                census.count(hit);
+                EXPECT_TRUE(
+                    oracle::identical(hit, world.scene().pick_within(camera, cursor, {25, q.options.bias}, by_rays)));
+            }
+        },
+        6);
+    census.expect({HitKind::point, HitKind::line});
+}
+
+TEST(Nearby, ExplainWithinSaysPickedExactlyWhenPickWithinDoes) {
+    std::set<pr::Reason> reasons;
+    for_questions(15, mixed, [&](const Question& q) {
+        const pr::Tolerance tolerance{q.options.radius, q.options.bias};
+        const std::optional<pr::Hit> picked = pick_within(q);
+        const std::vector<pr::Hit> reached = q.world.scene().pick_all_within(q.camera, q.cursor, tolerance, q.filter);
+        for (const oracle::Object& object : q.world.objects()) {
+            const pr::Explanation why =
+                *q.world.scene().explain_within(q.camera, q.cursor, object.id, tolerance, q.filter);
+            SCOPED_TRACE(why.message);
+            reasons.insert(why.reason);
+            const bool is_picked = picked && picked->object == object.id;
+            const bool is_reached = std::any_of(reached.begin(), reached.end(),
+                                                [&](const pr::Hit& hit) { return hit.object == object.id; });
+            EXPECT_EQ(why.reason == pr::Reason::picked, is_picked);
+            EXPECT_EQ(why.reason == pr::Reason::occluded, is_reached && !is_picked);
+            EXPECT_TRUE(oracle::identical(why.occluder, why.reason == pr::Reason::occluded ? picked : std::nullopt));
+            EXPECT_GT(why.pixel_distance.value_or(oracle::infinity), q.options.radius - 1);
+        }
+    });
+    EXPECT_GE(reasons.size(), 6U);
 }
 
 void expect_borne_out(const Question& q, const oracle::Object& object, const pr::Explanation& why) {

@@ -107,6 +107,29 @@ TEST_F(Explain, MeasuresAMissToWhatIsDrawn) {
     EXPECT_FALSE(why(Reason::missed, "none of it is drawn").pixel_distance);
 }
 
+TEST_F(Explain, SaysThatAFadedObjectIsDrawnNowhere) {
+    MeshDesc desc = square_desc();
+    desc.cutouts = {{.factor = 0.25}};
+    id = *scene.add(*Mesh::create(desc), spanning({0, 0}, {1, 1}, -4));
+    EXPECT_FALSE(why(Reason::missed, "under the cut-off everywhere", {5, 5}).pixel_distance);
+}
+
+TEST_F(Explain, SaysSoIfItOnlySampledWhatACallbackLeaves) {
+    *scene.set_transform(id, spanning({-9, -3}, {3, 3}, -5).transform);
+    int asked = 0;
+    filter.accept_hit = [&asked](const Hit&) { return ++asked < 0; };
+    EXPECT_FALSE(why(Reason::missed, "may be overlooked", {790, 400}).pixel_distance);
+    EXPECT_LT(asked, 36000) << "a tenth of the pixels";
+
+    // A speck that is nearer than what the samples find still counts.
+    filter.accept_hit = [](const Hit& hit) {
+        return hit.position.x < 0 || length(hit.position - Vec3{1, 0, -5}) < 0.01;
+    };
+    const Explanation found = why(Reason::missed, "pixels", {790, 400});
+    EXPECT_NEAR(found.pixel_distance.value(), 289, 0.01);
+    EXPECT_EQ(found.message.find("overlooked"), std::string::npos);
+}
+
 TEST_F(Explain, SaysThatLinesNeedARadius) {
     id = *scene.add(soup_of({{0, 0, -2}, {1, 0, -2}}, Topology::lines));
     EXPECT_NEAR(why(Reason::needs_radius, "20 pixels from the cursor").pixel_distance.value(), 20, 1e-9);

@@ -114,6 +114,55 @@ TEST(Radius, ABiasShowsWhatIsJustUnderASurfaceAtAnyPlaceInTheWorld) {
     }
 }
 
+TEST(Radius, WhatIsJustUnderAWideFloorIsHidden) {
+    // Level, at a height that is no round number, and on a slope whose corners are exact.
+    for (const auto& [height, slope] : {std::pair{0.0F, 0.0F}, std::pair{0.3F, 0.0F}, std::pair{0.0F, 0.5F}}) {
+        constexpr float half = 5e5F;
+        const auto corner = [z = height - 5, rise = slope](float x, float y) { return Float3{x, y, z + rise * x}; };
+        for (const float above : {0.0F, -0.001F}) {
+            Scene scene;
+            *scene.add(soup_of({corner(-half, -half), corner(half, -half), corner(0, half)}));
+            *scene.add(dot_at({0, 0, height - 5 + above}));
+            EXPECT_EQ(scene.pick_within(eye_camera(), {401, 401}, {4}).value().kind,
+                      above == 0 ? HitKind::point : HitKind::surface)
+                << height << " " << slope;
+        }
+    }
+}
+
+TEST(Radius, ALargeCoordinateAlongAFloorForgivesNothingAcrossIt) {
+    Scene scene;
+    *scene.add(Box{{0, -1e6, -6}, {2e6, 1e6, -5}});
+    *scene.add(dot_at({1e6F, 0, -5.001F}));
+    EXPECT_EQ(scene.pick_within(eye_camera(translation({-1e6, 0, 0})), {401, 401}, {4}).value().kind, HitKind::surface);
+}
+
+TEST(Radius, AWireShowsOnAFloorThatWasTurnedInFloat) {
+    // A quarter turn in float leaves a cosine of 4e-8, which tilts the floor through the wire.
+    Scene scene;
+    const Mat4 turn = rotation({1, 0, 0}, -static_cast<double>(std::numbers::pi_v<float> / 2));
+    *scene.add(square(), {.transform = turn * spanning({-50, -50}, {50, 50}, 0).transform});
+    const Camera camera = eye_camera(*look_at({0, 30, 1}, {}, {0, 1, 0}));
+    for (const float z : {-20.0F, 20.0F}) {
+        *scene.add(wire({-1, 0, z}, {1, 0, z}));
+        EXPECT_TRUE(is_hit(scene.pick_within(camera, *camera.cursor_at({0, 0, z}), {4}), HitKind::line, {0, 0, z}));
+    }
+}
+
+TEST(Radius, ReachesOneOpaqueTexelOfAClearTexture) {
+    std::vector<std::uint8_t> texels(std::size_t{50} * 50);
+    texels[10 * 50 + 30] = 255;
+    MeshDesc desc = square_desc();
+    desc.texcoords = strided(square_corners[0].data(), square_corners.size(), sizeof(Float3));
+    desc.cutouts = {{.map = *AlphaMap::create({.texels = strided(texels), .width = 50, .height = 50}),
+                     .sampler = {.sampling = Sampling::nearest}}};
+    Scene scene;
+    *scene.add(*Mesh::create(desc), spanning({0, 0}, {2, 2}, -5));
+    // The texel runs from (520, 360) to (524, 356).
+    EXPECT_NEAR(scene.pick_within(flat_camera(), {20, 358}, {600}).value().pixel_distance, 500, 0.01);
+    EXPECT_FALSE(scene.pick_within(flat_camera(), {20, 358}, {499}));
+}
+
 TEST(Radius, APartlyHiddenLineOffersItsNearestVisiblePoint) {
     Scene scene;
     *scene.add(wire({-1, 0, -6}, {1, 0, -6}));
@@ -276,6 +325,70 @@ TEST(Snap, FindsCreasesByPositionAndInWorldSpace) {
     EXPECT_EQ(kind_at({370, 331}, 3), HitKind::edge) << "a boundary";
     *scene.set_transform(roof, translation({0, 0, -5}) * scaling({1, 1, 0}));
     EXPECT_EQ(kind_at({402, 370}, 0), HitKind::surface);
+}
+
+TEST(Snap, TakesNoTJunctionOnAFlatSurfaceForACrease) {
+    // The side x = 0 runs from y = -2 to 2. Beyond it, two shorter sides cover it from -2 to 1, and `drop` folds them.
+    const auto plate = [](float drop) {
+        return soup_of({{0, -2, -5},
+                        {0, 2, -5},
+                        {-3, 0, -5},
+                        {0, -2, -5},
+                        {3, 0, -5 - drop},
+                        {0, -0.7F, -5},
+                        {0, -0.7F, -5},
+                        {3, 0, -5 - drop},
+                        {0, 1, -5}});
+    };
+    Scene flat;
+    *flat.add(plate(0));
+    const SnapOptions creases{.midpoints = true, .crease_angle = 0.3};
+    for (const Vec2 cursor : {Vec2{398, 550}, Vec2{402, 401}, Vec2{402, 330}})
+        EXPECT_EQ(flat.snap(flat_camera(), cursor, creases).value().kind, HitKind::surface) << cursor.y;
+    EXPECT_TRUE(is_hit(flat.snap(flat_camera(), {398, 250}, creases), HitKind::edge, {0, 1.5, -5})) << "left open";
+    const Filter edges{.accept_hit = [](const Hit& hit) { return hit.kind == HitKind::edge && hit.primitive == 0; }};
+    EXPECT_TRUE(is_hit(flat.snap(flat_camera(), {398, 304}, creases, edges), HitKind::edge, {0, 1, -5}));
+
+    Scene folded;
+    *folded.add(plate(3));
+    EXPECT_TRUE(is_hit(folded.snap(flat_camera(), {398, 560}, creases), HitKind::edge, {0, -1.6, -5}));
+}
+
+TEST(Snap, TakesNoEdgeThatLiesOnAFaceOfItsOwnPlaneForACrease) {
+    Scene scene;
+    *scene.add(soup_of({{-3, -3, -5}, {3, -3, -5}, {0, 3, -5}, {0, -1, -5}, {1, -1, -5}, {0, 1, -5}}));
+    EXPECT_EQ(scene.snap(flat_camera(), {398, 420}, {.crease_angle = 0.3}).value().kind, HitKind::surface);
+    EXPECT_EQ(scene.snap(flat_camera(), {398, 420}).value().kind, HitKind::edge);
+}
+
+TEST(Snap, AFarQuadOfTheSameMeshClosesNoGapAndFlattensNoCrease) {
+    const auto kind_at = [](float gap, float drop) {
+        Scene scene;
+        *scene.add(soup_of({{0, -2, -5},
+                            {0, 2, -5},
+                            {-3, 0, -5},
+                            {gap, 2, -5},
+                            {gap, -2, -5},
+                            {3, 0, -5 - drop},
+                            {3e7F, 0, 0},
+                            {3e7F, 9, 0},
+                            {3e7F, 0, 9}}));
+        return scene.snap(flat_camera(), {398, 420}, {.crease_angle = 0.001}).value().kind;
+    };
+    EXPECT_EQ(kind_at(0, 0), HitKind::surface);
+    EXPECT_EQ(kind_at(0.01F, 0), HitKind::edge);
+    EXPECT_EQ(kind_at(0, 0.015F), HitKind::edge);
+}
+
+TEST(Snap, TakesTheLowestOfThousandsOfCoincidentThings) {
+    Scene scene;
+    const Mesh mesh = square();
+    const ObjectId first = *scene.add(mesh, spanning({0, 0}, {1, 1}, -5));
+    for (int i = 0; i < 3000; ++i) *scene.add(mesh, spanning({0, 0}, {1, 1}, -5));
+    for (const Vec2 cursor : {Vec2{500, 300}, Vec2{503, 298}, Vec2{503, 350}}) {
+        EXPECT_EQ(scene.snap(flat_camera(), cursor).value().object, first);
+        EXPECT_EQ(scene.pick_within(flat_camera(), cursor, {8}).value().object, first);
+    }
 }
 
 TEST(Snap, TakesABoxByItsCornersAndEdgesAlone) {

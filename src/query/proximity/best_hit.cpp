@@ -1,7 +1,5 @@
 #include "query/proximity/best_hit.hpp"
 
-#include "query/ray/raycast.hpp"
-
 namespace pickray::detail {
 namespace {
 
@@ -16,34 +14,73 @@ template <class Attempt> Hit bisect(Hit hit, double good, double bad, const Atte
     return hit;
 }
 
-/// Calls `action` with the whole numbers from `low` to `high`, from the one nearest zero upwards and then downwards,
-/// each way until it returns false.
-template <class Action> void outwards(int low, int high, const Action& action) {
-    for (int i = std::max(low, 0); i <= high && action(i);) ++i;
-    for (int i = std::min(high, -1); i >= low && action(i);) --i;
-}
+/// Finds the nearest cell of a grid that counts, by halving blocks of cells, the nearer half first. Cells are in steps.
+class GridSearch {
+public:
+    GridSearch(const ProximityQuery& query, double radius, const BestHit::Survey& survey,
+               const BestHit::Attempt<Vec2>& attempt)
+        : query_(query), survey_(survey), attempt_(attempt), least_(radius * radius, -infinity, -infinity) {}
+
+    [[nodiscard]] const std::optional<Hit>& hit() const { return hit_; }
+    [[nodiscard]] Vec2 cell() const { return {std::get<2>(least_), std::get<1>(least_)}; }
+
+    /// The block's corners are whole numbers.
+    void search(const Rect& block, Shape::Coverage coverage) {
+        const Vec2 nearest = nearest_in(block);
+        if (!(rank_of(nearest) < least_)) return;
+        const Vec2 size = block.upper - block.lower;
+        const double cells = (size.x + 1) * (size.y + 1);
+        // A survey costs as much as a few samples, and where a callback decides it can do little.
+        if (cells > (coverage == Shape::Coverage::unknown ? 1024 : few_cells)) {
+            const Vec2 half{0.5, 0.5};
+            coverage = survey_({(block.lower - half) * query_.step, (block.upper + half) * query_.step});
+            if (coverage == Shape::Coverage::none) return;
+        }
+        if (query_.is_cancelled(cells > few_cells ? 1 : few_cells)) return;
+        if ((std::max(size.x, size.y) + 1) * query_.step <= query_.step_at(length(nearest) * query_.step, coverage))
+            return try_cell(nearest);
+        if (cells <= few_cells) return try_all(block);
+
+        std::array<Rect, 2> halves{block, block};
+        const auto axis = size.x < size.y ? &Vec2::y : &Vec2::x;
+        halves[0].upper.*axis = std::floor(block.lower.*axis + size.*axis / 2);
+        halves[1].lower.*axis = halves[0].upper.*axis + 1;
+        if (nearest.*axis > halves[0].upper.*axis) std::swap(halves[0], halves[1]);
+        for (const Rect& half : halves) search(half, coverage);
+    }
+
+private:
+    using Rank = std::tuple<double, double, double>;
+
+    static constexpr std::uint32_t few_cells = 16;
+
+    static Rank rank_of(Vec2 cell) { return {dot(cell, cell), cell.y, cell.x}; }
+
+    void try_all(const Rect& block) {
+        const Vec2 size = block.upper - block.lower;
+        for (int row = 0; row <= static_cast<int>(size.y); ++row) {
+            for (int column = 0; column <= static_cast<int>(size.x); ++column) {
+                const Vec2 cell = block.lower + Vec2{column, row};
+                if (rank_of(cell) < least_) try_cell(cell);
+            }
+        }
+    }
+
+    void try_cell(Vec2 cell) {
+        const std::optional<Hit> hit = attempt_(cell * query_.step);
+        if (!hit) return;
+        hit_ = hit;
+        least_ = rank_of(cell);
+    }
+
+    const ProximityQuery& query_;
+    const BestHit::Survey& survey_;
+    const BestHit::Attempt<Vec2>& attempt_;
+    Rank least_;
+    std::optional<Hit> hit_;
+};
 
 } // namespace
-
-std::optional<Hit> OcclusionTest::occluder(const Object& owner, Vec3 point) const {
-    return find_occluder(query_.filter, query_.ray_at(project(query_.screen, point)), owner, point, bias_);
-}
-
-bool OcclusionTest::is_visible(const Object& owner, Vec3 point) {
-    PICKRAY_ASSERT(query_.filter.scene().find(owner.id) == &owner);
-    if (last_hidden_ == std::pair{&owner, point} || shadows_.cover(point)) return false;
-    const std::optional<Hit> surface = occluder(owner, point);
-    if (!surface) return true;
-
-    last_hidden_ = {&owner, point};
-    if (!max_error_) {
-        max_error_ = 0;
-        for (const Object* object : owners_) max_error_ = std::max(*max_error_, position_error_of(*object));
-    }
-    const Object& caster = *query_.filter.scene().find(surface->object);
-    shadows_.add(query_, caster, *surface, bias_ + 2 * (*max_error_ + position_error_of(caster)));
-    return false;
-}
 
 bool BestHit::would_win(const Hit& hit) const {
     const double pixels = quantized(hit.pixel_distance);
@@ -51,8 +88,7 @@ bool BestHit::would_win(const Hit& hit) const {
 }
 
 bool BestHit::accepts(const Object& object, const Hit& hit) {
-    return query_.filter.passes(object, hit, callback_rules) &&
-           (!occlusion_ || occlusion_->is_visible(object, hit.position));
+    return query_.filter.passes(object, hit, callback_rules) && (!occlusion_ || occlusion_->is_visible(object, hit));
 }
 
 void BestHit::offer(const Hit& hit) {
@@ -62,13 +98,15 @@ void BestHit::offer(const Hit& hit) {
     best_->pixel_distance = std::min(hit.pixel_distance, query_.radius);
 }
 
-void BestHit::march(const Projection& screen, const ScreenSegment& segment, const Attempt<Vec3>& attempt) {
-    const double stride = query_.step / std::max(segment.pixel_length(), query_.step);
+void BestHit::march(const Projection& screen, const ScreenSegment& segment, Shape::Coverage coverage,
+                    const Attempt<Vec3>& attempt) {
+    const double pixel_length = std::max(segment.pixel_length(), query_.step);
     const auto attempt_at = [&](double share) { return attempt(segment.point(share)); };
     for (const double end : {0.0, 1.0}) {
-        double last = segment.nearest();
-        while (last != end && !query_.is_cancelled() &&
-               length(project(screen, segment.point(last))) <= radius_ + pixel_epsilon) {
+        for (double last = segment.nearest(); last != end;) {
+            const double pixels = length(project(screen, segment.point(last)));
+            if (pixels > radius_ + pixel_epsilon || query_.is_cancelled()) break;
+            const double stride = query_.step_at(pixels, coverage) / pixel_length;
             const double share = std::clamp(end, last - stride, last + stride);
             if (const std::optional<Hit> hit = attempt_at(share)) {
                 offer(bisect(*hit, share, last, attempt_at));
@@ -79,43 +117,20 @@ void BestHit::march(const Projection& screen, const ScreenSegment& segment, cons
     }
 }
 
-void BestHit::search_grid(const Rect& bounds, const Attempt<Vec2>& attempt) {
+void BestHit::search_grid(const Rect& bounds, const Survey& survey, const Attempt<Vec2>& attempt) {
     const double step = query_.step;
     // In steps. Closing in gains up to one.
     const double radius = (radius_ + pixel_epsilon) / step + 1;
     const Rect area = Rect{bounds.lower / step, bounds.upper / step}.overlap({{-radius, -radius}, {radius, radius}});
-    if (area.empty()) return;
+    const Rect cells{{std::ceil(area.lower.x), std::ceil(area.lower.y)},
+                     {std::floor(area.upper.x), std::floor(area.upper.y)}};
+    if (cells.empty()) return;
 
-    std::optional<Hit> found;
-    Vec2 found_cell;
-    double least = radius * radius;
-    const auto up = [](double value) { return static_cast<int>(std::ceil(value)); };
-    outwards(up(area.lower.y), -up(-area.upper.y), [&](int row) {
-        outwards(up(area.lower.x), -up(-area.upper.x), [&](int column) {
-            const Vec2 cell{column, row};
-            if (dot(cell, cell) >= least || query_.is_cancelled()) return false;
-            const std::optional<Hit> hit = attempt(cell * step);
-            if (!hit) return true;
-            found = hit;
-            found_cell = cell;
-            least = dot(cell, cell);
-            return false;
-        });
-        return row * row < least;
-    });
-    if (!found) return;
-    const double inner = std::max(1 - 1 / std::max(length(found_cell), 1.0), 0.0);
-    offer(bisect(*found, 1, inner, [&](double share) { return attempt(found_cell * (share * step)); }));
-}
-
-Rect bounds_on(const Projection& screen, std::span<const Vec3> points) {
-    Rect bounds{{infinity, infinity}, {-infinity, -infinity}};
-    for (const Vec3 point : points) {
-        const Vec2 offset = project(screen, point);
-        bounds = {{std::min(bounds.lower.x, offset.x), std::min(bounds.lower.y, offset.y)},
-                  {std::max(bounds.upper.x, offset.x), std::max(bounds.upper.y, offset.y)}};
-    }
-    return bounds;
+    GridSearch grid(query_, radius, survey, attempt);
+    grid.search(cells, Shape::Coverage::some);
+    if (!grid.hit()) return;
+    const double inner = std::max(1 - 1 / std::max(length(grid.cell()), 1.0), 0.0);
+    offer(bisect(*grid.hit(), 1, inner, [&](double share) { return attempt(grid.cell() * (share * step)); }));
 }
 
 } // namespace pickray::detail

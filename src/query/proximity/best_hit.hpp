@@ -1,40 +1,20 @@
 #pragma once
 
-#include "query/proximity/shadow_volumes.hpp"
+#include "query/proximity/occlusion_test.hpp"
 
 #include <functional>
 #include <optional>
 
 namespace pickray::detail {
 
-/// Says whether the surfaces of a scene hide a hit, and learns from those that do.
-class OcclusionTest {
-public:
-    OcclusionTest(const ProximityQuery& query, std::span<const Object* const> owners, double bias)
-        : query_(query), owners_(owners), bias_(bias) {}
-
-    /// `owner` is one of the constructor's.
-    [[nodiscard]] bool is_visible(const Object& owner, Vec3 point);
-
-    /// The nearest surface that hides `point`.
-    [[nodiscard]] std::optional<Hit> occluder(const Object& owner, Vec3 point) const;
-
-    [[nodiscard]] const ShadowVolumes& shadows() const { return shadows_; }
-
-private:
-    const ProximityQuery& query_;
-    std::span<const Object* const> owners_;
-    double bias_;
-    std::optional<double> max_error_; ///< Of the owners.
-    ShadowVolumes shadows_;
-    std::pair<const Object*, Vec3> last_hidden_; ///< A vertex comes once for each of its triangles, in a row.
-};
-
 /// Keeps the best of the hits within the radius: by pixel distance, then as along a ray.
 class BestHit {
 public:
     /// Gives the hit at a place, if it counts there.
     template <class Place> using Attempt = std::function<std::optional<Hit>(Place)>;
+
+    /// Tells what may count in a rectangle of offsets.
+    using Survey = std::function<Shape::Coverage(const Rect&)>;
 
     /// Without an `occlusion`, hidden hits count too.
     BestHit(const ProximityQuery& query, OcclusionTest* occlusion)
@@ -59,10 +39,11 @@ public:
     // came before, which only make them give up sooner.
 
     /// Offers the first place that counts, each way from a segment's nearest, which does not.
-    void march(const Projection& screen, const ScreenSegment& segment, const Attempt<Vec3>& attempt);
+    void march(const Projection& screen, const ScreenSegment& segment, Shape::Coverage coverage,
+               const Attempt<Vec3>& attempt);
 
     /// Offers the nearest offset in `bounds` that counts.
-    void search_grid(const Rect& bounds, const Attempt<Vec2>& attempt);
+    void search_grid(const Rect& bounds, const Survey& survey, const Attempt<Vec2>& attempt);
 
 private:
     const ProximityQuery& query_;
@@ -71,17 +52,14 @@ private:
     std::optional<Hit> best_;
 };
 
-/// The least rectangle that holds what `screen` makes of `points`.
-Rect bounds_on(const Projection& screen, std::span<const Vec3> points);
-
 /// What a search is after.
 struct FeatureQuery {
     HitKind kind = HitKind::surface;
     std::optional<double> crease_angle; ///< As in `SnapOptions`.
 };
 
-/// Offers the best feature of the facets of `objects`.
-void find_features(BestHit& best, std::span<const Object* const> objects, const FeatureQuery& wanted);
+/// Offers the best feature of the facets of one object, which passes the filter, or without one of the whole scene.
+void find_features(BestHit& best, const Object* only, const FeatureQuery& wanted);
 
 /// Offers the nearest point of a curved surface that the filter leaves nothing of under the cursor.
 void find_silhouette(BestHit& best, const Object& object);

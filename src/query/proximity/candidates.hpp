@@ -18,30 +18,44 @@ struct Candidate {
     [[nodiscard]] auto rank() const { return std::tie(pixels, depth, object->id, primitive.id, feature.index); }
 };
 
-/// Gathers every feature that is farther from the cursor than `floor`, within a radius that shrinks once it has enough.
-class CandidateBatch {
+/// Takes the features of one kind that are farther from the cursor than a floor and within a radius, roughly nearest
+/// first. It lowers the radius as it likes, and ends the search by lowering it to the floor.
+class CandidateSink {
 public:
-    CandidateBatch(const ProximityQuery& query, HitKind kind, double floor, double radius, std::size_t enough)
-        : query_(query), kind_(kind), floor_(floor), radius_(radius), enough_(enough), full_(2 * enough) {}
+    /// What is in one of `shadows`, which may be null and may change meanwhile, may be left out.
+    CandidateSink(const ProximityQuery& query, HitKind kind, double floor, double radius, const ShadowVolumes* shadows)
+        : radius_(radius), query_(query), kind_(kind), floor_(floor), shadows_(shadows) {}
 
-    /// Searches an object's facets, nearest first. What is clipped, or in one of `shadows`, may be left out.
-    void search(const Object& object, std::span<const ShadowVolumes::Shadow> shadows);
+    /// Searches the facets of one object, or without one of all that pass the filter. What is surely not drawn may be
+    /// left out.
+    void search(const Object* only);
 
+    [[nodiscard]] double floor() const { return floor_; }
     [[nodiscard]] double radius() const { return radius_; }
-    std::span<const Candidate> in_order();
+    [[nodiscard]] std::size_t facets_seen() const { return facets_seen_; }
+
+protected:
+    ~CandidateSink() = default;
+
+    /// An object's facets are about to be searched.
+    virtual void enter(const Object& object) = 0;
+    virtual void take(const Candidate& candidate) = 0;
+
+    double radius_;
 
 private:
     class Visitor;
 
-    void take(const Object& object, const Primitive& primitive);
+    [[nodiscard]] bool goes_on() const { return radius_ > floor_ && !query_.is_cancelled(); }
+    [[nodiscard]] bool is_in_shadow(const Object& object) const;
+    void search_object(const Object& object);
+    void search_facet(const Object& object, const Primitive& primitive);
 
     const ProximityQuery& query_;
     HitKind kind_;
     double floor_;
-    double radius_;
-    std::size_t enough_;
-    std::size_t full_;
-    std::vector<Candidate> found_;
+    const ShadowVolumes* shadows_;
+    std::size_t facets_seen_ = 0;
 };
 
 } // namespace pickray::detail

@@ -1,4 +1,6 @@
+#include "bvh/volume.hpp"
 #include "query/proximity/best_hit.hpp"
+#include "query/proximity/facet.hpp"
 #include "query/ray/raycast.hpp"
 
 namespace pickray::detail {
@@ -12,14 +14,9 @@ public:
         draws_front = FilterStage::draws(object, true);
         draws_back = FilterStage::draws(object, false);
         for (const Plane& plane : best.query().planes) planes.push_back(pull_back(plane, object.to_world));
-        // The eye is the homogeneous point where x, y and w are all zero. It needs no inverse, and may be at infinity.
-        const Affine forms{{screen.x.normal, screen.y.normal, screen.w.normal}, {}};
-        eye = -forms.cofactors().pull_back({screen.x.offset, screen.y.offset, screen.w.offset});
-        eye_w = dot(forms.rows[0], cross(forms.rows[1], forms.rows[2]));
-        if (dot(screen.near_plane.normal, eye) + screen.near_plane.offset * eye_w > 0) {
-            eye = -eye;
-            eye_w = -eye_w;
-        }
+        const Eye local = Eye::of(screen);
+        eye = local.point;
+        eye_w = local.w;
     }
 
     /// Whether the filter's callback rejected a point that would have won.
@@ -63,21 +60,32 @@ Rect screen_bounds(const Projection& screen, const Object& object) {
     return bounds_on(screen, corners).overlap(screen.viewport);
 }
 
+/// Whether all of an object lies beyond the tangent to the circle of `radius` that faces the object's middle. For a
+/// round object this is far tighter than its bounds.
+bool is_beyond(const Projection& screen, const Object& object, double radius) {
+    const Vec3 middle = object.to_world.offset;
+    const std::optional<Vec3> way = unit({evaluate(screen.x, middle), evaluate(screen.y, middle), 0});
+    if (!way) return false;
+    const Plane outside = line_on(screen, {way->x, way->y}, -radius - 2 * pixel_epsilon);
+    const Affine onto_normal{{outside.normal, {}, {}}, {outside.offset, 0, 0}};
+    return object.shape->quick_bounds(onto_normal * object.to_world).lower.x >
+           4 * BoundedPlane::of(outside, object.to_world, object.extent()).error;
+}
+
 } // namespace
 
 void find_silhouette(BestHit& best, const Object& object) {
     const ProximityQuery& query = best.query();
+    if (is_beyond(query.screen, object, best.radius() + (query.filter.is_opaque(object) ? 0 : query.step))) return;
     SilhouetteHits hits(best, object);
     object.shape->find_silhouette(hits);
     if (query.filter.is_opaque(object) || (!hits.rejected() && unfiltered_hits(object, query.ray_at({})).empty()))
         return;
 
     // The callback makes borders of its own.
-    best.search_grid(screen_bounds(query.screen, object), [&](Vec2 offset) {
-        std::optional<Hit> hit = first_passing(query.filter, object, unfiltered_hits(object, query.ray_at(offset)));
-        if (hit) hit->pixel_distance = length(offset);
-        return hit;
-    });
+    best.search_grid(
+        screen_bounds(query.screen, object), [](const Rect&) { return Shape::Coverage::unknown; },
+        [&](Vec2 offset) { return query.hit_at(object, offset); });
 }
 
 } // namespace pickray::detail

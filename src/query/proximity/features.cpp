@@ -1,93 +1,199 @@
 #include "query/proximity/best_hit.hpp"
 #include "query/proximity/candidates.hpp"
+#include "query/proximity/creases.hpp"
 
-// Thousands of primitives may lie within the radius, and testing one may take many rays. So the search goes in batches:
-// each gathers the next few features by pixel distance, which keeps the walk narrow, and tests them in that order.
+// Thousands of primitives may lie within the radius, and testing one may take many rays. Mostly one of the nearest few
+// wins, so a walk gathers just those, which keeps it narrow. If none does, the next gathers more. Once that would be
+// too many to keep, walks test ever wider rings as they go.
 namespace pickray::detail {
 namespace {
 
-bool has_features(const Object& object, HitKind kind) {
-    if (object.shape->traits.facet_count == 0) return false;
-    switch (kind) {
-    case HitKind::point: return object.topology() == Topology::points;
-    case HitKind::line: return object.topology() == Topology::lines;
-    case HitKind::surface: return object.topology() == Topology::triangles;
-    case HitKind::vertex: return true;
-    default: return object.topology() != Topology::points;
-    }
-}
+/// Past this many, candidates are tested or dropped, which bounds a query's memory.
+constexpr std::size_t most_waiting = 1024;
 
 /// Looks for a place that counts on a feature whose nearest does not.
 void sample(BestHit& best, const Facet& facet, Feature feature) {
-    const BestHit::Attempt<Vec3> attempt = [&](Vec3 place) {
-        const std::optional<Hit> hit = facet.hit(feature, place);
-        return hit && best.accepts(facet.object(), *hit) ? hit : std::nullopt;
-    };
     const Polygon outline = facet.outline(feature);
     const std::span<const Vec3> corners = outline.corners();
     if (corners.size() < 2) return;
+    const ProximityQuery& query = best.query();
+    const Rect bounds = bounds_on(facet.screen(), corners);
+    // Its nearest place is sample enough of a triangle that fits between two samples.
+    if (corners.size() > 2 && length(bounds.upper - bounds.lower) < query.step_in(bounds)) return;
+    const BestHit::Survey survey = [&](const Rect& area) { return facet.coverage(outline, area); };
+    const double reach = best.radius() + 2 * query.step;
+    const Shape::Coverage coverage = survey({{-reach, -reach}, {reach, reach}});
+    if (coverage == Shape::Coverage::none) return;
+
+    const BestHit::Attempt<Vec3> attempt = [&](Vec3 place) -> std::optional<Hit> {
+        if (best.occlusion() && facet.is_in(best.occlusion()->shadows(), {&place, 1})) return std::nullopt;
+        const std::optional<Hit> hit = facet.hit(feature, place);
+        return hit && best.accepts(facet.object(), *hit) ? hit : std::nullopt;
+    };
     for (std::size_t i = 0; i < side_count(corners); ++i) {
         const ScreenSegment side(facet.screen(), corners[i], corners[(i + 1) % corners.size()]);
         const std::optional<Hit> hit = corners.size() > 2 ? attempt(side.point(side.nearest())) : std::nullopt;
-        hit ? best.offer(*hit) : best.march(facet.screen(), side, attempt);
+        hit ? best.offer(*hit) : best.march(facet.screen(), side, coverage, attempt);
     }
     if (corners.size() == 2) return;
-    best.search_grid(bounds_on(facet.screen(), corners), [&](Vec2 offset) {
+    best.search_grid(bounds, survey, [&](Vec2 offset) {
         const std::optional<Vec3> place = facet.place_at(offset);
         return place ? attempt(*place) : std::nullopt;
     });
 }
 
+/// `hit` is what the feature's nearest place gives.
+void test_feature(BestHit& best, const Facet& facet, Feature feature, const std::optional<Hit>& hit) {
+    if (hit && best.accepts(facet.object(), *hit)) return best.offer(*hit);
+    sample(best, facet, feature);
+}
+
+/// Tests the stretches of a side that are creases or boundaries, or its midpoint if that is on one.
+void test_creases(BestHit& best, const Facet& facet, const Candidate& candidate, double angle) {
+    Feature feature = candidate.feature;
+    const std::size_t end = (feature.index + 1) % 3;
+    Stretch wanted{candidate.place[end], candidate.place[end]};
+    const Polygon part = facet.within(facet.outline({HitKind::edge, feature.index}), best.query().radius);
+    for (const Vec3 place : part.corners())
+        wanted = {std::min(wanted.from, place[end]), std::max(wanted.to, place[end])};
+
+    for (const Stretch stretch : find_creases(facet.object(), candidate.primitive, feature.index, wanted, angle)) {
+        if (feature.kind == HitKind::midpoint && !(stretch.from <= 0.5 && stretch.to >= 0.5)) continue;
+        feature.stretch = stretch;
+        const std::optional<Vec3> place = facet.nearest(feature);
+        if (!place) continue;
+        const std::optional<Hit> hit = facet.hit(feature, *place);
+        if (!hit || best.would_win(*hit)) test_feature(best, facet, feature, hit);
+    }
+}
+
 void test_candidate(BestHit& best, const Candidate& candidate, const FeatureQuery& wanted) {
     const Object& object = *candidate.object;
     const Facet facet(best.query(), object, candidate.primitive);
+    if (best.occlusion() && facet.is_in(best.occlusion()->shadows(), candidate.feature, best.radius())) return;
     const std::optional<Hit> hit = facet.hit(candidate.feature, candidate.place);
     if (hit ? !best.would_win(*hit) : facet.is_undrawn(candidate.place)) return;
-    if (wanted.crease_angle && !is_crease(object, candidate.primitive, candidate.feature.index, *wanted.crease_angle)) {
-        return;
-    }
-    if (hit && best.accepts(object, *hit)) return best.offer(*hit);
-    sample(best, facet, candidate.feature);
+    if (wanted.crease_angle && object.bvh() && object.topology() == Topology::triangles)
+        return test_creases(best, facet, candidate, *wanted.crease_angle);
+    test_feature(best, facet, candidate.feature, hit);
 }
 
-/// On a dense mesh the answer is mostly within a fraction of the radius, so it pays to look there first if a narrow
-/// search is much the quicker.
-bool suits_a_narrow_batch(std::span<const Object* const> objects) {
-    bool any_dense = false;
-    for (const Object* object : objects) {
-        if (!object->bvh() || object->bvh()->cluster_count() == 1) continue;
-        if (!object->bvh()->prunes()) return false;
-        any_dense = true;
+/// Keeps candidates until they are tested, the nearest first.
+class CandidateQueue : public CandidateSink {
+public:
+    CandidateQueue(BestHit& best, const FeatureQuery& wanted, double floor, double radius)
+        : CandidateSink(best.query(), wanted.kind, floor, radius,
+                        best.occlusion() ? &best.occlusion()->shadows() : nullptr),
+          best_(best), wanted_(wanted) {}
+
+    void test_all() {
+        std::sort(waiting_.begin(), waiting_.end(),
+                  [](const Candidate& a, const Candidate& b) { return a.rank() < b.rank(); });
+        for (const Candidate& candidate : waiting_) {
+            if (candidate.pixels > best_.radius() || best_.query().is_cancelled(4)) break;
+            test_candidate(best_, candidate, wanted_);
+        }
+        waiting_.clear();
     }
-    return any_dense;
-}
+
+protected:
+    ~CandidateQueue() = default;
+
+    BestHit& best_;
+    std::vector<Candidate> waiting_;
+
+private:
+    const FeatureQuery& wanted_;
+};
+
+/// Gathers all within a radius that shrinks once there are enough.
+class NearestFew final : public CandidateQueue {
+public:
+    NearestFew(BestHit& best, const FeatureQuery& wanted, double floor, std::size_t enough, bool may_narrow)
+        : CandidateQueue(best, wanted, floor, best.radius()), enough_(enough), may_narrow_(may_narrow) {}
+
+    /// Whether it looked at only a part of the radius, and found too few there.
+    [[nodiscard]] bool was_too_narrow() const { return is_narrow_ && !had_enough_; }
+
+private:
+    /// On a dense mesh the answer is mostly within a fraction of the radius, so it pays to look there first. But a mesh
+    /// that is still scanned costs the same for any radius, and should be scanned once.
+    void enter(const Object& object) override {
+        if (!object.bvh() || object.bvh()->cluster_count() == 1) return;
+        if (!object.bvh()->prunes()) {
+            may_narrow_ = false;
+            if (was_too_narrow()) shrink_to(floor());
+        } else if (may_narrow_ && !is_narrow_) {
+            is_narrow_ = true;
+            shrink_to(std::min(radius_, best_.radius() / 16));
+        }
+    }
+
+    void take(const Candidate& candidate) override {
+        waiting_.push_back(candidate);
+        if (waiting_.size() < full_) return;
+        const auto last = waiting_.begin() + static_cast<std::ptrdiff_t>(enough_) - 1;
+        std::nth_element(waiting_.begin(), last, waiting_.end(),
+                         [](const Candidate& a, const Candidate& b) { return a.pixels < b.pixels; });
+        shrink_to(last->pixels);
+        // So many ties are left to the rings.
+        if (waiting_.size() > most_waiting) shrink_to(radius_ > 0 ? std::nextafter(radius_, 0.0) : floor());
+        full_ = 2 * std::max(waiting_.size(), enough_);
+        had_enough_ = true;
+    }
+
+    void shrink_to(double radius) {
+        radius_ = radius;
+        std::erase_if(waiting_, [radius](const Candidate& candidate) { return candidate.pixels > radius; });
+    }
+
+    std::size_t enough_;
+    std::size_t full_ = 2 * enough_;
+    bool may_narrow_;
+    bool is_narrow_ = false;
+    bool had_enough_ = false;
+};
+
+/// Tests candidates in ever larger lots while the walk goes on, so that what one lot finds prunes the rest.
+class Ring final : public CandidateQueue {
+public:
+    using CandidateQueue::CandidateQueue;
+
+private:
+    void enter(const Object& /*object*/) override {}
+
+    void take(const Candidate& candidate) override {
+        waiting_.push_back(candidate);
+        if (waiting_.size() < lot_) return;
+        test_all();
+        radius_ = std::min(radius_, best_.radius());
+        lot_ = std::min(2 * lot_, most_waiting);
+    }
+
+    std::size_t lot_ = 16;
+};
 
 } // namespace
 
-void find_features(BestHit& best, std::span<const Object* const> objects, const FeatureQuery& wanted) {
-    std::vector<const Object*> sources;
-    for (const Object* object : objects) {
-        if (has_features(*object, wanted.kind)) sources.push_back(object);
-    }
-    if (sources.empty()) return;
-
-    constexpr std::size_t largest_batch = 1 << 16;
+void find_features(BestHit& best, const Object* only, const FeatureQuery& wanted) {
+    const auto run = [&](CandidateQueue& queue) {
+        queue.search(only);
+        queue.test_all();
+        return queue.radius();
+    };
+    double done = -1;
+    const auto goes_on = [&] { return done < best.radius() && !best.query().is_cancelled(0); };
     // Where nothing can be hidden, the nearest seldom fails.
     std::size_t enough = best.occlusion() ? 12 : 1;
-    for (double done = -1; done < best.radius();) {
-        const bool is_narrow = done < 0 && suits_a_narrow_batch(sources);
-        CandidateBatch batch(best.query(), wanted.kind, done, best.radius() / (is_narrow ? 16 : 1), enough);
-        std::span<const ShadowVolumes::Shadow> shadows;
-        if (best.occlusion()) shadows = best.occlusion()->shadows().all();
-        for (const Object* object : sources) batch.search(*object, shadows);
-
-        const std::span<const Candidate> candidates = batch.in_order();
-        for (const Candidate& candidate : candidates) {
-            if (candidate.pixels > best.radius() || best.query().is_cancelled(4)) return;
-            test_candidate(best, candidate, wanted);
-        }
-        done = batch.radius();
-        if (candidates.size() >= enough) enough = std::min(enough * 4, largest_batch);
+    for (bool is_first = true; goes_on() && enough <= most_waiting; is_first = false) {
+        NearestFew few(best, wanted, done, enough, is_first);
+        done = run(few);
+        // The next tests should outweigh a walk, which in a pile of objects is long however few it gathers.
+        if (!few.was_too_narrow()) enough = std::max(4 * enough, few.facets_seen() / 4);
+    }
+    while (goes_on()) {
+        Ring ring(best, wanted, done, std::min(best.radius(), std::max(3 * done, best.query().step)));
+        done = run(ring);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "query/proximity/proximity.hpp"
 
-#include "query/filter/broad_phase.hpp"
 #include "query/proximity/best_hit.hpp"
+#include "query/proximity/objects_near.hpp"
 #include "query/ray/raycast.hpp"
 
 #include <pickray/scene.hpp>
@@ -9,79 +9,75 @@
 namespace pickray::detail {
 namespace {
 
-/// Those that pass the filter and may be within the radius.
-std::vector<const Object*> objects_near(const ProximityQuery& query) {
-    std::vector<const Object*> objects;
-    for_each_candidate(query.filter, query.frustum(query.radius),
-                       [&objects](const Object& object) { objects.push_back(&object); });
-    return objects;
-}
+// In these two, `only` is the one object to look at, or null for the whole scene.
 
-std::optional<Hit> best_feature(const ProximityQuery& query, OcclusionTest* occlusion,
-                                std::span<const Object* const> objects, const FeatureQuery& wanted) {
+std::optional<Hit> best_feature(const ProximityQuery& query, OcclusionTest* occlusion, const Object* only,
+                                const FeatureQuery& wanted) {
     BestHit best(query, occlusion);
-    find_features(best, objects, wanted);
+    find_features(best, only, wanted);
     return best.best();
 }
 
 /// Where no surface is under the cursor. It takes no rays: whatever hid the nearest point would be as near, and win.
-std::optional<Hit> nearest_surface(const ProximityQuery& query, std::span<const Object* const> objects) {
+std::optional<Hit> nearest_surface(const ProximityQuery& query, const Object* only) {
     BestHit best(query, nullptr);
-    find_features(best, objects, {HitKind::surface});
-    for (const Object* object : objects) {
-        if (object->shape->traits.is_curved && may_touch(object->quick_bounds(), query.frustum(best.radius()))) {
-            find_silhouette(best, *object);
-        }
+    find_features(best, only, {HitKind::surface});
+    const auto try_curved = [&](const Object& object) {
+        if (object.shape->traits.is_curved) find_silhouette(best, object);
+        return !query.is_cancelled(object.shape->traits.is_curved ? 64 : 1);
+    };
+    if (only) {
+        try_curved(*only);
+    } else {
+        for_each_object_near(
+            query, [&] { return best.radius() + query.step; }, try_curved);
     }
     return best.best();
 }
 
-std::optional<Hit> snap_near(const ProximityQuery& query, const SnapOptions& options) {
-    const std::vector<const Object*> objects = objects_near(query);
-    OcclusionTest occlusion(query, objects, options.bias);
-    std::optional<Hit> hit = best_feature(query, &occlusion, objects, {HitKind::vertex});
-    if (!hit && options.midpoints)
-        hit = best_feature(query, &occlusion, objects, {HitKind::midpoint, options.crease_angle});
-    if (!hit) hit = best_feature(query, &occlusion, objects, {HitKind::edge, options.crease_angle});
-    return hit ? hit : nearest_hit(query.filter, query.ray_at({}));
+bool is_all_opaque(const ProximityQuery& query, double radius) {
+    bool is_opaque = true;
+    for_each_object_near(
+        query, [radius] { return radius; },
+        [&](const Object& object) { return is_opaque = query.filter.is_opaque(object); });
+    return is_opaque;
 }
 
-std::optional<Hit> under_cursor(const ProximityQuery& query, const Object& object) {
-    return first_passing(query.filter, object, unfiltered_hits(object, query.ray_at({})));
+std::optional<Hit> snap_near(const ProximityQuery& query, const SnapOptions& options) {
+    OcclusionTest occlusion(query, options.bias);
+    std::optional<Hit> hit = best_feature(query, &occlusion, nullptr, {HitKind::vertex});
+    if (!hit && options.midpoints)
+        hit = best_feature(query, &occlusion, nullptr, {HitKind::midpoint, options.crease_angle});
+    if (!hit) hit = best_feature(query, &occlusion, nullptr, {HitKind::edge, options.crease_angle});
+    return hit ? hit : nearest_hit(query.filter, query.ray_at({}));
 }
 
 } // namespace
 
 std::optional<Hit> pick_near(const ProximityQuery& query, double bias) {
-    const std::vector<const Object*> objects = objects_near(query);
-    OcclusionTest occlusion(query, objects, bias);
+    OcclusionTest occlusion(query, bias);
     for (const HitKind kind : {HitKind::point, HitKind::line}) {
-        if (std::optional<Hit> hit = best_feature(query, &occlusion, objects, {kind})) return hit;
+        if (std::optional<Hit> hit = best_feature(query, &occlusion, nullptr, {kind})) return hit;
     }
     if (std::optional<Hit> hit = nearest_hit(query.filter, query.ray_at({}))) return hit;
 
-    std::optional<Hit> nearest = nearest_surface(query, objects);
-    const auto is_opaque = [&](const Object* object) { return query.filter.is_opaque(*object); };
-    if (!nearest || std::all_of(objects.begin(), objects.end(), is_opaque)) return nearest;
+    std::optional<Hit> nearest = nearest_surface(query, nullptr);
+    if (!nearest || is_all_opaque(query, nearest->pixel_distance)) return nearest;
     // A sampled border may lie a little nearer than it was found, and cover the winner.
-    std::optional<Hit> cover = occlusion.occluder(*query.filter.scene().find(nearest->object), nearest->position);
+    std::optional<Hit> cover = nearest_occluder(query, *query.filter.scene().find(nearest->object), *nearest, bias);
     if (!cover) return nearest;
     cover->pixel_distance = nearest->pixel_distance;
     return cover;
 }
 
-std::optional<Hit> nearest_occluder(const ProximityQuery& query, const Object& owner, const Hit& hit, double bias) {
-    return OcclusionTest(query, {}, bias).occluder(owner, hit.position);
-}
-
 std::optional<Hit> nearest_on(const ProximityQuery& query, const Object& object) {
-    if (object.is_empty()) return std::nullopt;
-    const std::array<const Object*, 1> alone{&object};
+    if (object.is_empty() || query.is_faded(object)) return std::nullopt;
     if (object.topology() == Topology::triangles) {
-        const std::optional<Hit> hit = under_cursor(query, object);
-        return hit ? hit : nearest_surface(query, alone);
+        const std::optional<Hit> hit = query.hit_at(object, {});
+        return hit ? hit : nearest_surface(query, &object);
     }
-    return best_feature(query, nullptr, alone, {object.topology() == Topology::lines ? HitKind::line : HitKind::point});
+    return best_feature(query, nullptr, &object,
+                        {object.topology() == Topology::lines ? HitKind::line : HitKind::point});
 }
 
 } // namespace pickray::detail
@@ -104,11 +100,11 @@ std::vector<Hit> Scene::pick_all_within(const Camera& camera, Vec2 cursor, const
     const detail::FilterStage stage(*data_, filter);
     const detail::ProximityQuery query(camera, cursor, tolerance.radius, stage);
     std::vector<Hit> hits;
-    for (const detail::Object* object : detail::objects_near(query)) {
+    detail::for_each_candidate(stage, query.frustum(query.radius), [&](const detail::Object& object) {
         const std::optional<Hit> hit =
-            tolerance.radius == 0 ? detail::under_cursor(query, *object) : detail::nearest_on(query, *object);
+            tolerance.radius == 0 ? query.hit_at(object, {}) : detail::nearest_on(query, object);
         if (hit) hits.push_back(*hit);
-    }
+    });
     std::sort(hits.begin(), hits.end(), detail::comes_before);
     return hits;
 }

@@ -1,5 +1,7 @@
 #include "query/proximity/proximity_query.hpp"
 
+#include "query/ray/raycast.hpp"
+
 namespace pickray::detail {
 namespace {
 
@@ -19,6 +21,15 @@ constexpr double most_steps = 8192;
 
 } // namespace
 
+// It is where x, y and w are all zero, which takes no inverse.
+Eye Eye::of(const Projection& screen) {
+    const Affine forms{{screen.x.normal, screen.y.normal, screen.w.normal}, {}};
+    const Eye eye{-forms.cofactors().pull_back({screen.x.offset, screen.y.offset, screen.w.offset}),
+                  dot(forms.rows[0], cross(forms.rows[1], forms.rows[2]))};
+    const bool is_turned = dot(screen.near_plane.normal, eye.point) + screen.near_plane.offset * eye.w > 0;
+    return is_turned ? Eye{-eye.point, -eye.w} : eye;
+}
+
 ProximityQuery::ProximityQuery(const Camera& seen_by, Vec2 at, double max_radius, const FilterStage& through)
     : camera(seen_by), filter(through), cursor(at), screen(centered(Projection::of(camera), cursor)),
       radius(std::min(max_radius, length(screen.viewport.upper - screen.viewport.lower))),
@@ -28,6 +39,39 @@ ProximityQuery::ProximityQuery(const Camera& seen_by, Vec2 at, double max_radius
     planes.reserve(view.size() + filter.clip_planes().size());
     planes.assign(view.begin(), view.end());
     for (const Plane& plane : filter.clip_planes()) planes.push_back(is_finite(plane) ? plane : Plane{{}, -1});
+}
+
+std::optional<double> ProximityQuery::key_of(const Box& bounds, double max_radius) const {
+    const Vec3 center = bounds.center();
+    const Vec3 half_size = bounds.size() * 0.5 + (abs(center) + bounds.size()) * (32 * double_roundoff);
+    // How far a plane's value may be from that at the centre.
+    const auto range = [&](const Plane& plane) {
+        return dot(abs(plane.normal), half_size) + 32 * double_roundoff * std::abs(plane.offset);
+    };
+    const auto gap = [&](const Plane& plane) {
+        return std::max(std::abs(evaluate(plane, center)) - range(plane), 0.0);
+    };
+    const Vec2 gaps{gap(screen.x), gap(screen.y)};
+    const double w = evaluate(screen.w, center) + range(screen.w);
+    if (!(w > 0) || std::max(gaps.x, gaps.y) > max_radius * w) return std::nullopt;
+    const auto removes = [&](const Plane& plane) { return evaluate(plane, center) + range(plane) < 0; };
+    const std::span<const Plane> cuts = planes_within(max_radius);
+    if (std::any_of(cuts.begin(), cuts.end(), removes)) return std::nullopt;
+    if (gaps != Vec2{}) return length(gaps / w);
+    return -1 / std::max(evaluate(screen.near_plane, center) - range(screen.near_plane), 1e-100);
+}
+
+std::optional<Hit> ProximityQuery::hit_at(const Object& object, Vec2 offset) const {
+    const std::optional<Ray> ray = unit_ray(ray_at(offset));
+    if (!ray) return std::nullopt;
+    std::optional<Hit> best;
+    FilteredCollector collector(filter, *ray, [&best](const Hit& hit) {
+        if (!best || comes_before(hit, *best)) best = hit;
+        return best->distance;
+    });
+    object.shape->raycast(object, ShearedRay(*ray), collector);
+    if (best) best->pixel_distance = length(offset);
+    return best;
 }
 
 std::array<Plane, 6> ProximityQuery::frustum(double max_radius) const {

@@ -9,6 +9,28 @@
 
 namespace pickray::detail {
 
+/// A camera's eye as a homogeneous point, which may be at infinity.
+struct Eye {
+    Vec3 point;
+    double w = 0;
+
+    static Eye of(const Projection& screen);
+
+    /// Of any length.
+    [[nodiscard]] Vec3 direction_from(Vec3 place) const { return point - place * w; }
+};
+
+/// The plane that keeps what is seen at the offsets where `dot(normal, offset) + at_cursor` is not negative.
+inline Plane line_on(const Projection& screen, Vec2 normal, double at_cursor) {
+    return {screen.x.normal * normal.x + screen.y.normal * normal.y + screen.w.normal * at_cursor,
+            screen.x.offset * normal.x + screen.y.offset * normal.y + screen.w.offset * at_cursor};
+}
+
+/// The offset that is nearest the cursor.
+inline Vec2 nearest_in(const Rect& area) {
+    return {std::clamp(0.0, area.lower.x, area.upper.x), std::clamp(0.0, area.lower.y, area.upper.y)};
+}
+
 /// What can be seen near a cursor. An offset is a place on the screen less the cursor, in cursor units.
 struct ProximityQuery {
     /// `at` is in the viewport. `max_radius` is not negative, and may be infinite.
@@ -23,15 +45,53 @@ struct ProximityQuery {
     /// They keep what is drawn: the viewport's four sides, then `cutting_planes`.
     std::vector<Plane> planes;
 
+    Eye eye = Eye::of(screen);
+
     // These are for the explanations.
     Cancellation* cancellation = nullptr;
     bool ignores_cutouts = false;
+    /// Where only a callback can tell what is drawn, samples may be this share of their distance from the cursor apart.
+    double coarseness = 0;
+    mutable bool was_coarse = false; ///< Whether that may have changed the answer.
 
     /// Counts work, as `Cancellation::poll` does. Once it is true, the query's answer is of no account.
     [[nodiscard]] bool is_cancelled(std::size_t steps = 1) const { return cancellation && cancellation->poll(steps); }
 
+    /// The spacing of samples that are `pixels` from the cursor.
+    [[nodiscard]] double step_at(double pixels, Shape::Coverage coverage) const {
+        if (coverage != Shape::Coverage::unknown || pixels * coarseness <= step) return step;
+        was_coarse = true;
+        return pixels * coarseness;
+    }
+
+    /// Their least spacing in an area, whatever is drawn there.
+    [[nodiscard]] double step_in(const Rect& area) const {
+        return filter.has_hit_callback() ? step_at(length(nearest_in(area)), Shape::Coverage::unknown) : step;
+    }
+
+    [[nodiscard]] bool applies_cutouts(const Object& object) const {
+        return object.shape->traits.has_cutouts && !ignores_cutouts;
+    }
+    [[nodiscard]] bool is_faded(const Object& object) const {
+        return applies_cutouts(object) && object.shape->is_faded(object);
+    }
+
+    /// Nothing if no point of `bounds` is in view and within `max_radius`. Else at most their least pixel distance:
+    /// for bounds around the cursor it is negative, and grows with depth.
+    [[nodiscard]] std::optional<double> key_of(const Box& bounds, double max_radius) const;
+
+    /// What a ray at `offset` would hit if the object, which passes the filter, were alone.
+    [[nodiscard]] std::optional<Hit> hit_at(const Object& object, Vec2 offset) const;
+
     /// The near, far and clip planes.
     [[nodiscard]] std::span<const Plane> cutting_planes() const { return std::span(planes).subspan(4); }
+
+    /// Those of `planes` that may cut into what is within `max_radius`.
+    [[nodiscard]] std::span<const Plane> planes_within(double max_radius) const {
+        const Rect& sides = screen.viewport;
+        const double room = std::min({-sides.lower.x, -sides.lower.y, sides.upper.x, sides.upper.y});
+        return max_radius < room ? cutting_planes() : planes;
+    }
 
     /// The planes that keep at least the offsets that are no longer than `max_radius`.
     [[nodiscard]] std::array<Plane, 6> frustum(double max_radius) const;

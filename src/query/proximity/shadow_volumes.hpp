@@ -6,22 +6,46 @@
 
 namespace pickray::detail {
 
-/// The spaces behind large, opaque triangles that have hidden something, so that one wall spares a ray to each of the
-/// thousands of points behind it. They only save time: a ray finds hidden whatever a shadow covers.
+/// The spaces behind large, opaque triangles, or patches of small ones, that have hidden something, so that one wall
+/// spares a ray to each of the thousands of points behind it. They only save time: a ray finds hidden whatever a shadow
+/// covers.
 class ShadowVolumes {
 public:
-    /// World-space planes that keep the shadow, as far as the query's radius reaches.
-    using Shadow = std::vector<Plane>;
+    /// Every shadow is tried at every node, so there are few.
+    static constexpr std::size_t capacity = 16;
 
-    /// Adds the triangle at `surface`, if it is worth it. Only what is `gap` or more behind it is in its shadow.
-    void add(const ProximityQuery& query, const Object& object, const Hit& surface, double gap);
+    struct Shadow {
+        /// In world space. The first is at most how far a point is behind the triangle, beyond the bias and
+        /// the triangle's own rounding. The rest keep its outline, as far as the query's radius reaches.
+        std::vector<Plane> planes;
+        std::pair<ObjectId, std::uint32_t> caster; ///< The object and its facet; no object for a patch.
+        std::size_t made = 0;                      ///< The `version` that it came with.
+        mutable std::size_t used = 0;              ///< The last `version` in which it covered something.
+    };
 
-    [[nodiscard]] bool cover(Vec3 point) const;
-    [[nodiscard]] const std::vector<Shadow>& all() const { return shadows_; }
+    /// Adds the facets at `surface` that are worth it, in place of those that have been idle longest.
+    void add(const ProximityQuery& query, const Object& object, const Hit& surface, double bias);
+
+    /// Adds the patch of a mesh around the cursor, as `shadow_of_patch` has it.
+    void add_patch(const ProximityQuery& query, const Object& object, const Hit& surface, double bias,
+                   std::size_t most_triangles);
+
+    /// Whether one shadow holds all of `points`, whose positions are known to within `error`.
+    [[nodiscard]] bool cover(std::span<const Vec3> points, double error) const;
+
+    [[nodiscard]] std::span<const Shadow> all() const { return shadows_; }
+
+    /// It changes whenever `all` does.
+    [[nodiscard]] std::size_t version() const { return version_; }
 
 private:
+    void add_facet(const ProximityQuery& query, const Object& object, const Primitive& primitive, const Hit& surface,
+                   double bias);
+
+    void keep(std::vector<Plane> planes, std::pair<ObjectId, std::uint32_t> caster);
+
     std::vector<Shadow> shadows_;
-    std::vector<std::pair<ObjectId, std::uint32_t>> casters_; ///< The object and triangle of each.
+    std::size_t version_ = 0;
 };
 
 } // namespace pickray::detail

@@ -48,26 +48,28 @@ double double_error(const Affine& to_world, Vec3 sizes) {
 } // namespace
 
 PositionError::PositionError(const Object& object, const Hit& hit)
-    : to_world_(object.to_world), lever_(max_norm(hit.position - object.to_world.offset)) {
+    : to_world_(&object.to_world), lever_(max_norm(hit.position - object.to_world.offset)) {
     const ClusterBvh* const bvh = object.bvh();
     if (!bvh) {
         // A solid is kept in double, but its size may have been a float.
         const Vec3 sizes = largest_coordinates(object.shape->traits.bounds);
         if (!are_exact({sizes, {}, {}})) by_axis_ = sizes * corner_rounding;
-        always_ = double_error(to_world_, sizes);
+        always_ = double_error(object.to_world, sizes);
         return;
     }
-    const std::array<Vec3, 3> corners = bvh->primitive(hit.primitive).as_double();
+    std::array<Vec3, 3> corners = bvh->primitive(hit.primitive).as_double();
     const Vec3 weights = corner_weights(bvh->geometry().corners(hit.primitive), hit);
+    // A vertex is as visible in one of its triangles as in another.
+    if (hit.vertex_count == 1) corners.fill(Vec3(corners[largest_axis(weights)]));
     const auto& [a, b, c] = corners;
     by_axis_ = abs(a * weights.x + b * weights.y + c * weights.z) * place_rounding;
     if (!are_exact(corners))
         by_axis_ = by_axis_ + (abs(a) * weights.x + abs(b) * weights.y + abs(c) * weights.z) * corner_rounding;
-    always_ = double_error(to_world_, largest_coordinates(merge(merge({a, a}, {b, b}), {c, c})));
+    always_ = double_error(object.to_world, largest_coordinates(merge(merge({a, a}, {b, b}), {c, c})));
 }
 
 double PositionError::along(Vec3 normal, double distance) const {
-    return dot(abs(to_world_.pull_back(normal)), by_axis_) + turn_rounding * std::min(lever_, std::abs(distance)) +
+    return dot(abs(to_world_->pull_back(normal)), by_axis_) + turn_rounding * std::min(lever_, std::abs(distance)) +
            always_ + distance_error(distance);
 }
 

@@ -22,8 +22,14 @@ public:
     /// What the arithmetic of a ray adds.
     [[nodiscard]] static double distance_error(double distance) { return 64 * double_roundoff * std::abs(distance); }
 
+    /// Whether `along` gives the same for both.
+    [[nodiscard]] bool is_like(const PositionError& other) const {
+        return to_world_->rows == other.to_world_->rows && by_axis_ == other.by_axis_ && lever_ == other.lever_ &&
+               always_ == other.always_;
+    }
+
 private:
-    const Affine& to_world_;
+    const Affine* to_world_;
     Vec3 by_axis_;  ///< In the object's own space.
     double lever_;  ///< How far the place is from the object's origin, in world units.
     double always_; ///< The rounding of doubles.

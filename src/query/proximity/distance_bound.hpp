@@ -1,0 +1,136 @@
+#pragma once
+
+#include "bvh/tree.hpp"
+#include "bvh/volume.hpp"
+#include "shapes/object.hpp"
+
+// Tests in float and in mesh space, which only ever let too much through. Their rounding is bounded from each box's or
+// corner's own coordinates, so a far part of a mesh does not slow a search in the rest.
+namespace pickray::detail {
+
+/// A node's boxes. Those of unused lanes are made finite, so that no arithmetic on them traps.
+struct NodeBoxes {
+    PICKRAY_INLINE NodeBoxes(const Node& node, float extent)
+        : lanes(less_equal(F8::load(node.sides[0].data()), F8::load(node.sides[3].data()))) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            sides[axis] = min(F8::load(node.sides[axis].data()), F8::splat(extent));
+            sides[axis + 3] = max(F8::load(node.sides[axis + 3].data()), F8::splat(-extent));
+        }
+        size = max(F8::splat(0) - min(min(sides[0], sides[1]), sides[2]), max(max(sides[3], sides[4]), sides[5]));
+    }
+
+    /// No less than the highest value that a linear function has in each.
+    [[nodiscard]] PICKRAY_INLINE F8 highest(const BoundedPlaneF& plane) const {
+        const auto term = [&](std::size_t axis) {
+            return sides[plane.terms[axis] > 0 ? axis + 3 : axis] * F8::splat(plane.terms[axis]);
+        };
+        return term(0) + term(1) + term(2) + (size * F8::splat(plane.slope) + F8::splat(plane.terms[3] + plane.error));
+    }
+
+    [[nodiscard]] PICKRAY_INLINE unsigned reach_into(const BoundedPlaneF& plane) const {
+        return less_equal(F8::splat(0), highest(plane));
+    }
+
+    unsigned lanes; ///< A bit for each that is used.
+    std::array<F8, 6> sides;
+    F8 size; ///< The largest coordinate of each.
+};
+
+/// A world-space plane for the points of an object.
+class LocalPlane {
+public:
+    LocalPlane(const Plane& world, const Object& object)
+        : extent_(std::max(object.extent(), 1e-30)), bounded_(BoundedPlane::of(world, object.to_world, extent_)) {}
+
+    /// Its value is never larger on the object.
+    [[nodiscard]] double size() const { return std::max(bounded_.size(extent_), 1e-200); }
+
+    /// Divided by `unit`, which is at least `size`, so that it neither overflows nor vanishes.
+    [[nodiscard]] BoundedPlaneF over(double unit) const { return bounded_.to_float(1 / unit); }
+    [[nodiscard]] BoundedPlaneF in_float() const { return over(size()); }
+
+private:
+    double extent_;
+    BoundedPlane bounded_;
+};
+
+/// Bounds pixel distances from below. Over any set of points, the distance is at least the least x and y over the
+/// highest w. A key is the square of that, in a unit of its own.
+class DistanceBound {
+public:
+    DistanceBound(const Projection& screen, const Object& object) {
+        const LocalPlane x(screen.x, object);
+        const LocalPlane y(screen.y, object);
+        const LocalPlane w(screen.w, object);
+        const double size = std::max(x.size(), y.size());
+        // A smaller unit only raises the limit.
+        unit_ = size < 1e100 * w.size() ? size / w.size() : 1e100;
+        const auto opposite = [](BoundedPlaneF plane) {
+            for (float& term : plane.terms) term = -term;
+            return plane;
+        };
+        sides_ = {x.over(size), y.over(size)};
+        sides_[2] = opposite(sides_[0]);
+        sides_[3] = opposite(sides_[1]);
+        w_ = w.in_float();
+        side_columns_ = columns_of(sides_);
+        w_columns_ = columns_of({w_, w_, w_, w_});
+    }
+
+    /// No key of what is within `pixels` is higher.
+    [[nodiscard]] float key_of(double pixels) const {
+        const double scaled = pixels + pixel_epsilon < 1e19 * unit_ ? (pixels + pixel_epsilon) / unit_ : 1e19;
+        return static_cast<float>(std::max(scaled * scaled * (1 + 32 * float_roundoff), 1e-30));
+    }
+
+    [[nodiscard]] PICKRAY_INLINE F8 keys(const NodeBoxes& boxes) const {
+        const F8 zero = F8::splat(0);
+        const F8 x = min(min(boxes.highest(sides_[0]), boxes.highest(sides_[2])), zero);
+        const F8 y = min(min(boxes.highest(sides_[1]), boxes.highest(sides_[3])), zero);
+        const F8 w = max(boxes.highest(w_), F8::splat(least_w));
+        return (x * x + y * y) / (w * w);
+    }
+
+    /// Whether the key of `Count` corners together is at most `limit`.
+    template <std::size_t Count> [[nodiscard]] PICKRAY_INLINE bool is_within(const Float3* corners, float limit) const {
+        F4 sides = F4::splat(-2);
+        F4 w = F4::splat(least_w);
+        for (std::size_t corner = 0; corner < Count; ++corner) {
+            const Float3& point = corners[corner];
+            const F4 size = F4::splat(std::max(std::max(std::abs(point[0]), std::abs(point[1])), std::abs(point[2])));
+            const auto at = [&](const Columns& columns) {
+                return columns[0] * F4::splat(point[0]) + columns[1] * F4::splat(point[1]) +
+                       columns[2] * F4::splat(point[2]) + (columns[4] * size + columns[3]);
+            };
+            sides = max(sides, at(side_columns_));
+            w = max(w, at(w_columns_));
+        }
+        // Of two opposite sides, at most one is negative.
+        const F4 gaps = min(sides, F4::splat(0)) / w;
+        const std::array<float, 4> squares = lanes_of(gaps * gaps);
+        return (squares[0] + squares[1]) + (squares[2] + squares[3]) <= limit;
+    }
+
+private:
+    using Columns = std::array<F4, 5>; ///< Of four planes: the normals' three, the raised offsets, and the slopes.
+
+    /// Its square is still a normal float.
+    static constexpr float least_w = 1e-18F;
+
+    static Columns columns_of(const std::array<BoundedPlaneF, 4>& planes) {
+        const auto& [a, b, c, d] = planes;
+        const auto terms = [&planes](std::size_t i) {
+            return F4::of(planes[0].terms[i], planes[1].terms[i], planes[2].terms[i], planes[3].terms[i]);
+        };
+        return {terms(0), terms(1), terms(2), terms(3) + F4::of(a.error, b.error, c.error, d.error),
+                F4::of(a.slope, b.slope, c.slope, d.slope)};
+    }
+
+    std::array<BoundedPlaneF, 4> sides_; ///< x, y, -x and -y.
+    BoundedPlaneF w_;
+    Columns side_columns_;
+    Columns w_columns_;
+    double unit_; ///< In cursor units.
+};
+
+} // namespace pickray::detail
