@@ -36,14 +36,14 @@ bool AlphaTexels::is_under(double limit, const Sampler& sampler, std::span<const
     const Vec2 rows = range(&sampler.transform[3], height_, sampler.wrap_v);
     const Vec2 counts{columns.y - columns.x + 1, rows.y - rows.x + 1};
     if (!(counts.x * counts.y <= most_texels)) return false;
-    const bool wraps = columns.x < 0 || columns.y >= width_ || rows.x < 0 || rows.y >= height_;
-    const std::size_t first =
-        wraps ? 0 : static_cast<std::size_t>(rows.x) * row_length_ + static_cast<std::size_t>(columns.x);
     for (std::size_t row = 0; row < static_cast<std::size_t>(counts.y); ++row) {
+        const double y = rows.x + static_cast<double>(row);
         for (std::size_t column = 0; column < static_cast<std::size_t>(counts.x); ++column) {
+            const double x = columns.x + static_cast<double>(column);
+            const bool wraps = x < 0 || x >= width_ || y < 0 || y >= height_;
             const double alpha =
-                wraps ? texel(sampler, columns.x + static_cast<double>(column), rows.x + static_cast<double>(row))
-                      : texels_.real(first + row * row_length_ + column, 0);
+                wraps ? texel(sampler, x, y)
+                      : texels_.real(static_cast<std::size_t>(y) * row_length_ + static_cast<std::size_t>(x), 0);
             if (!(std::abs(alpha) < limit)) return false;
         }
     }

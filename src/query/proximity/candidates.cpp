@@ -113,7 +113,9 @@ public:
     bool visit(const Tree& tree, Ref leaf) {
         // Reading them all first lets their cache misses overlap.
         for (std::size_t lane = 0; lane < leaf_size(leaf); ++lane) leaf_[lane] = tree.primitive(leaf, lane);
-        for (const Primitive& primitive : std::span(leaf_).first(leaf_size(leaf))) {
+        const std::span<const Primitive> primitives(leaf_.data(), leaf_size(leaf));
+        bound_.set_to(primitives);
+        for (const Primitive& primitive : primitives) {
             if (!is_wanted(primitive.corners.data())) continue;
             sink_.search_facet(object_, primitive);
             if (!sink_.goes_on()) return false;
@@ -165,6 +167,7 @@ bool CandidateSink::is_in_shadow(const Object& object) const {
 }
 
 void CandidateSink::search_object(const Object& object) {
+    ++seen_;
     if (!has_features(object, kind_) || query_.is_faded(object) || is_in_shadow(object)) return;
     enter(object);
     if (!goes_on()) return;
@@ -177,7 +180,7 @@ void CandidateSink::search_object(const Object& object) {
 }
 
 void CandidateSink::search_facet(const Object& object, const Primitive& primitive) {
-    ++facets_seen_;
+    ++seen_;
     if (is_surely_absent(query_, object, primitive, kind_)) return;
     const Facet facet(query_, object, primitive);
     for (Feature feature{kind_, 0}; feature.index < facet.feature_count(kind_); ++feature.index) {
@@ -186,6 +189,7 @@ void CandidateSink::search_facet(const Object& object, const Primitive& primitiv
         if (!place) continue;
         const double pixels = quantized(length(project(facet.screen(), *place)));
         if (!(pixels > floor_ && pixels <= radius_) || (shadows_ && facet.is_in(*shadows_, feature, radius_))) continue;
+        ++taken_;
         take({pixels, evaluate(facet.screen().near_plane, *place), &object, primitive, feature, *place});
     }
 }

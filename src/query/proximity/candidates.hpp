@@ -32,7 +32,10 @@ public:
 
     [[nodiscard]] double floor() const { return floor_; }
     [[nodiscard]] double radius() const { return radius_; }
-    [[nodiscard]] std::size_t facets_seen() const { return facets_seen_; }
+
+    /// What the search has cost and gained: the objects and facets that it looked at, and the candidates among them.
+    [[nodiscard]] std::size_t seen() const { return seen_; }
+    [[nodiscard]] std::size_t taken() const { return taken_; }
 
 protected:
     ~CandidateSink() = default;
@@ -55,7 +58,8 @@ private:
     HitKind kind_;
     double floor_;
     const ShadowVolumes* shadows_;
-    std::size_t facets_seen_ = 0;
+    std::size_t seen_ = 0;
+    std::size_t taken_ = 0;
 };
 
 } // namespace pickray::detail

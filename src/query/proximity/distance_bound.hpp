@@ -5,7 +5,7 @@
 #include "shapes/object.hpp"
 
 // Tests in float and in mesh space, which only ever let too much through. Their rounding is bounded from each box's or
-// corner's own coordinates, so a far part of a mesh does not slow a search in the rest.
+// leaf's own coordinates, so a far part of a mesh does not slow a search in the rest.
 namespace pickray::detail {
 
 /// A node's boxes. Those of unused lanes are made finite, so that no arithmetic on them traps.
@@ -91,24 +91,35 @@ public:
         return (x * x + y * y) / (w * w);
     }
 
+    /// Readies `is_within` for the corners of these primitives.
+    PICKRAY_INLINE void set_to(std::span<const Primitive> primitives) {
+        F4 sizes = F4::splat(0);
+        for (const Primitive& primitive : primitives) {
+            for (const Float3& corner : primitive.corners) sizes = max(sizes, abs(F4::load_point(corner.data())));
+        }
+        const F4 size = max(max(sizes.broadcast<0>(), sizes.broadcast<1>()), sizes.broadcast<2>());
+        side_offsets_ = side_columns_[3] + side_columns_[4] * size;
+        w_offset_ = w_columns_[3] + w_columns_[4] * size;
+    }
+
     /// Whether the key of `Count` corners together is at most `limit`.
     template <std::size_t Count> [[nodiscard]] PICKRAY_INLINE bool is_within(const Float3* corners, float limit) const {
         F4 sides = F4::splat(-2);
         F4 w = F4::splat(least_w);
         for (std::size_t corner = 0; corner < Count; ++corner) {
             const Float3& point = corners[corner];
-            const F4 size = F4::splat(std::max(std::max(std::abs(point[0]), std::abs(point[1])), std::abs(point[2])));
-            const auto at = [&](const Columns& columns) {
+            const auto at = [&point](const Columns& columns, F4 offsets) {
                 return columns[0] * F4::splat(point[0]) + columns[1] * F4::splat(point[1]) +
-                       columns[2] * F4::splat(point[2]) + (columns[4] * size + columns[3]);
+                       (columns[2] * F4::splat(point[2]) + offsets);
             };
-            sides = max(sides, at(side_columns_));
-            w = max(w, at(w_columns_));
+            sides = max(sides, at(side_columns_, side_offsets_));
+            w = max(w, at(w_columns_, w_offset_));
         }
-        // Of two opposite sides, at most one is negative.
-        const F4 gaps = min(sides, F4::splat(0)) / w;
+        // Of two opposite sides, at most one is negative. The last term is for underflow.
+        const F4 gaps = min(sides, F4::splat(0));
         const std::array<float, 4> squares = lanes_of(gaps * gaps);
-        return (squares[0] + squares[1]) + (squares[2] + squares[3]) <= limit;
+        return (squares[0] + squares[1]) + (squares[2] + squares[3]) <=
+               limit * w.first() * w.first() + least_w * least_w;
     }
 
 private:
@@ -130,6 +141,8 @@ private:
     BoundedPlaneF w_;
     Columns side_columns_;
     Columns w_columns_;
+    F4 side_offsets_ = F4::splat(0);
+    F4 w_offset_ = F4::splat(0);
     double unit_; ///< In cursor units.
 };
 

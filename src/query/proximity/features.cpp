@@ -122,6 +122,8 @@ private:
         if (!object.bvh() || object.bvh()->cluster_count() == 1) return;
         if (!object.bvh()->prunes()) {
             may_narrow_ = false;
+            enough_ = std::max(enough_, most_waiting / 8);
+            full_ = std::max(full_, 2 * enough_);
             if (was_too_narrow()) shrink_to(floor());
         } else if (may_narrow_ && !is_narrow_) {
             is_narrow_ = true;
@@ -176,24 +178,28 @@ private:
 } // namespace
 
 void find_features(BestHit& best, const Object* only, const FeatureQuery& wanted) {
+    double done = -1;
+    // The next tests should outweigh a walk, which in a pile of objects is long however few candidates it finds.
+    std::size_t seen = 0;
+    double growth = 0;
     const auto run = [&](CandidateQueue& queue) {
         queue.search(only);
         queue.test_all();
-        return queue.radius();
+        done = queue.radius();
+        seen = queue.seen();
+        growth = std::max(3.0, static_cast<double>(seen) / static_cast<double>(2 * queue.taken() + 1));
     };
-    double done = -1;
     const auto goes_on = [&] { return done < best.radius() && !best.query().is_cancelled(0); };
     // Where nothing can be hidden, the nearest seldom fails.
     std::size_t enough = best.occlusion() ? 12 : 1;
     for (bool is_first = true; goes_on() && enough <= most_waiting; is_first = false) {
         NearestFew few(best, wanted, done, enough, is_first);
-        done = run(few);
-        // The next tests should outweigh a walk, which in a pile of objects is long however few it gathers.
-        if (!few.was_too_narrow()) enough = std::max(4 * enough, few.facets_seen() / 4);
+        run(few);
+        if (!few.was_too_narrow()) enough = std::max(4 * enough, seen / 4);
     }
     while (goes_on()) {
-        Ring ring(best, wanted, done, std::min(best.radius(), std::max(3 * done, best.query().step)));
-        done = run(ring);
+        Ring ring(best, wanted, done, std::min(best.radius(), growth * std::max(done, best.query().step)));
+        run(ring);
     }
 }
 
