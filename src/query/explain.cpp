@@ -25,6 +25,14 @@ std::string pixels_text(double pixels) {
     return text(rounded, rounded == 1 ? " pixel" : " pixels");
 }
 
+std::string within_text(const Hit& own) {
+    return text("The object is within the radius, with ", place_text(own), ", but ");
+}
+
+std::string hidden_text(const Hit& own, const Hit& cover) {
+    return text(within_text(own), "that is ", own.distance - cover.distance, " behind ", object_text(cover), ".");
+}
+
 /// Which of the rules of `pick_within` puts `picked` before `own`.
 const char* ranking_text(const Hit& own, const Hit& picked) {
     if (picked.kind != own.kind) return "points come before lines, and lines before surfaces";
@@ -57,12 +65,13 @@ public:
                                               ? pick_near(query_within(tolerance_.radius, filter_), tolerance_.bias)
                                               : nearest_hit(filter_, ray_);
         if (picked && picked->object == object_.id) return is_picked(*picked);
-        if (picked) {
-            const std::optional<Hit> own = has_radius()
-                                               ? nearest_on(query_within(tolerance_.radius, filter_), object_)
-                                               : first_passing(filter_, object_, unfiltered_hits(object_, ray_));
-            if (own) return beaten(*own, *picked);
-        }
+        const ProximityQuery query = query_within(tolerance_.radius, filter_);
+        const std::optional<Hit> own = has_radius() ? nearest_on(query, object_) : query.hit_at(object_, {});
+        if (own && picked) return beaten(*own, *picked);
+        // Sampling may overlook a speck of a surface, which still hides.
+        if (const std::optional<Hit> cover =
+                own ? nearest_occluder(query, object_, *own, tolerance_.bias) : std::nullopt)
+            return {Reason::occluded, hidden_text(*own, *cover), own, cover};
         return offers_nothing();
     }
 
@@ -126,14 +135,12 @@ private:
     [[nodiscard]] Explanation beaten(const Hit& own, const Hit& picked) const {
         const auto is_under = [](const Hit& hit) { return hit.kind == HitKind::surface && hit.pixel_distance == 0; };
         if (is_under(own) && is_under(picked)) return occluded(own, picked);
-        const std::string start = text("The object is within the radius, with ", place_text(own), ", but ");
         const std::string winner = text(place_text(picked), " of ", object_text(picked), " is picked");
         const std::optional<Hit> cover =
             nearest_occluder(query_within(tolerance_.radius, filter_), object_, own, tolerance_.bias);
         return {Reason::occluded,
-                cover ? text(start, "that is ", own.distance - cover->distance, " behind ", object_text(*cover),
-                             ". Instead, ", winner, ".")
-                      : text(start, "it is outranked: ", winner, ", since ", ranking_text(own, picked), "."),
+                cover ? text(hidden_text(own, *cover), " Instead, ", winner, ".")
+                      : text(within_text(own), "it is outranked: ", winner, ", since ", ranking_text(own, picked), "."),
                 own, picked};
     }
 

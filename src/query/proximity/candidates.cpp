@@ -116,8 +116,9 @@ public:
         const std::span<const Primitive> primitives(leaf_.data(), leaf_size(leaf));
         bound_.set_to(primitives);
         for (const Primitive& primitive : primitives) {
-            if (!is_wanted(primitive.corners.data())) continue;
-            sink_.search_facet(object_, primitive);
+            const unsigned features = wanted_features(primitive.corners.data());
+            if (features == 0) continue;
+            sink_.search_facet(object_, primitive, features);
             if (!sink_.goes_on()) return false;
             limit_ = bound_.key_of(sink_.radius_);
         }
@@ -125,12 +126,11 @@ public:
     }
 
 private:
-    [[nodiscard]] PICKRAY_INLINE bool is_wanted(const Float3* corners) const {
-        if (are_points_) return bound_.is_within<1>(corners, limit_);
-        if (!bound_.is_within<3>(corners, limit_)) return false;
-        return sink_.kind_ != HitKind::vertex || std::any_of(corners, corners + 3, [this](const Float3& corner) {
-                   return bound_.is_within<1>(&corner, limit_);
-               });
+    [[nodiscard]] PICKRAY_INLINE unsigned wanted_features(const Float3* corners) const {
+        const auto corner = [&](unsigned i) { return unsigned{bound_.is_within<1>(corners + i, limit_)} << i; };
+        if (are_points_) return corner(0);
+        if (!bound_.is_within<3>(corners, limit_)) return 0;
+        return sink_.kind_ == HitKind::vertex ? corner(0) | corner(1) | corner(2) : 7;
     }
 
     CandidateSink& sink_;
@@ -179,18 +179,22 @@ void CandidateSink::search_object(const Object& object) {
     for (std::uint32_t id = 0; id < object.shape->traits.facet_count; ++id) search_facet(object, {id});
 }
 
-void CandidateSink::search_facet(const Object& object, const Primitive& primitive) {
+void CandidateSink::search_facet(const Object& object, const Primitive& primitive, unsigned features) {
     ++seen_;
     if (is_surely_absent(query_, object, primitive, kind_)) return;
     const Facet facet(query_, object, primitive);
-    for (Feature feature{kind_, 0}; feature.index < facet.feature_count(kind_); ++feature.index) {
-        if (facet.is_surely_beyond(feature, radius_)) continue;
+    const bool is_corner = kind_ == HitKind::vertex || kind_ == HitKind::point;
+    for (features &= (1U << facet.feature_count(kind_)) - 1; features != 0;) {
+        const Feature feature{kind_, take_lane(features)};
+        if (!is_corner && facet.is_surely_beyond(feature, radius_)) continue;
         const std::optional<Vec3> place = facet.nearest(feature);
         if (!place) continue;
         const double pixels = quantized(length(project(facet.screen(), *place)));
-        if (!(pixels > floor_ && pixels <= radius_) || (shadows_ && facet.is_in(*shadows_, feature, radius_))) continue;
+        if (!(pixels > floor_ && pixels <= radius_)) continue;
+        // A short search leaves this to the few candidates that are tested.
+        if (shadows_ && seen_ > 256 && facet.is_in(*shadows_, feature, radius_)) continue;
         ++taken_;
-        take({pixels, evaluate(facet.screen().near_plane, *place), &object, primitive, feature, *place});
+        take({pixels, evaluate(facet.screen().near_plane, *place), &object, primitive, feature.index, *place});
     }
 }
 

@@ -12,10 +12,10 @@ struct Candidate {
     double depth;  ///< Grows along a ray.
     const Object* object;
     Primitive primitive;
-    Feature feature;
-    Vec3 place; ///< The feature's nearest.
+    std::uint32_t index; ///< As in `Feature`.
+    Vec3 place;          ///< The feature's nearest.
 
-    [[nodiscard]] auto rank() const { return std::tie(pixels, depth, object->id, primitive.id, feature.index); }
+    [[nodiscard]] auto rank() const { return std::tie(pixels, depth, object->id, primitive.id, index); }
 };
 
 /// Takes the features of one kind that are farther from the cursor than a floor and within a radius, roughly nearest
@@ -52,7 +52,8 @@ private:
     [[nodiscard]] bool goes_on() const { return radius_ > floor_ && !query_.is_cancelled(); }
     [[nodiscard]] bool is_in_shadow(const Object& object) const;
     void search_object(const Object& object);
-    void search_facet(const Object& object, const Primitive& primitive);
+    /// `features` has a bit for each index that is wanted.
+    void search_facet(const Object& object, const Primitive& primitive, unsigned features = 7);
 
     const ProximityQuery& query_;
     HitKind kind_;

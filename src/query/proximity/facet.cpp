@@ -115,7 +115,7 @@ bool Facet::is_in(const ShadowVolumes& shadows, Feature feature, double radius) 
 }
 
 bool Facet::is_surely_beyond(Feature feature, double radius) const {
-    if (!whole_ || feature.kind == HitKind::vertex || feature.kind == HitKind::point) return false;
+    if (!whole_) return false;
     const auto corner = [this](std::uint32_t i) {
         return Vec2{on_axis(screen_.x.normal, i), on_axis(screen_.y.normal, i)} / on_axis(screen_.w.normal, i);
     };

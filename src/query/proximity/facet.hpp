@@ -54,7 +54,7 @@ public:
     [[nodiscard]] bool is_in(const ShadowVolumes& shadows, std::span<const Vec3> places) const;
     [[nodiscard]] bool is_in(const ShadowVolumes& shadows, Feature feature, double radius) const;
 
-    /// A quick test that mostly spares `nearest` for what is not within `radius`.
+    /// A quick test that mostly spares `nearest` for a side or triangle that is not within `radius`.
     [[nodiscard]] bool is_surely_beyond(Feature feature, double radius) const;
 
     /// The place of a feature's outline which is nearest the cursor.

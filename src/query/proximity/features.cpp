@@ -49,15 +49,14 @@ void test_feature(BestHit& best, const Facet& facet, Feature feature, const std:
 }
 
 /// Tests the stretches of a side that are creases or boundaries, or its midpoint if that is on one.
-void test_creases(BestHit& best, const Facet& facet, const Candidate& candidate, double angle) {
-    Feature feature = candidate.feature;
+void test_creases(BestHit& best, const Facet& facet, Feature feature, Vec3 nearest, double angle) {
     const std::size_t end = (feature.index + 1) % 3;
-    Stretch wanted{candidate.place[end], candidate.place[end]};
+    Stretch wanted{nearest[end], nearest[end]};
     const Polygon part = facet.within(facet.outline({HitKind::edge, feature.index}), best.query().radius);
     for (const Vec3 place : part.corners())
         wanted = {std::min(wanted.from, place[end]), std::max(wanted.to, place[end])};
 
-    for (const Stretch stretch : find_creases(facet.object(), candidate.primitive, feature.index, wanted, angle)) {
+    for (const Stretch stretch : find_creases(facet.object(), facet.primitive(), feature.index, wanted, angle)) {
         if (feature.kind == HitKind::midpoint && !(stretch.from <= 0.5 && stretch.to >= 0.5)) continue;
         feature.stretch = stretch;
         const std::optional<Vec3> place = facet.nearest(feature);
@@ -70,12 +69,13 @@ void test_creases(BestHit& best, const Facet& facet, const Candidate& candidate,
 void test_candidate(BestHit& best, const Candidate& candidate, const FeatureQuery& wanted) {
     const Object& object = *candidate.object;
     const Facet facet(best.query(), object, candidate.primitive);
-    if (best.occlusion() && facet.is_in(best.occlusion()->shadows(), candidate.feature, best.radius())) return;
-    const std::optional<Hit> hit = facet.hit(candidate.feature, candidate.place);
+    const Feature feature{wanted.kind, candidate.index};
+    if (best.occlusion() && facet.is_in(best.occlusion()->shadows(), feature, best.radius())) return;
+    const std::optional<Hit> hit = facet.hit(feature, candidate.place);
     if (hit ? !best.would_win(*hit) : facet.is_undrawn(candidate.place)) return;
     if (wanted.crease_angle && object.bvh() && object.topology() == Topology::triangles)
-        return test_creases(best, facet, candidate, *wanted.crease_angle);
-    test_feature(best, facet, candidate.feature, hit);
+        return test_creases(best, facet, feature, candidate.place, *wanted.crease_angle);
+    test_feature(best, facet, feature, hit);
 }
 
 /// Keeps candidates until they are tested, the nearest first.
