@@ -252,6 +252,41 @@ TEST(Nearby, WhatShowsThroughHolesInADenseMeshIsFound) {
     census.expect({HitKind::point, HitKind::line});
 }
 
+TEST(Nearby, ShadowsChangeNoAnswerUnderAnyCameraTransformOrClipPlane) {
+    Census census;
+    const auto check = [&](Random& random) {
+        const Site site = oracle::random_site(random);
+        const pr::Mat4 transform = oracle::random_transform(random, site, {{-1, -1, -1}, {1, 1, 1}});
+        World world;
+        const oracle::Form shell = random.chance(0.2)
+                                       ? oracle::Form(pr::Box{{-0.6, -0.6, -0.6}, {0.6, 0.6, 0.6}})
+                                       : oracle::share(oracle::ball(random, random.one_of({4U, 30U}), 0.01));
+        world.add(shell,
+                  {.transform = transform, .cull = random.one_of({pr::Cull::none, pr::Cull::back, pr::Cull::front})});
+        oracle::Geometry inside =
+            oracle::soup(random, 8000, 0.01, random.one_of({pr::Topology::points, pr::Topology::lines}));
+        oracle::transform(inside, oracle::scaled(0.62));
+        world.add(oracle::share(inside), {.transform = transform});
+        for (int i = 0; i < 6; ++i) {
+            const pr::Camera camera = oracle::random_camera(random, site, 300);
+            const pr::Vec2 cursor = oracle::random_cursor(world, random, site, camera);
+            const pr::Tolerance tolerance{random.between(5, 30), random.one_of({0.0, 0.0, 0.1}) * site.scale};
+            pr::Filter filter{.clip_planes = oracle::random_filter(random, site).clip_planes};
+            const std::optional<pr::Hit> hit = world.scene().pick_within(camera, cursor, tolerance, filter);
+            census.count(hit);
+            filter.accept_hit = [](const pr::Hit&) { return true; };
+            const std::optional<pr::Hit> by_rays = world.scene().pick_within(camera, cursor, tolerance, filter);
+            // A callback also makes the rims of surfaces a matter of sampling.
+            const auto wire = [](const std::optional<pr::Hit>& any) {
+                return any && any->kind != HitKind::surface ? any : std::nullopt;
+            };
+            EXPECT_TRUE(oracle::identical(wire(hit), wire(by_rays)));
+        }
+    };
+    for_seeds(30, check, 10);
+    census.expect({HitKind::point, HitKind::line});
+}
+
 TEST(Nearby, ExplainWithinSaysPickedExactlyWhenPickWithinDoes) {
     std::set<pr::Reason> reasons;
     for_questions(15, mixed, [&](const Question& q) {
