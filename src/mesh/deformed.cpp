@@ -6,6 +6,14 @@ namespace {
 
 /// One instance's mesh away from rest. Its trees have the shape of those at rest, with bounds and corners of their own.
 class DeformedBvh : public ClusterBvh {
+public:
+    [[nodiscard]] std::optional<Tree> transient_cluster(std::uint32_t index) const {
+        if (cluster_slots()[index].peek()) return std::nullopt;
+        Tree tree = deformed_cluster(index);
+        tree.geometry = &geometry();
+        return tree;
+    }
+
 protected:
     DeformedBvh(const MeshData& mesh, const Geometry& geometry, const FloatBox& bounds)
         : ClusterBvh(geometry, bounds.as_double(), mesh.rest().cluster_count(), mesh.rest().instruction_set()),
@@ -13,8 +21,11 @@ protected:
 
     [[nodiscard]] const MeshData& mesh() const { return *mesh_; }
     [[nodiscard]] virtual FloatBox cluster_bounds(std::uint32_t index) const = 0;
+    [[nodiscard]] virtual Tree deformed_cluster(std::uint32_t index) const = 0;
 
 private:
+    void make_cluster(std::uint32_t index) const final { offer_cluster(index, deformed_cluster(index)); }
+
     void make_top() const final {
         Tree tree{mesh_->rest().top().nodes, {}, {}};
         refit(tree.nodes, [this](Ref leaf) { return cluster_bounds(leaf_place(leaf)); });
@@ -67,12 +78,12 @@ private:
         return pose.bounds(mesh().rig().cluster(index).skin_bounds);
     }
 
-    void make_cluster(std::uint32_t index) const override {
+    [[nodiscard]] Tree deformed_cluster(std::uint32_t index) const override {
         const ClusterRig& rig = mesh().rig().cluster(index);
         std::vector<Float3> positions(rig.vertices.size());
         const Buffers& buffers = mesh().buffers();
         for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = pose.position(buffers, rig.vertices[i]);
-        offer_cluster(index, packed_copy(mesh().rest().cluster(index), rig.corners, geometry().over(positions)));
+        return packed_copy(mesh().rest().cluster(index), rig.corners, geometry().over(positions));
     }
 
     [[nodiscard]] const Geometry* buffers_to_scan() const override {
@@ -101,8 +112,8 @@ private:
         return box;
     }
 
-    void make_cluster(std::uint32_t index) const override {
-        offer_cluster(index, packed_copy(mesh().rest().cluster(index), geometry()));
+    [[nodiscard]] Tree deformed_cluster(std::uint32_t index) const override {
+        return packed_copy(mesh().rest().cluster(index), geometry());
     }
 
     [[nodiscard]] const Geometry* buffers_to_scan() const override {
@@ -116,6 +127,11 @@ private:
 };
 
 } // namespace
+
+std::optional<Tree> MeshShape::transient_cluster(std::uint32_t index) const {
+    if (traits.bvh == &mesh_.rest()) return std::nullopt;
+    return static_cast<const DeformedBvh*>(traits.bvh)->transient_cluster(index);
+}
 
 SharedShape MeshShape::posed(const MeshData& mesh, Pose pose) {
     if (pose.at_rest()) return mesh.rest_shape();

@@ -32,6 +32,7 @@ public:
     [[nodiscard]] bool is_faded(const Object& object) const override;
     [[nodiscard]] Coverage coverage(const Object& object, std::uint32_t primitive, std::span<const Vec3> places,
                                     double most_texels) const override;
+    [[nodiscard]] std::optional<Tree> transient_cluster(std::uint32_t index) const override;
     [[nodiscard]] const MeshShape* as_mesh() const override { return this; }
     [[nodiscard]] std::size_t memory_usage() const override;
 

@@ -1,15 +1,10 @@
 #include "query/filter/broad_phase.hpp"
 #include "query/raster/rasterize.hpp"
-#include "query/ray/raycast.hpp"
 
 #include <pickray/scene.hpp>
 
 namespace pickray::detail {
 namespace {
-
-void report(const Object& object, const SelectedPrimitives& selected, std::vector<Selected>& selection) {
-    if (selected.any()) selection.push_back({object.id, object.user_data, selected.list()});
-}
 
 std::vector<Selected> select_see_through(const RegionQuery& query, const SelectOptions& options) {
     std::vector<Selected> selection;
@@ -19,29 +14,6 @@ std::vector<Selected> select_see_through(const RegionQuery& query, const SelectO
         test.set_object(object);
         report(object, select_in_object(test, options), selection);
     });
-    return selection;
-}
-
-std::vector<Selected> select_visible(const RegionQuery& query, const SelectOptions& options) {
-    std::vector<RasterObject> objects;
-    std::vector<SelectedPrimitives> enclosed;
-    RegionTest test(query);
-    for_each_candidate(query.filter, query.around, [&](const Object& object) {
-        if (query.cancellation.poll()) return;
-        if (options.enclosed) {
-            test.set_object(object);
-            enclosed.push_back(select_in_object(test, options));
-        }
-        const bool wanted = !options.enclosed || enclosed.back().any();
-        objects.push_back({&object, nothing_selected(object, options), position_error_of(object), wanted});
-    });
-    rasterize(query, objects, options);
-
-    std::vector<Selected> selection;
-    for (std::size_t index = 0; index < objects.size(); ++index) {
-        if (options.enclosed) objects[index].selected.keep_common(enclosed[index]);
-        report(*objects[index].object, objects[index].selected, selection);
-    }
     return selection;
 }
 

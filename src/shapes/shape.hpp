@@ -139,6 +139,10 @@ public:
         return Coverage::some;
     }
 
+    /// For a query that reaches much of a crowd: the tree of a cluster that `bvh` would have to make and keep for this
+    /// one pose. Nothing if it has it already, or shares it.
+    [[nodiscard]] virtual std::optional<Tree> transient_cluster(std::uint32_t /*index*/) const { return {}; }
+
     /// For posing and preparing, and never for a query.
     [[nodiscard]] virtual const MeshShape* as_mesh() const { return nullptr; }
 

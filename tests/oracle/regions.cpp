@@ -128,7 +128,8 @@ struct FacesOf {
 };
 
 void add(Placing& whole, const Placing& part) {
-    whole = {either(whole.touches, part.touches), both(whole.stays, part.stays), either(whole.shows, part.shows)};
+    whole = {either(whole.touches, part.touches), both(whole.stays, part.stays), either(whole.shows, part.shows),
+             either(whole.picked, part.picked)};
 }
 
 Placing place_shape(const Placer& placer, const Object& object) {
@@ -143,8 +144,10 @@ Placing place_shape(const Placer& placer, const Object& object) {
 }
 
 bool allows(const Placing& placing, const pr::SelectOptions& options, bool selected) {
-    const Truth expected = both(placing.touches, both(options.enclosed ? placing.stays : Truth::yes,
-                                                      options.visible_only ? placing.shows : Truth::yes));
+    const Truth expected =
+        both(placing.touches, both(options.enclosed ? placing.stays : Truth::yes, options.pixels_only ? placing.picked
+                                                                                  : options.visible_only ? placing.shows
+                                                                                                         : Truth::yes));
     return expected != (selected ? Truth::no : Truth::yes);
 }
 

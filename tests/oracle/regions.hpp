@@ -29,12 +29,13 @@ struct Placing {
     Truth touches = Truth::no;
     Truth stays = Truth::yes; ///< All that the clip planes leave of it, if anything, is in the region.
     Truth shows = Truth::no;  ///< At a pixel centre of the region or at its centroid.
+    Truth picked = Truth::no; ///< At a pixel centre of the region.
 };
 
 /// For each of the world's objects, each of its primitives. A shape has one.
 using Placings = std::vector<std::vector<Placing>>;
 
-/// Leaves `shows` out.
+/// Leaves `shows` and `picked` out.
 Placings place_all(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter);
 void find_shown(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter,
                 double bias, Placings& placings);

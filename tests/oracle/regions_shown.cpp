@@ -39,8 +39,8 @@ public:
                 }
                 const auto index =
                     static_cast<std::size_t>(&world_.object(crossing.hit.object) - world_.objects().data());
-                Truth& shows = placings[index][crossing.hit.primitive].shows;
-                shows = either(shows, front);
+                Placing& placing = placings[index][crossing.hit.primitive];
+                placing.shows = placing.picked = either(placing.picked, front);
             }
         }
     }
@@ -126,12 +126,13 @@ private:
                     }));
     }
 
-    /// The ray may miss such a triangle's centroid altogether.
+    /// Within two millionths of a radian, or so nearly that the ray may miss its centroid altogether.
     static bool is_edge_on(const Object& object, std::uint32_t id, const pr::Ray& ray) {
         if (!object.geometry()) return false;
         const Point u = object.corner(id, 1) - object.corner(id, 0);
         const Point v = object.corner(id, 2) - object.corner(id, 0);
-        return std::abs(inner(outer(u, v), ray.direction)) <= 64 * object.blur * (norm(u) + norm(v));
+        return std::abs(inner(outer(u, v), ray.direction)) <=
+               64 * object.blur * (norm(u) + norm(v)) + 2e-6 * norm(outer(u, v));
     }
 
     [[nodiscard]] Truth try_line(const Object& object, std::uint32_t id) const {

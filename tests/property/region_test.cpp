@@ -81,10 +81,13 @@ void expect_right(const World& world, const pr::Camera& camera, const Outline& o
         for (const oracle::Placing& placing : object) count.add(options.visible_only ? placing.shows : placing.touches);
     }
     const pr::Region region = *pr::Region::lasso(outline);
-    for (const int mode : {1, 3, 0, 2}) {
+    for (const int mode : {1, 3, 0, 2, 5, 7, 4, 6}) {
+        options.pixels_only = (mode & 4) != 0;
+        if (options.pixels_only && !options.visible_only) break;
         options.primitives = (mode & 1) != 0;
         options.enclosed = (mode & 2) != 0;
-        SCOPED_TRACE(testing::Message() << "primitives " << options.primitives << ", enclosed " << options.enclosed);
+        SCOPED_TRACE(testing::Message() << "primitives " << options.primitives << ", enclosed " << options.enclosed
+                                        << ", pixels only " << options.pixels_only);
         const std::vector<pr::Selected> answer = world.scene().select(camera, region, options, filter);
         ASSERT_EQ(oracle::judge_selection(world, placings, options, answer), "");
         for (std::size_t way = 1; way < world.scene_count(); ++way) {
@@ -213,15 +216,99 @@ TEST(Regions, HoldToPicksAndToEachOther) {
         }
         const Members objects = select({.visible_only = true});
         const Members primitives = select({.visible_only = true, .primitives = true});
+        Members picked;
         for (const pr::Vec2 cursor : oracle::pixel_centers(camera)) {
             const std::optional<pr::Hit> hit = world.scene().pick(camera, cursor, filter);
             if (!hit || oracle::fills(outline, cursor, 0) == Truth::no) continue;
             ++clicks;
             ASSERT_TRUE(objects.contains({hit->object, ~0U}) && primitives.contains({hit->object, hit->primitive}))
                 << oracle::text(*hit);
+            picked.insert({{hit->object, ~0U}, {hit->object, hit->primitive}});
         }
+        EXPECT_TRUE(select({.primitives = true, .pixels_only = true}) == picked);
+        std::erase_if(picked, [](const auto& member) { return member.second != ~0U; });
+        EXPECT_TRUE(select({.pixels_only = true}) == picked);
     });
     EXPECT_GT(clicks, 0U);
+}
+
+/// Several tiles, and enough hidden triangles for a cover. A centroid's own pick stands in for the oracle.
+TEST(Regions, VisibleOnlyAmongManyObjectsIsWhatPicksFind) {
+    for_seeds(6, [](Random& random) {
+        World world;
+        const oracle::SharedGeometry prop = oracle::share(oracle::ball(random, 6, 0.1));
+        const oracle::SharedGeometry boulder = oracle::share(oracle::ball(random, 30, 0.02));
+        for (int index = 0; index < 120; ++index) {
+            const double size = index < 3 ? 1 : random.one_of({0.003, 0.05, 0.2});
+            const pr::Vec3 place = (random.direction() * random.between(0, 2)).vec3();
+            world.add(index < 3 ? boulder : prop,
+                      {.transform = pr::translation(place) * pr::scaling({size, size, size}),
+                       .cull = random.one_of({pr::Cull::none, pr::Cull::back})});
+        }
+        const pr::Camera camera = *pr::Camera::create(*pr::look_at((random.direction() * 4).vec3(), {}, {0, 1, 0}),
+                                                      *pr::perspective({}, pr::DepthRange::zero_to_one),
+                                                      {0, 0, 270, 140}, pr::DepthRange::zero_to_one);
+        Members expected;
+        for (const pr::Vec2 cursor : oracle::pixel_centers(camera)) {
+            if (const std::optional<pr::Hit> hit = world.scene().pick(camera, cursor))
+                expected.insert({{hit->object, ~0U}, {hit->object, hit->primitive}});
+        }
+        const auto select = [&](const pr::SelectOptions& options) {
+            return members_of(world.scene().select(camera, *pr::Region::box({0, 0}, {270, 140}), options));
+        };
+        EXPECT_TRUE(select({.primitives = true, .pixels_only = true}) == expected);
+
+        Members allowed = expected;
+        for (const oracle::Object& object : world.objects()) {
+            for (std::uint32_t k = 0; k < object.geometry()->primitive_count(); ++k) {
+                const Point centroid = (object.corner(k, 0) + object.corner(k, 1) + object.corner(k, 2)) * (1.0 / 3);
+                const std::optional<pr::Hit> hit =
+                    world.scene().pick(camera, oracle::cursor_at(camera, centroid).value_or(pr::Vec2{-1, -1}));
+                if (!hit || std::abs(inner(centroid - hit->position, hit->normal)) > 1e-5) continue;
+                allowed.insert({{object.id, ~0U}, {object.id, k}});
+                if (hit->object == object.id && hit->primitive == k)
+                    expected.insert({{object.id, ~0U}, {object.id, k}});
+            }
+        }
+        Members answer = select({.visible_only = true, .primitives = true});
+        EXPECT_GT(expected.size(), 100U);
+        EXPECT_TRUE(is_subset(expected, answer));
+        EXPECT_TRUE(is_subset(answer, allowed));
+        std::erase_if(answer, [](const auto& member) { return member.second != ~0U; });
+        EXPECT_TRUE(select({.visible_only = true}) == answer);
+    });
+}
+
+/// A floor of any width and a wall through the eye, at any turn: only what is over the floor shows.
+TEST(Regions, WhatIsBuriedOrEdgeOnDoesNotShow) {
+    for_seeds(100, [](Random& random) {
+        const pr::Mat4 turn = pr::rotation(random.direction().vec3(), random.between(0, 7));
+        const pr::Vec3 eye{0, random.between(1, 9), 8};
+        pr::Scene scene;
+        const auto add_quad = [&](pr::Vec3 center, pr::Vec3 u, pr::Vec3 v) {
+            std::vector<std::array<float, 3>> points;
+            for (const pr::Vec3 corner : {-u - v, u - v, u + v, -u - v, u + v, v - u}) {
+                const pr::Vec3 point = center + corner;
+                points.push_back(
+                    {static_cast<float>(point.x), static_cast<float>(point.y), static_cast<float>(point.z)});
+            }
+            pr::MeshDesc desc;
+            desc.positions = pr::strided(points);
+            return *scene.add(*pr::Mesh::create(desc), {.transform = turn});
+        };
+        const double half = std::pow(10, random.between(1, 6));
+        const double depth = std::pow(10, random.between(-3, -1));
+        const pr::ObjectId floor = add_quad({}, {half, 0, 0}, {0, 0, half});
+        const pr::ObjectId rug = add_quad({1, depth, 0}, {1e-3, 0, 0}, {0, 0, 1e-3});
+        add_quad({-1, -depth, 0}, {0.5, 0, 0}, {0, 0, 0.5});
+        add_quad({0, 1, 0}, {0, 0.5, 0}, {0, 0, 2});
+        ASSERT_TRUE(scene.add(pr::Sphere{{0, -1 - depth, 1}, 1}, {.transform = turn}));
+        const pr::Camera camera = *pr::Camera::create(
+            *pr::look_at(transform_point(turn, eye), {}, transform_direction(turn, {0, 1, 0})),
+            *pr::perspective({}, pr::DepthRange::zero_to_one), {0, 0, 60, 60}, pr::DepthRange::zero_to_one);
+        EXPECT_EQ(members_of(scene.select(camera, *pr::Region::box({0, 0}, {60, 60}), {.visible_only = true})),
+                  (Members{{floor, ~0U}, {rug, ~0U}}));
+    });
 }
 
 TEST(Regions, ARectangularLassoEqualsTheBox) {

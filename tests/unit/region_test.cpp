@@ -2,6 +2,7 @@
 
 #include <pickray/pickray.hpp>
 
+#include <cstdlib>
 #include <vector>
 
 namespace pickray::unit::regions {
@@ -190,6 +191,126 @@ TEST_F(Regions, ATriangleBetweenPixelCentresShowsByItsCentroid) {
     EXPECT_EQ(primitives(box(0, 0, 100, 100), visible), (Ids{0, 0, 1}));
     EXPECT_EQ(primitives(box(0, 0, 100, 100), {.visible_only = true, .bias = 2.5}), (Ids{0, 1, 0, 1}));
     EXPECT_EQ(objects(box(0, 0, 100, 100), {.visible_only = true, .bias = -1}), Numbers{});
+}
+
+TEST_F(Regions, PixelsOnlyLeavesOutWhatNoPickFinds) {
+    add_square(10, 10, 20, 5);
+    add_square(15, 15, 5, 9);
+    add_square(50.6F, 50.6F, 0.3F, 5);
+    add_mesh({{60, 60.5, 5}, {70, 60.5, 5}}, Topology::lines);
+    add_mesh({{80.5, 80.5, 5}}, Topology::points);
+    EXPECT_EQ(objects(box(0, 0, 100, 100), visible), (Numbers{0, 2, 3, 4}));
+    EXPECT_EQ(objects(box(0, 0, 100, 100), {.pixels_only = true}), Numbers{0});
+    EXPECT_EQ(primitives(box(25, 11, 29, 14), {.pixels_only = true}), Ids{0});
+    EXPECT_EQ(objects(box(0, 0, 25, 100), {.enclosed = true, .pixels_only = true}), Numbers{});
+}
+
+TEST_F(Regions, AWallSeenEdgeOnDoesNotShow) {
+    // Its corners are rounded to floats, so at most headings it is edge-on only to within that.
+    for (const double heading : {0.0, 0.3, 1.0, 2.5}) {
+        const Vec3 along{std::sin(heading), 0, -std::cos(heading)};
+        const auto corner = [&](double distance, float height) {
+            return std::array{static_cast<float>(along.x * distance), height, static_cast<float>(along.z * distance)};
+        };
+        scene = {};
+        add_mesh({corner(4, -1), corner(9, -1), corner(9, 1), corner(4, -1), corner(9, 1), corner(4, 1)});
+        for (const double step_aside : {0.0, 1e-3}) {
+            const Vec3 eye = cross(along, {0, step_aside, 0});
+            camera = *Camera::create(*look_at(eye, eye + along, {0, 1, 0}), *perspective({}, DepthRange::zero_to_one),
+                                     {0, 0, 100, 100}, DepthRange::zero_to_one);
+            EXPECT_EQ(objects(box(0, 0, 100, 100)), Numbers{0});
+            EXPECT_EQ(objects(box(0, 0, 100, 100), visible), step_aside == 0 ? Numbers{} : Numbers{0}) << heading;
+        }
+    }
+}
+
+TEST_F(Regions, AHugeFloorHidesWhatIsJustUnderIt) {
+    add_square(-5e5, -5e5, 1e6, 5);
+    add(Sphere{{30, 30, 6.01}, 1});
+    add_square(60, 60, 3, 5.01F);
+    add_mesh({{80, 80, 5.01F}}, Topology::points);
+    add_mesh({{20, 80, 5}}, Topology::points);
+    EXPECT_EQ(objects(box(0, 0, 100, 100), visible), (Numbers{0, 4}));
+}
+
+TEST_F(Regions, AFinelyDividedWallHidesAllButWhatIsBehindACrack) {
+    // Squares with vertices of their own. One column of them starts a little late, far from any pixel centre.
+    Points wall;
+    for (int cell = 0; cell < 50 * 50; ++cell) {
+        const auto [row, column] = std::div(cell, 50);
+        const float left = static_cast<float>(2 * column) + (column == 35 ? 0x1p-10F : 0);
+        const auto right = static_cast<float>(2 * column + 2);
+        const auto top = static_cast<float>(2 * row);
+        wall.insert(wall.end(), {{left, top, 5},
+                                 {right, top, 5},
+                                 {right, top + 2, 5},
+                                 {left, top, 5},
+                                 {right, top + 2, 5},
+                                 {left, top + 2, 5}});
+    }
+    add_mesh(wall);
+    Points dots;
+    Ids expected{};
+    for (std::uint32_t dot = 0; dot < 100 * 100; ++dot) {
+        const auto [row, column] = std::div(static_cast<int>(dot), 100);
+        dots.push_back({static_cast<float>(column) + 0x1p-11F, static_cast<float>(row) + 0.25F, 9});
+        if (column == 70) expected.push_back(dot);
+    }
+    add_mesh(dots, Topology::points);
+    const std::vector<Selected> selection =
+        scene.select(camera, box(0, 0, 100, 100), {.visible_only = true, .primitives = true});
+    ASSERT_EQ(selection.size(), 2U);
+    EXPECT_EQ(selection[1].primitives, expected);
+}
+
+TEST_F(Regions, AHugeViewportCostsOnlyWhatIsInIt) {
+    const Mat4 projection = translation({-1, 1, 0}) * scaling({2e-7, -2e-7, 0.01});
+    camera = *Camera::create({}, projection, {0, 0, 1e7, 1e7}, DepthRange::zero_to_one);
+    add_square(9e6, 9e6, 40, 5);
+    add_square(9e6 + 10, 9e6 + 10, 5, 9);
+    add_square(100, 100, 5, 9);
+    EXPECT_EQ(objects(box(0, 0, 1e7, 1e7), visible), (Numbers{0, 2}));
+}
+
+TEST_F(Regions, ACancelledSelectionGivesNothingAndStopsAsking) {
+    for (int layer = 0; layer < 3000; ++layer)
+        add_square(static_cast<float>(layer % 90), 10, 1, 5 + static_cast<float>(layer) / 100);
+    for (int mode = 0; mode < 16; ++mode) {
+        const SelectOptions options{(mode & 1) != 0, (mode & 2) != 0, (mode & 4) != 0, 0, (mode & 8) != 0};
+        int calls = 0;
+        int last_call = 0;
+        filter.should_cancel = [&] { return ++calls == last_call; };
+        EXPECT_FALSE(objects(box(0, 0, 100, 100), options).empty());
+        EXPECT_GT(calls, 3);
+        for (const int chosen : {1, calls / 2, calls}) {
+            calls = 0;
+            last_call = chosen;
+            EXPECT_EQ(objects(box(0, 0, 100, 100), options), Numbers{}) << mode;
+            EXPECT_EQ(calls, chosen);
+        }
+    }
+}
+
+TEST_F(Regions, AVisibleOnlySelectionKeepsNoSkinnedVertices) {
+    Points points;
+    for (int cell = 0; cell < 4000; ++cell) {
+        const auto [row, column] = std::div(cell, 80);
+        const auto left = static_cast<float>(column);
+        const auto top = static_cast<float>(row);
+        points.insert(points.end(), {{left, top, 5}, {left + 1, top, 5}, {left, top + 1, 5}});
+    }
+    const std::vector<std::array<std::uint8_t, 4>> joints(points.size());
+    const std::vector<std::array<float, 4>> weights(points.size(), {1, 0, 0, 0});
+    MeshDesc desc;
+    desc.positions = strided(points);
+    desc.skin.joints = strided(joints);
+    desc.skin.weights = strided(weights);
+    const ObjectId id = add(*Mesh::create(desc));
+    scene.prepare();
+    ASSERT_TRUE(scene.set_pose(id, std::array{translation({3, 3, 0})}));
+    const std::size_t before = scene.memory_usage();
+    EXPECT_EQ(primitives(box(0, 0, 100, 100), visible).size(), 4000U);
+    EXPECT_LT(scene.memory_usage() - before, points.size());
 }
 
 TEST_F(Regions, PixelsAreTheFramebuffers) {

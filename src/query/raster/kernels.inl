@@ -1,40 +1,94 @@
-// The body of `RasterKernels`, which dispatch/ compiles for each instruction set. No test here is true of NaN.
+// The body of `RasterKernels`, which dispatch/ compiles for each instruction set.
+
+/// The lanes in which x, y and depth of these sizes can be divided by `w`, with room left for their products.
+PICKRAY_INLINE unsigned can_divide(const Points& sizes, F8 w) {
+    return can_divide(sizes[0] + sizes[1] + sizes[2] * F8::splat(0x1p-20F), w);
+}
+
+/// The lanes that are wholly past one of the tile's sides. It needs no division, so it serves for boxes around the eye.
+PICKRAY_INLINE unsigned outside_sides(const TileGrid& grid, const TileProjection& projection, const BoxLanes& boxes) {
+    const BoundedPlaneF& w = projection[3];
+    unsigned outside = 0;
+    for (std::size_t side = 0; side < 4; ++side) {
+        const BoundedPlaneF& across = projection[side / 2];
+        const float half = grid.half_size[side / 2];
+        BoundedPlaneF plane{{}, 2 * (across.slope + half * w.slope), 2 * (across.error + half * w.error)};
+        for (std::size_t k = 0; k < 4; ++k)
+            plane.terms[k] = half * w.terms[k] + (side % 2 == 0 ? across.terms[k] : -across.terms[k]);
+        outside |= boxes.interval(plane).negative();
+    }
+    return outside;
+}
+
+void project_boxes(const TileGrid& grid, const TileProjection& projection, std::span<const BoundedPlaneF> cuts,
+                   const Node& node, ScreenBoxes& result) {
+    const BoxLanes boxes(node);
+    const Interval w = boxes.interval(projection[3]);
+    const Interval depth = boxes.interval(projection[2]);
+    const unsigned projected = can_divide(
+        {boxes.interval(projection[0]).size(), boxes.interval(projection[1]).size(), depth.size()}, w.center - w.half);
+    const Interval divisor = as_divisor(w, projected);
+    const F8 limit = F8::splat(depth_limit);
+
+    const LaneMasks kept = classify_by_planes(boxes, cuts);
+    unsigned lanes = boxes.present & ~kept.outside;
+    if ((lanes & ~projected) != 0) lanes &= ~outside_sides(grid, projection, boxes);
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const Interval range = boxes.quotient(projection[axis], projection[3], divisor);
+        // The constant is for a ray that is within rounding of a corner, and so on it.
+        const F8 half = select(projected, range.half + F8::splat(0x1p-20F), limit);
+        (range.center - half).store(result.lower[axis].data());
+        (range.center + half).store(result.upper[axis].data());
+        lanes &= less_equal(abs(range.center), half + F8::splat(grid.half_size[axis]));
+    }
+    const F8 least = depth.center - depth.half;
+    const F8 nearest = min(least / (divisor.center - divisor.half), least / (divisor.center + divisor.half));
+    select(projected, nearest, F8::splat(-depth_limit)).store(result.nearest.data());
+    result.lanes = lanes;
+    result.uncut = kept.inside;
+}
 
 unsigned project(const TileProjection& projection, const Packet& packet, float xy_error, ScreenTriangles& triangles) {
-    std::array<Points, 3> corners;
-    F8 size = F8::splat(0);
+    std::array<Points, 3> values; // By axis, and then by corner.
     Points ws;
+    F8 size = F8::splat(0);
     for (std::size_t k = 0; k < 3; ++k) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            corners[k][axis] = load(packet.corners[k][axis]) - F8::splat(packet.corners[0][axis][0]);
-        }
-        size = max(size, max_norm_of(corners[k]));
-        ws[k] = value_of(projection[3], corners[k]);
+        Points corner;
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            corner[axis] = load(packet.corners[k][axis]) - F8::splat(packet.corners[0][axis][0]);
+        size = max(size, max_norm_of(corner));
+        for (std::size_t axis = 0; axis < 3; ++axis) values[axis][k] = value_of(projection[axis], corner);
+        ws[k] = value_of(projection[3], corner);
     }
-    const F8 one = F8::splat(1);
-    const F8 w_error =
-        error_of(projection[3], size) * F8::splat(2); // Twice, for the divisions and the centroid's sums.
-    const F8 lowest_w = min_of(ws[0], ws[1], ws[2]) - w_error;
-    const std::array<F8, 5> scales{one / ws[0], one / ws[1], one / ws[2], one / (ws[0] + ws[1] + ws[2]),
-                                   one / lowest_w};
-
+    // Twice, for the divisions and the centroid's sums.
+    const F8 w_error = error_of(projection[3], size) * F8::splat(2);
+    const F8 lowest_w = min_of(ws) - w_error;
     Points errors;
+    Points sizes;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        F8 sum = F8::splat(0);
+        errors[axis] = error_of(projection[axis], size);
+        sizes[axis] = max_norm_of(values[axis]) + errors[axis];
+    }
+    const unsigned lanes = less_equal(w_error, lowest_w) & can_divide(sizes, lowest_w);
+    const F8 least = load(lane_gates[lanes ^ all_lanes]);
+    const F8 one = F8::splat(1);
+    const std::array<F8, 5> scales{one / max(ws[0], least), one / max(ws[1], least), one / max(ws[2], least),
+                                   one / max(ws[0] + ws[1] + ws[2], least), one / max(lowest_w, least)};
+
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         F8 largest = F8::splat(0);
         for (std::size_t k = 0; k < 3; ++k) {
-            const F8 value = value_of(projection[axis], corners[k]);
-            const F8 quotient = value * scales[k];
+            const F8 quotient = values[axis][k] * scales[k];
             quotient.store(triangles.corners.corners[k][axis].data());
             largest = max(largest, abs(quotient));
-            sum = sum + value;
         }
-        (sum * scales[3]).store(triangles.centroid[axis].data());
-        errors[axis] = (error_of(projection[axis], size) + largest * w_error) * scales[4];
+        ((values[axis][0] + values[axis][1] + values[axis][2]) * scales[3]).store(triangles.centroid[axis].data());
+        errors[axis] = (errors[axis] + largest * w_error) * scales[4];
     }
+    const F8 position_error = max(errors[0], errors[1]);
+    position_error.store(triangles.xy_error.data());
     errors[2].store(triangles.depth_error.data());
-    return less_equal(w_error, lowest_w) & less_equal(errors[0], F8::splat(xy_error)) &
-           less_equal(errors[1], F8::splat(xy_error)) & less_equal(errors[2], F8::splat(1e20F));
+    return lanes & less_equal(position_error, F8::splat(xy_error));
 }
 
 LaneMasks set_up(const ScreenTriangles& triangles, float xy_error, TriangleSetup& setup) {
@@ -48,143 +102,117 @@ LaneMasks set_up(const ScreenTriangles& triangles, float xy_error, TriangleSetup
         across[k] = from[1] - to[1];
         down[k] = to[0] - from[0];
         store({across[k], down[k], F8::splat(0) - (across[k] * from[0] + down[k] * from[1])}, setup.edges[k]);
-        setup.depths[k] = triangles.corners.corners[k][2];
     }
-    setup.depth_error = triangles.depth_error;
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const F8 margin = F8::splat(2 * xy_error);
+        (min_of(p[0][axis], p[1][axis], p[2][axis]) - margin).store(setup.bounds.lower[axis].data());
+        (max_of(p[0][axis], p[1][axis], p[2][axis]) + margin).store(setup.bounds.upper[axis].data());
+    }
+    const F8 depth_error = load(triangles.depth_error);
+    const F8 nearest = min_of(p[0][2], p[1][2], p[2][2]) - depth_error;
+    const F8 farthest = max_of(p[0][2], p[1][2], p[2][2]) + depth_error;
+    nearest.store(setup.bounds.nearest.data());
+    farthest.store(setup.farthest.data());
+
     // An edge function is a cross product of two differences within the bounds, each off by twice `xy_error`.
     const F8 error = (max_norm_of(across) + max_norm_of(down) + F8::splat(4 * xy_error)) * F8::splat(5 * xy_error);
     error.store(setup.edge_error.data());
-    const Interval area{across[0] * down[1] - down[0] * across[1], error};
-    return {area.positive(), area.negative()};
+    const F8 area = across[0] * down[1] - down[0] * across[1];
+    const F8 per_area = F8::splat(1) / max(abs(area), error);
+    const F8 scale = area * per_area * per_area;
+    store({p[0][2], (p[1][2] - p[0][2]) * scale, (p[2][2] - p[0][2]) * scale}, setup.plane);
+    const F8 share = error * per_area;
+    ((share + share * share) * F8::splat(4) * (farthest - nearest) + depth_error).store(setup.plane_error.data());
+    const Interval turn{area, error + error};
+    return {turn.positive(), turn.negative()};
 }
 
-FloatBox bound(const ScreenTriangles& triangles, unsigned lanes) {
-    PICKRAY_ASSERT(lanes != 0);
-    alignas(32) std::array<Lanes, 3> lower;
-    alignas(32) std::array<Lanes, 3> upper;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const Points p = load(triangles.corners.corners[0][axis], triangles.corners.corners[1][axis],
-                              triangles.corners.corners[2][axis]);
-        const F8 depth_error = axis == 2 ? load(triangles.depth_error) : F8::splat(0);
-        (min_of(p[0], p[1], p[2]) - depth_error).store(lower[axis].data());
-        (max_of(p[0], p[1], p[2]) + depth_error).store(upper[axis].data());
-    }
-    FloatBox box;
-    for (unsigned lane = 0; lane < width; ++lane) {
-        const unsigned used = lane_or_first(lanes, lane);
-        box.grow({baseline::F4::of(lower[0][used], lower[1][used], lower[2][used], 0),
-                  baseline::F4::of(upper[0][used], upper[1][used], upper[2][used], 0)});
-    }
-    return box;
-}
+/// One triangle at eight samples, or eight triangles at one.
+struct TriangleLanes {
+    std::array<Points, 3> edges;
+    F8 edge_error;
+    Points plane;
+    F8 plane_error;
+    F8 nearest;
+    F8 farthest;
 
-/// The triangles of a setup that a sample's ray may cross.
-struct Coverage {
-    unsigned possible;
-    unsigned sure;
-    alignas(32) std::array<Lanes, 3> weights;
+    static PICKRAY_INLINE F8 part(const Lanes& lanes) { return load(lanes); }
+    static PICKRAY_INLINE F8 part(const Lanes& lanes, unsigned lane) { return F8::splat(lanes[lane]); }
 
-    PICKRAY_INLINE Coverage(const TriangleSetup& setup, const Sample& sample) {
-        Points edges;
+    template <class... Lane> explicit PICKRAY_INLINE TriangleLanes(const TriangleSetup& setup, Lane... lane) {
         for (std::size_t k = 0; k < 3; ++k) {
-            edges[k] = load(setup.edges[k][0]) * F8::splat(sample.x) + load(setup.edges[k][1]) * F8::splat(sample.y) +
-                       load(setup.edges[k][2]);
+            for (std::size_t term = 0; term < 3; ++term) edges[k][term] = part(setup.edges[k][term], lane...);
+            plane[k] = part(setup.plane[k], lane...);
         }
-        const F8 zero = F8::splat(0);
-        const F8 disagreement = min(max_of(edges[0], edges[1], edges[2]), zero - min_of(edges[0], edges[1], edges[2]));
-        possible = setup.lanes & less_equal(disagreement, load(setup.edge_error));
-        sure = setup.opaque & less_equal(disagreement + load(setup.edge_error), zero);
-        store(edges, weights);
+        edge_error = part(setup.edge_error, lane...);
+        plane_error = part(setup.plane_error, lane...);
+        nearest = part(setup.bounds.nearest, lane...);
+        farthest = part(setup.farthest, lane...);
     }
 
-    /// The least and the greatest depth at which a lane may be crossed, and for a sure one the most that its plane's
-    /// depth changes over `xy_error` along both axes.
-    [[nodiscard]] PICKRAY_INLINE std::array<float, 3> depths(const TriangleSetup& setup, unsigned lane) const {
-        const float first = setup.depths[0][lane];
-        const float second = setup.depths[1][lane] - first;
-        const float third = setup.depths[2][lane] - first;
-        float lowest = std::min(std::min(second, third), 0.0F);
-        float highest = std::max(std::max(second, third), 0.0F);
-        float error = 0;
-        if (sure >> lane & 1) {
-            const float scale = 1 / (weights[0][lane] + weights[1][lane] + weights[2][lane]);
-            const float depth = weights[1][lane] * scale * second + weights[2][lane] * scale * third;
-            error = 4 * setup.edge_error[lane] * std::abs(scale) * (highest - lowest + 2 * setup.depth_error[lane]);
-            lowest = std::max(lowest, depth - error);
-            highest = std::min(highest, depth + error);
-        }
-        return {first + lowest - setup.depth_error[lane], first + highest + setup.depth_error[lane], error};
+    [[nodiscard]] PICKRAY_INLINE F8 edge_at(std::size_t k, F8 x, F8 y) const {
+        return edges[k][0] * x + (edges[k][1] * y + edges[k][2]);
     }
 };
 
-/// Member by member: copying a whole one that was just written in pieces stalls the processor.
-PICKRAY_INLINE void append(std::vector<Fragment>& list, std::uint32_t slot, float nearest, bool sure) {
-    Fragment& fragment = list.emplace_back();
-    fragment.slot = slot;
-    fragment.nearest = nearest;
-    fragment.sure = sure;
+/// Where rays may cross triangles, and between which depths.
+struct Fragments {
+    unsigned possible;
+    unsigned sure; ///< If the triangle is opaque.
+    F8 nearest;
+    F8 farthest;
+
+    PICKRAY_INLINE Fragments(const TriangleLanes& triangles, F8 x, F8 y) {
+        const Points edges{triangles.edge_at(0, x, y), triangles.edge_at(1, x, y), triangles.edge_at(2, x, y)};
+        const F8 zero = F8::splat(0);
+        const F8 disagreement = min(max_of(edges), zero - min_of(edges));
+        possible = less_equal(disagreement, triangles.edge_error);
+        sure = less_equal(disagreement + triangles.edge_error, zero);
+        const F8 depth = triangles.plane[0] + (edges[1] * triangles.plane[1] + edges[2] * triangles.plane[2]);
+        nearest = max(depth - triangles.plane_error, triangles.nearest);
+        farthest = min(depth + triangles.plane_error, triangles.farthest);
+    }
+};
+
+#include "query/raster/pixel_kernels.inl"
+
+/// The boxes that may hold something in front of one sample.
+PICKRAY_INLINE unsigned boxes_over(const ScreenBoxes& boxes, const Samples& samples, unsigned sample) {
+    const F8 x = F8::splat(samples.x[sample]);
+    const F8 y = F8::splat(samples.y[sample]);
+    const F8 gap = max(max(load(boxes.lower[0]) - x, x - load(boxes.upper[0])),
+                       max(load(boxes.lower[1]) - y, y - load(boxes.upper[1])));
+    return boxes.lanes & less_equal(gap, F8::splat(samples.xy_error)) &
+           less_equal(load(boxes.nearest), F8::splat(samples.limit[sample]));
 }
 
-std::uint32_t find_single(const TriangleSetup* setups, std::span<const BinEntry> bin, float x, float y) {
-    float limit = float_infinity;
-    unsigned setups_met = 0;
-    std::uint32_t setup = 0;
-    unsigned possible = 0;
-    unsigned sure = 0;
-    // Which entry is met cannot be predicted, so nothing branches on that.
-    for (const BinEntry& entry : bin) {
-        if (entry.nearest > limit) break;
-        const Coverage coverage(setups[entry.setup], {x, y});
-        const unsigned met = (coverage.possible + all_lanes) >> width;
-        setups_met += met;
-        setup += met * entry.setup;
-        possible |= coverage.possible;
-        sure |= coverage.sure;
-        const std::array<float, 2> limits{float_infinity, setups[entry.setup].farthest};
-        limit = std::min(limit, limits[met]);
+LanesBySample find_boxes(const ScreenBoxes& boxes, const Samples& samples, unsigned live) {
+    LanesBySample found = 0;
+    while (live != 0) {
+        const unsigned sample = take_lane(live);
+        found |= LanesBySample{boxes_over(boxes, samples, sample)} << width * sample;
     }
-    if (setups_met != 1 || sure != possible || !std::has_single_bit(sure)) return no_slot;
-    return setup * width + static_cast<unsigned>(std::countr_zero(sure));
+    return found;
 }
 
-void find_front(const TriangleSetup* setups, std::span<const BinEntry> bin, const Sample& sample,
-                std::vector<Fragment>& list) {
-    PICKRAY_ASSERT(list.empty());
-    float limit = sample.limit;
-    for (const BinEntry& entry : bin) {
-        if (entry.nearest > limit) break;
-        const Coverage coverage(setups[entry.setup], sample);
-        for (unsigned lanes = coverage.possible; lanes != 0;) {
-            const unsigned lane = take_lane(lanes);
-            const std::array<float, 3> depths = coverage.depths(setups[entry.setup], lane);
-            if (depths[0] > limit) continue;
-            const bool sure = (coverage.sure >> lane & 1) != 0;
-            if (sure) limit = std::min(limit, depths[1]);
-            append(list, entry.setup * width + lane, depths[0], sure);
-        }
+unsigned find_occluders(const TriangleSetup& setup, const Samples& samples, unsigned live, HidingDepth hiding,
+                        LanesBySample& undecided) {
+    const TriangleLanes triangles(setup);
+    const F8 margin = min(triangles.plane_error, F8::splat(0x1p64F)) * F8::splat(hiding.slope_margin);
+    unsigned hidden = 0;
+    undecided = 0;
+    while (live != 0) {
+        const unsigned sample = take_lane(live);
+        const Fragments fragments(triangles, F8::splat(samples.x[sample]), F8::splat(samples.y[sample]));
+        const unsigned possible = boxes_over(setup.bounds, samples, sample) & fragments.possible &
+                                  less_equal(fragments.nearest, F8::splat(samples.limit[sample]));
+        const unsigned sure = possible & setup.opaque & fragments.sure &
+                              ~less_equal(F8::splat(hiding.before), fragments.farthest + margin);
+        hidden |= unsigned{sure != 0} << sample;
+        undecided |= LanesBySample{sure != 0 ? 0 : possible} << width * sample;
     }
-    for (std::size_t index = list.size(); index-- > 0;) {
-        if (list[index].nearest <= limit) continue;
-        list[index] = list.back();
-        list.pop_back();
-    }
+    return hidden;
 }
 
-bool find_occluders(const TriangleSetup* setups, std::span<const BinEntry> bin, const Sample& sample,
-                    std::vector<Fragment>& list) {
-    for (const BinEntry& entry : bin) {
-        if (entry.nearest > sample.limit) break;
-        const Coverage coverage(setups[entry.setup], sample);
-        const unsigned own = unsigned{entry.setup == sample.own_slot / width} << sample.own_slot % width;
-        for (unsigned lanes = coverage.possible & ~own; lanes != 0;) {
-            const unsigned lane = take_lane(lanes);
-            const std::array<float, 3> depths = coverage.depths(setups[entry.setup], lane);
-            const bool sure = (coverage.sure >> lane & 1) != 0;
-            if (sure && depths[1] + depths[2] * sample.slope_margin < sample.hidden_before) return true;
-            if (depths[0] <= sample.limit) append(list, entry.setup * width + lane, depths[0], sure);
-        }
-    }
-    return false;
-}
-
-constexpr RasterKernels raster_kernels{project, set_up, bound, find_single, find_front, find_occluders};
+constexpr RasterKernels raster_kernels{project_boxes, project, set_up,     find_pixels,   may_show,
+                                       find_shown,    draw,    find_boxes, find_occluders};

@@ -11,6 +11,23 @@
 // kernel says yes or no only where the decision in double is sure to say the same.
 namespace pickray::detail {
 
+/// Lets a loop over some lanes always run eight times, so that its end is never mispredicted.
+PICKRAY_INLINE unsigned lane_or_first(unsigned lanes, unsigned lane) {
+    return lanes >> lane & 1 ? lane : static_cast<unsigned>(std::countr_zero(lanes));
+}
+
+/// For each set of lanes, one value in those lanes and another in the rest.
+template <class T> constexpr auto lane_table(T in, T out) {
+    std::array<std::array<T, width>, 1U << width> table{};
+    for (unsigned lanes = 0; lanes < table.size(); ++lanes) {
+        for (unsigned lane = 0; lane < width; ++lane) table[lanes][lane] = lanes >> lane & 1 ? in : out;
+    }
+    return table;
+}
+
+/// With `min` and `max`, these choose between lanes.
+alignas(32) inline constexpr auto lane_gates = lane_table(float_infinity, -float_infinity);
+
 /// A `RegionArea` in float.
 struct RegionAreaF {
     struct Edge {

@@ -1,17 +1,17 @@
-// The body of `RegionKernels`, compiled for each instruction set. No test is true of NaN, which unused lanes may hold.
+// The body of `RegionKernels`, compiled for each instruction set. No lane, used or not, ever becomes NaN.
 
 constexpr unsigned all_lanes = (1U << width) - 1;
-
-/// Lets a loop over some lanes always run eight times, so that its end is never mispredicted.
-PICKRAY_INLINE unsigned lane_or_first(unsigned lanes, unsigned lane) {
-    return lanes >> lane & 1 ? lane : static_cast<unsigned>(std::countr_zero(lanes));
-}
 
 PICKRAY_INLINE F8 load(const Lanes& lanes) { return F8::load(lanes.data()); }
 PICKRAY_INLINE Points load(const std::array<Lanes, 3>& axes) { return load(axes[0], axes[1], axes[2]); }
 PICKRAY_INLINE F8 min_of(F8 a, F8 b, F8 c) { return min(min(a, b), c); }
 PICKRAY_INLINE F8 max_of(F8 a, F8 b, F8 c) { return max(max(a, b), c); }
 PICKRAY_INLINE F8 max_norm_of(const Points& p) { return max_of(abs(p[0]), abs(p[1]), abs(p[2])); }
+
+PICKRAY_INLINE F8 select(unsigned lanes, F8 chosen, F8 others) {
+    const F8 gate = load(lane_gates[lanes]);
+    return max(min(chosen, gate), min(others, F8::splat(0) - gate));
+}
 
 PICKRAY_INLINE F8 value_of(const BoundedPlaneF& plane, const Points& p) {
     return p[0] * F8::splat(plane.terms[0]) + p[1] * F8::splat(plane.terms[1]) +
@@ -27,9 +27,20 @@ struct Interval {
     F8 center;
     F8 half;
 
+    [[nodiscard]] PICKRAY_INLINE F8 size() const { return abs(center) + half; }
     [[nodiscard]] PICKRAY_INLINE unsigned positive() const { return less_equal(half, center); }
     [[nodiscard]] PICKRAY_INLINE unsigned negative() const { return less_equal(center + half, F8::splat(0)); }
 };
+
+/// The lanes in which x and y whose sizes sum to `size` can be divided by `w`, with room left for their products.
+PICKRAY_INLINE unsigned can_divide(F8 size, F8 w) {
+    return less_equal(size * F8::splat(0x1p-40F) + F8::splat(1e-30F), w);
+}
+
+/// Outside `lanes`, every quotient by it is zero.
+PICKRAY_INLINE Interval as_divisor(const Interval& w, unsigned lanes) {
+    return {max(w.center, load(lane_gates[lanes ^ all_lanes])), w.half};
+}
 
 PICKRAY_INLINE Interval between(F8 lowest, F8 highest, F8 error) {
     return {(highest + lowest) * F8::splat(0.5F), (highest - lowest) * F8::splat(0.5F) + error};
@@ -58,10 +69,13 @@ struct BoxLanes {
     Points center;
     Points half;
     F8 size;
+    unsigned present;
 
-    explicit PICKRAY_INLINE BoxLanes(const Node& node) {
+    explicit PICKRAY_INLINE BoxLanes(const Node& node) : present(less_equal(load(node.sides[0]), load(node.sides[3]))) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const Interval range = between(load(node.sides[axis]), load(node.sides[axis + 3]), F8::splat(0));
+            // An unused lane's empty box becomes a point.
+            const F8 lower = min(load(node.sides[axis]), max(load(node.sides[axis + 3]), F8::splat(0)));
+            const Interval range = between(lower, max(load(node.sides[axis + 3]), lower), F8::splat(0));
             center[axis] = range.center;
             half[axis] = range.half;
         }
@@ -88,7 +102,9 @@ struct BoxLanes {
 
     [[nodiscard]] PICKRAY_INLINE unsigned place(const LocalFrustum& frustum, ScreenRects& rects) const {
         const Interval w = interval(frustum.w);
-        return w.positive() & store(quotient(frustum.x, frustum.w, w), quotient(frustum.y, frustum.w, w), rects);
+        const unsigned lanes = can_divide(interval(frustum.x).size() + interval(frustum.y).size(), w.center - w.half);
+        const Interval divisor = as_divisor(w, lanes);
+        return lanes & store(quotient(frustum.x, frustum.w, divisor), quotient(frustum.y, frustum.w, divisor), rects);
     }
 };
 
@@ -119,19 +135,23 @@ struct PrimitiveLanes {
     [[nodiscard]] PICKRAY_INLINE unsigned place(const LocalFrustum& frustum, ScreenRects& rects,
                                                 ScreenCorners<3>& polygons) const {
         const Points ws = values(frustum.w);
-        for (std::size_t k = 0; k < 3; ++k) {
-            polygons.x[k] = value_of(frustum.x, corners[k]) / ws[k];
-            polygons.y[k] = value_of(frustum.y, corners[k]) / ws[k];
-        }
+        const Points xs = values(frustum.x);
+        const Points ys = values(frustum.y);
         const F8 w_error = error_of(frustum.w, size);
-        const Interval w = over(ws, w_error);
-        const F8 scale = F8::splat(1) / (w.center - w.half);
+        const F8 lowest_w = min_of(ws) - w_error;
+        const unsigned lanes = can_divide(
+            max_norm_of(xs) + max_norm_of(ys) + error_of(frustum.x, size) + error_of(frustum.y, size), lowest_w);
+        const F8 least = load(lane_gates[lanes ^ all_lanes]);
+        for (std::size_t k = 0; k < 3; ++k) {
+            polygons.x[k] = xs[k] / max(ws[k], least);
+            polygons.y[k] = ys[k] / max(ws[k], least);
+        }
+        const F8 scale = F8::splat(1) / max(lowest_w, least);
         const Interval x = over(polygons.x, F8::splat(0));
         const Interval y = over(polygons.y, F8::splat(0));
         polygons.error_x = (error_of(frustum.x, size) + (abs(x.center) + x.half) * w_error) * scale;
         polygons.error_y = (error_of(frustum.y, size) + (abs(y.center) + y.half) * w_error) * scale;
-        return w.positive() &
-               store({x.center, x.half + polygons.error_x}, {y.center, y.half + polygons.error_y}, rects);
+        return lanes & store({x.center, x.half + polygons.error_x}, {y.center, y.half + polygons.error_y}, rects);
     }
 };
 
@@ -167,7 +187,7 @@ PICKRAY_INLINE Containment combine(const LocalFrustum& frustum, const Bodies& bo
 Containment classify_boxes(const RegionAreaF& outline, const LocalFrustum& frustum, const Node& node,
                            ScreenRects& rects) {
     const BoxLanes boxes(node);
-    const unsigned lanes = less_equal(load(node.sides[0]), load(node.sides[3]));
+    const unsigned lanes = boxes.present;
     const unsigned projected = lanes & boxes.place(frustum, rects);
     return combine(frustum, boxes, lanes, projected, {classify_rects(outline, rects, projected), {}});
 }

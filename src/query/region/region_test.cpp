@@ -51,16 +51,18 @@ void RegionTest::set_object(const Object& object) {
     object_ = &object;
     const double extent = std::max(object.extent(), 1e-30);
     const auto bounded = [&](const Plane& plane) { return BoundedPlane::of(plane, object.to_world, extent); };
-    const auto to_unit_size = [extent](const BoundedPlane& plane) { return plane.to_float(1 / plane.size(extent)); };
+    const auto to_unit_size = [extent](const BoundedPlane& plane) { return at_unit_size(plane, extent); };
     const auto keep = [this](const BoundedPlane& plane) {
         planes_.push_back({plane.plane.normal, plane.plane.offset + plane.error});
     };
 
     screen_ = query_.screen.before(object.to_world);
     const BoundedPlane w = bounded(query_.screen.w);
-    const double scale = 1 / w.size(extent);
-    frustum_.x = bounded(query_.screen.x).to_float(scale);
-    frustum_.y = bounded(query_.screen.y).to_float(scale);
+    const BoundedPlane x = bounded(query_.screen.x);
+    const BoundedPlane y = bounded(query_.screen.y);
+    const double scale = 1 / (w.size(extent) + 0x1p-40 * (x.size(extent) + y.size(extent)) + 1e-300);
+    frustum_.x = x.to_float(scale);
+    frustum_.y = y.to_float(scale);
     frustum_.w = w.to_float(scale);
 
     planes_.clear();

@@ -94,6 +94,11 @@ inline Polygon clipped(std::span<const Vec3> corners, std::span<const Plane> pla
     return polygon;
 }
 
+/// In float, and no larger than one on an object of this extent.
+inline BoundedPlaneF at_unit_size(const BoundedPlane& plane, double extent) {
+    return plane.to_float(1 / (plane.size(extent) + 1e-300));
+}
+
 /// The most that a step of length one moves a point of the viewport along either axis, times its w.
 double max_screen_rate(const Projection& screen);
 
@@ -113,6 +118,10 @@ bool test_surface(RegionTest& region, Question question);
 
 inline SelectedPrimitives nothing_selected(const Object& object, const SelectOptions& options) {
     return {object.shape->traits.primitive_count, options.primitives};
+}
+
+inline void report(const Object& object, const SelectedPrimitives& selected, std::vector<Selected>& selection) {
+    if (selected.any()) selection.push_back({object.id, object.user_data, selected.list()});
 }
 
 /// What the region selects of an object when it sees through things, whatever `options.visible_only` says.

@@ -26,6 +26,10 @@ std::uint64_t bit_counts(std::uint64_t word) {
     return (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F;
 }
 
+std::uint32_t bit_count(std::uint64_t word) {
+    return static_cast<std::uint32_t>(bit_counts(word) * 0x0101010101010101 >> 56);
+}
+
 } // namespace
 
 void SelectedPrimitives::mark(std::span<const std::uint32_t> ids) {
@@ -43,9 +47,20 @@ void SelectedPrimitives::mark(std::span<const std::uint32_t> ids) {
 
 void SelectedPrimitives::mark_all() {
     any_ = true;
+    marked_ = count_;
     if (!listed_) return;
     words_.assign(count_ / 64 + 1, ~std::uint64_t{0});
     words_.back() = (std::uint64_t{1} << count_ % 64) - 1;
+}
+
+void SelectedPrimitives::mark_all_but(const SelectedPrimitives& other) {
+    PICKRAY_ASSERT(!any_ && (count_ == other.count_ || !other.any_));
+    if (other.complete()) return;
+    mark_all();
+    for (std::size_t index = 0; index < other.words_.size(); ++index) {
+        words_[index] &= ~other.words_[index];
+        marked_ -= bit_count(other.words_[index]);
+    }
 }
 
 void SelectedPrimitives::keep_common(const SelectedPrimitives& other) {
@@ -59,7 +74,7 @@ void SelectedPrimitives::keep_common(const SelectedPrimitives& other) {
 
 std::vector<std::uint32_t> SelectedPrimitives::list() const {
     std::size_t count = 0;
-    for (const std::uint64_t word : words_) count += bit_counts(word) * 0x0101010101010101 >> 56;
+    for (const std::uint64_t word : words_) count += bit_count(word);
     if (count == 0) return {};
 
     // Eight are written for each byte, and those past its bits written over: a loop over bits is mispredicted.

@@ -16,8 +16,8 @@ public:
     [[nodiscard]] bool listed() const { return listed_; }
     [[nodiscard]] bool any() const { return any_; }
 
-    /// Whether no further mark could change the answer.
-    [[nodiscard]] bool complete() const { return any_ && !listed_; }
+    /// Whether it is known that no further mark could change the answer.
+    [[nodiscard]] bool complete() const { return any_ && (!listed_ || marked_ == count_); }
 
     /// Whether marking `id` would not change the answer.
     [[nodiscard]] bool has(std::uint32_t id) const {
@@ -29,10 +29,15 @@ public:
 
     void mark(std::uint32_t id) {
         begin_marking();
-        if (listed_) set(id);
+        if (!listed_) return;
+        marked_ += std::uint32_t{!has(id)};
+        set(id);
     }
 
     void mark_all();
+
+    /// Marks what `other`, for the same object, lacks. Nothing is marked yet.
+    void mark_all_but(const SelectedPrimitives& other);
 
     /// Drops what `other`, for the same object, lacks.
     void keep_common(const SelectedPrimitives& other);
@@ -53,6 +58,7 @@ private:
 
     std::vector<std::uint64_t> words_; ///< A bit for each primitive, from the first mark on.
     std::uint32_t count_;
+    std::uint32_t marked_ = 0; ///< No more than are marked. Those that come in runs are not counted.
     bool listed_;
     bool any_ = false;
 };

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "query/raster/sample_occlusion.hpp"
+
+namespace pickray::detail {
+
+/// Marks the primitives that show at samples of their own in one tile: centroids, points, the way of a line through
+/// each pixel, and the centre of a shape.
+class OwnSamples {
+public:
+    OwnSamples(const Tile& tile, SampleOcclusion& occlusion);
+    OwnSamples(const OwnSamples&) = delete;
+    OwnSamples& operator=(const OwnSamples&) = delete;
+
+    /// For the primitives of a mesh's leaf that are not selected yet. Gives whether it tried any and none showed.
+    bool sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut);
+    void sample_shape(RasterObject& owner);
+
+private:
+    /// Takes those of `lanes` that float can place out of them, and gives the ones that show.
+    unsigned sample_in_float(const LocalView& view, unsigned& lanes, bool uncut);
+    [[nodiscard]] unsigned surely_drawn(const ScreenTriangles& triangles, unsigned& lanes) const;
+    bool line_shows(unsigned lane);
+    bool shows_exact(unsigned lane, Vec2 cursor);
+
+    RegionTest& region();
+    std::optional<Vec2> make_centroid(unsigned lane, std::optional<ExactSample>& made);
+    void make_place(unsigned lane, Vec3 weights, Vec2 cursor, std::optional<ExactSample>& made) const;
+
+    const Tile& tile_;
+    SampleOcclusion& occlusion_;
+    RegionTest region_;
+    LeafSamples samples_;
+};
+
+} // namespace pickray::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "query/raster/screen_tree.hpp"
+
+namespace pickray::detail {
+
+/// A set of a tile's pixels: those that can still change the answer.
+class PixelMask {
+public:
+    /// The pixels that are within `margin` of the bounds of an object that is not settled.
+    static PixelMask under_unsettled(const Tile& tile, ScreenTree& tree, float margin);
+
+    /// One pixel in the middle of each such object, where it is likeliest to show.
+    static PixelMask amid_unsettled(const Tile& tile, ScreenTree& tree);
+
+    /// Drops those whose centres are not in the region.
+    void keep_region(const Tile& tile);
+
+    [[nodiscard]] bool empty() const { return empty_; }
+
+    /// A bit for each pixel of a block.
+    [[nodiscard]] unsigned block(std::size_t index) const { return blocks_[index]; }
+
+private:
+    void add(const PixelRect& rect);
+    [[nodiscard]] bool holds(const PixelRect& rect) const;
+    void add_unsettled(const Tile& tile, ScreenTree& tree, ScreenNode& node, std::optional<float> margin);
+    void keep_region_in_block(const Tile& tile, int column, int row);
+
+    std::array<std::uint8_t, block_count> blocks_{};
+    bool empty_ = true;
+};
+
+} // namespace pickray::detail

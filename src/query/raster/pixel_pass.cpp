@@ -1,0 +1,154 @@
+#include "query/raster/pixel_pass.hpp"
+
+namespace pickray::detail {
+namespace {
+
+constexpr auto is_farther = [](const auto& a, const auto& b) { return a.nearest > b.nearest; };
+
+} // namespace
+
+void PixelPass::run(const Tile& tile, ScreenTree& tree, const PixelMask& mask) {
+    tile_ = &tile;
+    tree_ = &tree;
+    ++runs_;
+    clear(mask);
+    draw_scene();
+    mark_winners();
+    tile.query.region.cancellation.poll(block_count / 8);
+}
+
+std::uint32_t PixelPass::winner_near(float x, float y) const {
+    const TileGrid& grid = tile_->grid;
+    const int column = std::clamp(static_cast<int>(x - grid.first[0] + 1.5F) - 1, 0, grid.size[0] - 1);
+    const int row = std::clamp(static_cast<int>(y - grid.first[1] + 1.5F) - 1, 0, grid.size[1] - 1);
+    return buffer_->slots[block_at(column >> 2, row >> 1)][static_cast<std::size_t>((row & 1) << 2 | (column & 3))];
+}
+
+void PixelPass::clear(const PixelMask& mask) {
+    constexpr int size = DepthBuffer::cell_size;
+    buffer_->hidden_from.fill(-float_infinity);
+    const PixelRect blocks = PixelRect{{}, tile_->grid.size}.blocks();
+    for (int row = 0; row < blocks.end[1]; ++row) {
+        for (int column = 0; column < blocks.end[0]; ++column) {
+            const std::size_t block = block_at(column, row);
+            buffer_->nearest[block].fill(float_infinity);
+            buffer_->farthest[block] = lane_gates[mask.block(block)];
+            buffer_->slots[block].fill(no_slot);
+            const int cell = row * block_size[1] / size * DepthBuffer::cells_in_row + column * block_size[0] / size;
+            if (mask.block(block) != 0) buffer_->hidden_from[static_cast<std::size_t>(cell)] = float_infinity;
+        }
+    }
+}
+
+/// The nodes of the scene's tree overlap too much for a depth-first walk to meet the objects in order.
+void PixelPass::draw_scene() {
+    heap_.clear();
+    enqueue(tree_->root());
+    while (!heap_.empty() && !tile_->query.region.cancellation.poll()) {
+        std::pop_heap(heap_.begin(), heap_.end(), is_farther);
+        const Waiting next = heap_.back();
+        heap_.pop_back();
+        if (!tile_->kernels().may_show(*buffer_, next.rect, next.nearest)) continue;
+        const ScreenChild child = tree_->surfaces_under(*next.node, next.lane);
+        next.node->holds_object(next.lane) ? draw(child) : enqueue(*child.node);
+    }
+}
+
+void PixelPass::enqueue(ScreenNode& node) {
+    PixelRects rects;
+    for (unsigned lanes = tile_->kernels().find_shown(tile_->grid, node.boxes, 0, *buffer_, rects); lanes != 0;) {
+        const unsigned lane = take_lane(lanes);
+        if (node.holds_object(lane)) prefetch_all(tile_->query.region.filter.scene().object_at(node.refs[lane]));
+        heap_.push_back({&node, lane, node.boxes.nearest[lane], rects[lane]});
+        std::push_heap(heap_.begin(), heap_.end(), is_farther);
+    }
+}
+
+void PixelPass::draw(const ScreenChild& child) {
+    if (child.node) return draw_mesh_node(*child.node);
+    Cancellation& cancellation = tile_->query.region.cancellation;
+    for (std::uint32_t number = child.first_setup; number < child.end_setup; ++number) {
+        undecided_.clear();
+        cancellation.poll(
+            1 + tile_->kernels().draw(tile_->grid, tree_->setup(number).triangles, number, *buffer_, undecided_) / 64);
+        for (const UndecidedPixels& left : undecided_) {
+            for (unsigned pixels = left.pixels; pixels != 0 && !cancellation.poll();)
+                decide(left.block, take_lane(pixels), number * width + left.lane);
+        }
+    }
+}
+
+void PixelPass::draw_mesh_node(ScreenNode& node) {
+    if (tile_->query.region.cancellation.poll()) return;
+    const RasterKernels& kernels = tile_->kernels();
+    PixelRects rects;
+    const unsigned lanes = kernels.find_shown(tile_->grid, node.boxes, 0, *buffer_, rects);
+    node.prefetch_children(lanes & ~node.opened);
+    for (const unsigned lane : NearestFirst(node.boxes, lanes)) {
+        // A leaf's neighbours seldom hide it.
+        if (node.holds_leaf(lane) || kernels.may_show(*buffer_, rects[lane], node.boxes.nearest[lane]))
+            draw(tree_->surfaces_under(node, lane));
+    }
+}
+
+std::optional<double> PixelPass::distance_to(std::uint32_t slot, const ShearedRay& ray) const {
+    std::optional<double> distance;
+    tree_->setup(slot / width).raycast(slot % width, ray, tile_->query.region.filter, [&distance](const Hit& hit) {
+        distance = std::min(distance.value_or(infinity), hit.distance);
+    });
+    return distance;
+}
+
+void PixelPass::decide(std::size_t block, unsigned pixel, std::uint32_t slot) {
+    float& nearest = buffer_->nearest[block][pixel];
+    float& farthest = buffer_->farthest[block][pixel];
+    std::uint32_t& winner = buffer_->slots[block][pixel];
+    const auto rank = [this](std::uint32_t of) {
+        const LeafSetup& setup = tree_->setup(of / width);
+        return std::pair(setup.leaf.object().id, setup.id(of % width));
+    };
+    const LeafSetup& setup = tree_->setup(slot / width);
+    if (setup.triangles.bounds.nearest[slot % width] > farthest) return;
+    if (setup.is_clipped && winner != no_slot && rank(winner) == rank(slot)) return;
+
+    const std::optional<ShearedRay> ray = tile_->query.ray_at(tile_->cursor_at(tile_->pixel_center(block, pixel)));
+    const std::optional<double> distance = ray ? distance_to(slot, *ray) : std::nullopt;
+    if (!distance) return;
+    const std::array<float, 2> depths = tile_->query.depth_scale.depths_along(ray->ray, *distance);
+    if (depths[0] > farthest) return;
+    if (depths[1] >= nearest) {
+        if (known_.empty()) known_.resize(block_count * width);
+        KnownHit& known = known_[block * width + pixel];
+        if (known.run != runs_ || known.slot != winner)
+            known = {distance_to(winner, *ray).value_or(infinity), winner, runs_};
+        // The order of `comes_before`.
+        if (*distance > known.distance || (*distance == known.distance && rank(winner) <= rank(slot))) return;
+        known = {*distance, slot, runs_};
+    }
+    nearest = depths[0];
+    farthest = std::min(farthest, depths[1]);
+    winner = slot;
+}
+
+void PixelPass::mark_winners() {
+    const std::uint32_t setups = tree_->mark().setups;
+    if (setups == 0) return;
+    // One more than a slot, so that `no_slot` comes first.
+    won_.assign(std::size_t{setups} * width + 1, 0);
+    std::uint8_t* const won = won_.data();
+    const PixelRect blocks = PixelRect{{}, tile_->grid.size}.blocks();
+    for (int row = 0; row < blocks.end[1]; ++row) {
+        for (int column = 0; column < blocks.end[0]; ++column) {
+            const std::array<std::uint32_t, width> slots = buffer_->slots[block_at(column, row)];
+            for (const std::uint32_t slot : slots) won[slot + 1] = 1;
+        }
+    }
+    for (std::uint32_t number = 0; number < setups; ++number) {
+        unsigned lanes = 0;
+        for (unsigned lane = 0; lane < width; ++lane) lanes |= unsigned{won[number * width + lane + 1]} << lane;
+        const LeafSetup& setup = tree_->setup(number);
+        while (lanes != 0) setup.leaf.owner->selected.mark(setup.id(take_lane(lanes)));
+    }
+}
+
+} // namespace pickray::detail

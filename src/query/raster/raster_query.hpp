@@ -1,0 +1,68 @@
+#pragma once
+
+#include "bvh/traversal.hpp"
+#include "query/raster/depth_scale.hpp"
+
+#include <deque>
+#include <memory>
+
+namespace pickray::detail {
+
+/// An object that may show in the region, or hide what does.
+struct RasterObject {
+    const Object* object;
+    SelectedPrimitives selected;     ///< What cannot be enclosed counts as selected until the end.
+    std::optional<const Tree*> root; ///< As `RasterQuery::root_of` gives it.
+
+    [[nodiscard]] bool is_settled() const { return selected.complete(); }
+};
+
+/// What all the tiles of a visible-only selection share. An object gets a record only once a tile has come upon it.
+class RasterQuery {
+public:
+    RasterQuery(const RegionQuery& given, const SelectOptions& asked);
+
+    /// For a leaf of the scene's tree. Null if the filter leaves the object out.
+    RasterObject* object_at(Ref leaf);
+
+    /// For a mesh of several clusters: their top tree, or one over just what lies around the region. Null for nothing.
+    const Tree* root_of(RasterObject& owner);
+
+    /// That of the last mesh that was met. All give the same answers.
+    [[nodiscard]] const InstructionSet& instruction_set() const { return *instruction_set_; }
+
+    [[nodiscard]] std::optional<ShearedRay> ray_at(Vec2 cursor) const;
+    [[nodiscard]] bool contains(Vec2 cursor) const {
+        return region.camera.contains(cursor) && region.area.contains(cursor);
+    }
+
+    /// The cursor at a place that is measured in pixels.
+    [[nodiscard]] Vec2 cursor_at(Vec2 pixels) const { return pixels / region.camera.options().pixel_scale; }
+
+    /// In no set order.
+    std::vector<Selected> take_selection();
+
+    const RegionQuery& region;
+    const SelectOptions& options;
+    const DepthScale depth_scale;
+    const RegionAreaF wide_outline; ///< A line may be tried up to a pixel outside the region.
+
+private:
+    static constexpr std::size_t page_size = 256;
+    static constexpr std::uint32_t left_out = ~std::uint32_t{0};
+
+    /// For each of the scene's slots, zero until it is met, and then `left_out` or one more than its place in
+    /// `objects_`.
+    using Page = std::array<std::uint32_t, page_size>;
+
+    std::uint32_t add(const Object& object);
+
+    std::vector<std::unique_ptr<Page>> pages_;
+    std::deque<RasterObject> objects_;
+    std::vector<SelectedPrimitives> enclosed_; ///< For each of `objects_`, if that is asked.
+    RegionTest test_;
+    Traversal traversal_;
+    const InstructionSet* instruction_set_ = &best_instruction_set();
+};
+
+} // namespace pickray::detail

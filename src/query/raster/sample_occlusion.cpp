@@ -1,0 +1,95 @@
+#include "query/raster/sample_occlusion.hpp"
+
+namespace pickray::detail {
+namespace {
+
+/// About twenty megabytes of nodes and setups.
+constexpr std::uint32_t opened_budget = 1U << 15;
+
+std::uint32_t opened_in(const ScreenTree& tree) { return tree.mark().nodes + tree.mark().setups; }
+
+/// The samples that have `lane`.
+unsigned samples_with(LanesBySample sets, unsigned lane) {
+    return static_cast<unsigned>((sets >> lane & 0x0101010101010101) * 0x0102040810204080 >> 56);
+}
+
+/// The lanes that any sample has.
+unsigned lanes_in(LanesBySample sets) {
+    for (const int shift : {32, 16, 8}) sets |= sets >> shift;
+    return static_cast<unsigned>(sets & 0xFF);
+}
+
+} // namespace
+
+SampleOcclusion::SampleOcclusion(const Tile& tile, ScreenTree& tree, const PixelPass* pixels)
+    : tile_(tile), tree_(tree), pixels_(pixels), most_opened_(opened_budget + 2 * opened_in(tree)) {}
+
+unsigned SampleOcclusion::unhidden(LeafSamples& samples, unsigned lanes) {
+    if (opened_in(tree_) > most_opened_) {
+        tree_.reset(tile_);
+        pixels_ = nullptr;
+    }
+    samples_ = &samples;
+    live_ = lanes;
+    occluder_error_ = -1;
+    if (pixels_) try_winners();
+    if (live_ != 0) try_under(tree_.root(), live_);
+    return live_;
+}
+
+/// What hides a place has mostly won the nearest pixel, or is in a leaf with what has.
+void SampleOcclusion::try_winners() {
+    std::uint32_t last = no_slot;
+    for (unsigned lanes = live_; (lanes &= live_) != 0;) {
+        const unsigned lane = take_lane(lanes);
+        const std::uint32_t slot = pixels_->winner_near(samples_->places.x[lane], samples_->places.y[lane]);
+        if (slot == no_slot || slot / width == last) continue;
+        last = slot / width;
+        const LeafSetup& setup = tree_.setup(last);
+        if (setup.triangles.farthest[slot % width] < samples_->places.limit[lane] ||
+            setup.leaf.owner != samples_->leaf.owner)
+            try_setup(setup, live_);
+    }
+}
+
+void SampleOcclusion::try_under(ScreenNode& node, unsigned lanes) {
+    if (tile_.query.region.cancellation.poll()) live_ = 0;
+    const LanesBySample found = tile_.kernels().find_boxes(node.boxes, samples_->places, lanes);
+    for (const unsigned lane : NearestFirst(node.boxes, lanes_in(found))) {
+        const unsigned under = samples_with(found, lane);
+        if ((under & live_) == 0) continue;
+        const ScreenChild child = tree_.surfaces_under(node, lane);
+        if (child.node) try_under(*child.node, under & live_);
+        for (std::uint32_t number = child.first_setup; number < child.end_setup; ++number)
+            try_setup(tree_.setup(number), under & live_);
+    }
+}
+
+void SampleOcclusion::try_setup(const LeafSetup& setup, unsigned lanes) {
+    const double error = setup.leaf.position_error;
+    if (error > occluder_error_ || 4 * error < occluder_error_) {
+        occluder_error_ = 1.5 * error;
+        hiding_ = tile_.hiding_depth(samples_->nearest, samples_->leaf.position_error + occluder_error_);
+    }
+    LanesBySample undecided = 0;
+    live_ &= ~tile_.kernels().find_occluders(setup.triangles, samples_->places, lanes, hiding_, undecided);
+    for (; undecided != 0; undecided &= undecided - 1) {
+        const auto bit = static_cast<unsigned>(std::countr_zero(undecided));
+        const unsigned lane = bit / width;
+        if ((live_ >> lane & 1) && is_hidden_by(setup, bit % width, lane)) live_ ^= 1U << lane;
+    }
+}
+
+bool SampleOcclusion::is_hidden_by(const LeafSetup& setup, unsigned triangle, unsigned lane) {
+    if (setup.leaf.owner == samples_->leaf.owner && setup.id(triangle) == samples_->leaf.id(lane)) return false;
+    const ExactSample* const sample = samples_->exact_at(lane);
+    if (!sample || tile_.query.region.cancellation.poll()) return true;
+    bool hidden = false;
+    setup.raycast(triangle, sample->ray, tile_.query.region.filter, [&](const Hit& hit) {
+        hidden = hidden || hides(setup.leaf.object(), hit, sample->ray.ray.direction, sample->distance, sample->error,
+                                 tile_.query.options.bias);
+    });
+    return hidden;
+}
+
+} // namespace pickray::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "query/raster/pixel_pass.hpp"
+#include "query/ray/occlusion.hpp"
+
+namespace pickray::detail {
+
+/// A place on a primitive, with all that it takes to tell in double whether a surface hides it.
+struct ExactSample {
+    ShearedRay ray;
+    double distance;
+    PositionError error;
+};
+
+/// Up to eight places on the primitives of one leaf, each in the lane of its primitive.
+struct LeafSamples {
+    Samples places;
+    float nearest; ///< None is nearer.
+    RasterLeaf leaf;
+
+    /// Makes `exact` of a lane when float cannot settle it. It makes nothing of a place that is not drawn in the
+    /// region.
+    std::function<void(unsigned lane, std::optional<ExactSample>& made)> make_exact;
+    std::array<std::optional<ExactSample>, width> exact;
+    unsigned made = 0;
+
+    /// Null if it turns out not to count.
+    const ExactSample* exact_at(unsigned lane) {
+        if ((made >> lane & 1) == 0) make_exact(lane, exact[lane]);
+        made |= 1U << lane;
+        return exact[lane] ? &*exact[lane] : nullptr;
+    }
+};
+
+/// Finds which of a leaf's samples a tile's surfaces hide. They go through the tree together.
+class SampleOcclusion {
+public:
+    /// `pixels`, if there are any, were drawn from `tree`.
+    SampleOcclusion(const Tile& tile, ScreenTree& tree, const PixelPass* pixels);
+
+    /// Gives those of `lanes` that nothing hides.
+    unsigned unhidden(LeafSamples& samples, unsigned lanes);
+
+    /// Whether the pixels' slots still mean something. The tree is started afresh whenever it has grown large.
+    [[nodiscard]] bool has_pixels() const { return pixels_ != nullptr; }
+
+private:
+    void try_winners();
+    void try_under(ScreenNode& node, unsigned lanes);
+    void try_setup(const LeafSetup& setup, unsigned lanes);
+    bool is_hidden_by(const LeafSetup& setup, unsigned triangle, unsigned lane);
+
+    const Tile& tile_;
+    ScreenTree& tree_;
+    const PixelPass* pixels_;
+    std::uint32_t most_opened_;
+
+    LeafSamples* samples_ = nullptr;
+    unsigned live_ = 0;
+    double occluder_error_ = 0; ///< What `hiding_` allows for.
+    HidingDepth hiding_{};
+};
+
+} // namespace pickray::detail

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "query/raster/cover.hpp"
+
+namespace pickray::detail {
+
+/// Takes the primitives that no pixel has shown to `OwnSamples`, less those that a `Cover` hides.
+class SamplePass {
+public:
+    /// `pixels` has just been drawn from `occluders`.
+    void run(const Tile& tile, ScreenTree& occluders, const PixelPass& pixels);
+
+private:
+    struct Walk;
+
+    ScreenTree candidates_; ///< Only the way to the leaf in hand.
+    Cover cover_;
+};
+
+} // namespace pickray::detail
