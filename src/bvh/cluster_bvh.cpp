@@ -32,6 +32,18 @@ bool is_valid_under(const ClusterBvh& bvh, const Tree& tree, Ref ref, const Box&
 
 } // namespace
 
+const Tree& ClusterBvh::missing_top() const {
+    make_top();
+    PICKRAY_ASSERT(top_.peek());
+    return *top_.peek();
+}
+
+const Tree& ClusterBvh::missing_cluster(std::uint32_t index) const {
+    make_cluster(index);
+    PICKRAY_ASSERT(clusters_[index].peek());
+    return *clusters_[index].peek();
+}
+
 bool ClusterBvh::is_valid() const {
     std::vector<int> seen(geometry_.primitive_count);
     return seen.empty() || (is_valid_under(*this, cluster_count() == 1 ? cluster(0) : top(), 0, bounds_, 0, seen) &&

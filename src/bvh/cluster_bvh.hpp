@@ -8,6 +8,9 @@
 
 namespace pickray::detail {
 
+class Partition;
+class RunTree;
+
 /// A two-level BVH over one mesh in one pose: clusters of a few thousand nearby primitives, each with a tree that is
 /// built when a query first reaches it, under a top tree whose leaves' places are the clusters' numbers.
 class ClusterBvh {
@@ -26,19 +29,18 @@ public:
     [[nodiscard]] double extent() const { return extent_; }
 
     /// With one cluster there is no top tree.
-    [[nodiscard]] std::uint32_t cluster_count() const { return static_cast<std::uint32_t>(clusters_.size()); }
+    [[nodiscard]] std::uint32_t cluster_count() const { return cluster_count_; }
 
     [[nodiscard]] const Tree& top() const {
         PICKRAY_ASSERT(cluster_count() > 1);
-        if (!top_.peek()) make_top();
-        return *top_.peek();
+        const Tree* const tree = top_.peek();
+        return tree ? *tree : missing_top();
     }
 
     [[nodiscard]] const Tree& cluster(std::uint32_t index) const {
         PICKRAY_ASSERT(index < cluster_count());
-        if (!clusters_[index].peek()) make_cluster(index);
-        PICKRAY_ASSERT(clusters_[index].peek());
-        return *clusters_[index].peek();
+        const Tree* const tree = index < clusters_.size() ? clusters_[index].peek() : nullptr;
+        return tree ? *tree : missing_cluster(index);
     }
 
     [[nodiscard]] const InstructionSet& instruction_set() const { return instruction_set_; }
@@ -65,12 +67,30 @@ public:
 protected:
     ClusterBvh(const Geometry& geometry, const Box& bounds, std::uint32_t cluster_count, const InstructionSet& set)
         : instruction_set_(set), geometry_(geometry), bounds_(bounds), extent_(max_norm(bounds)),
-          clusters_(cluster_count) {}
+          cluster_count_(cluster_count), clusters_(cluster_count) {}
+
+    /// Another way to group the primitives of `whole`. It has no slots, and gives its trees as missing ones.
+    ClusterBvh(const ClusterBvh& whole, std::uint32_t cluster_count)
+        : instruction_set_(whole.instruction_set_), geometry_(whole.geometry_), bounds_(whole.bounds_),
+          extent_(whole.extent_), cluster_count_(cluster_count) {}
+
+    /// These two stand for an empty slot. They fill it, unless they are overridden.
+    [[nodiscard]] virtual const Tree& missing_top() const;
+    [[nodiscard]] virtual const Tree& missing_cluster(std::uint32_t index) const;
 
     /// These two offer a tree to its slot, unless the constructor has.
     virtual void make_top() const {}
     virtual void make_cluster(std::uint32_t /*index*/) const {}
     [[nodiscard]] virtual const Geometry* buffers_to_scan() const { return nullptr; }
+
+    /// What spares a scan some or all of its work, if there is such a tree.
+    [[nodiscard]] virtual const RunTree* run_tree() const { return nullptr; }
+
+    /// Likewise, as far as it is sorted.
+    [[nodiscard]] virtual std::shared_ptr<const Partition> partition() const { return nullptr; }
+
+    /// Told after each traversal of the `run_tree`.
+    virtual void on_runs_entered(std::size_t /*count*/) const {}
 
     /// Null once `top` costs little. Until then a scan of the buffers that this gives is the quicker way to an
     /// answer, and each call does a bounded share of the building.
@@ -94,6 +114,7 @@ private:
     Geometry geometry_;
     Box bounds_;
     double extent_;
+    std::uint32_t cluster_count_;
     Lazy<Tree> top_;
     std::vector<Lazy<Tree>> clusters_;
 };

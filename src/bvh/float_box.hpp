@@ -37,12 +37,14 @@ struct FloatBox {
     [[nodiscard]] Box as_double() const { return {to_double(point_of(lower)), to_double(point_of(upper))}; }
 };
 
+/// In every lane.
+inline F4 longest_side(const FloatBox& box) {
+    const F4 size = box.upper - box.lower;
+    return max(max(size.broadcast<0>(), size.broadcast<1>()), size.broadcast<2>());
+}
+
 /// What builders sort a primitive by: twice its centre, and in the fourth lane its longest side, so that large
 /// primitives can be set apart from the small ones whose bounds they would swell.
-inline F4 sort_key(const FloatBox& box) {
-    const F4 size = box.upper - box.lower;
-    const F4 longest = max(max(size.broadcast<0>(), size.broadcast<1>()), size.broadcast<2>());
-    return box.lower + box.upper + longest * F4::of(0, 0, 0, 1);
-}
+inline F4 sort_key(const FloatBox& box) { return box.lower + box.upper + longest_side(box) * F4::of(0, 0, 0, 1); }
 
 } // namespace pickray::detail

@@ -17,6 +17,12 @@ template <class T> PICKRAY_INLINE T read_unaligned(const std::byte* address) {
     return value;
 }
 
+/// Four of a packed array of points that has a fifth. Each one's fourth lane is the next one's x.
+PICKRAY_INLINE std::array<F4, 4> load_four_packed(const std::byte* first) {
+    return {read_unaligned<F4>(first), read_unaligned<F4>(first + sizeof(Float3)),
+            read_unaligned<F4>(first + 2 * sizeof(Float3)), read_unaligned<F4>(first + 3 * sizeof(Float3))};
+}
+
 /// The vertex numbers of a primitive. A segment repeats its second and a point its first, so all are triangles to
 /// the trees.
 using Corners = std::array<std::uint32_t, 3>;
@@ -94,6 +100,9 @@ struct Geometry {
         const F4 c = F4::load_point(position(vertices[2]));
         return {min(min(a, b), c), max(max(a, b), c)};
     }
+
+    /// Of the vertices from `begin` up to `end`.
+    [[nodiscard]] FloatBox vertex_bounds(std::uint32_t begin, std::uint32_t end) const;
 
     /// The same primitives over other positions.
     [[nodiscard]] Geometry over(std::span<const Float3> points) const {

@@ -151,10 +151,14 @@ private:
     std::size_t y_ = next_axis(x_);
 };
 
-/// A bit for each point on the inner side.
-PICKRAY_INLINE unsigned inside(const ConvexVolume::Side& side, const Points& p) {
-    return less_equal(F8::splat(-side[3]),
-                      p[0] * F8::splat(side[0]) + p[1] * F8::splat(side[1]) + p[2] * F8::splat(side[2]));
+PICKRAY_INLINE F8 largest_coordinate(const Points& p) { return max(max(abs(p[0]), abs(p[1])), abs(p[2])); }
+
+/// A bit for each point on the inner side, with the margin of coordinates as large as `size`.
+PICKRAY_INLINE unsigned inside(const BoundedPlaneF& side, const Points& p, F8 size) {
+    const std::array<float, 4>& terms = side.terms;
+    return less_equal(F8::splat(-(terms[3] + side.error)), p[0] * F8::splat(terms[0]) + p[1] * F8::splat(terms[1]) +
+                                                               p[2] * F8::splat(terms[2]) +
+                                                               size * F8::splat(side.slope));
 }
 
 PICKRAY_INLINE Points load(const Lanes& x, const Lanes& y, const Lanes& z) {
@@ -169,20 +173,29 @@ struct VolumeVisitor {
 
     unsigned test(const Tree& /*tree*/, const Node& node, float* keys) const {
         F8::splat(0).store(keys);
-        unsigned lanes = less_equal(F8::load(node.sides[0].data()), F8::load(node.sides[3].data()));
-        for (const ConvexVolume::Side& side : volume.sides()) {
-            lanes &= inside(side, load(node.sides[side[0] > 0 ? 3 : 0], node.sides[side[1] > 0 ? 4 : 1],
-                                       node.sides[side[2] > 0 ? 5 : 2]));
+        Points lower = load(node.sides[0], node.sides[1], node.sides[2]);
+        Points upper = load(node.sides[3], node.sides[4], node.sides[5]);
+        unsigned lanes = less_equal(lower[0], upper[0]);
+        // An unused lane is infinite, and zero times that would trap.
+        for (F8& side : lower) side = min(side, F8::splat(static_cast<float>(volume.extent())));
+        for (F8& side : upper) side = max(side, F8::splat(-static_cast<float>(volume.extent())));
+        const F8 size = max(largest_coordinate(lower), largest_coordinate(upper));
+        for (const BoundedPlaneF& side : volume.sides()) {
+            const Points farthest{side.terms[0] > 0 ? upper[0] : lower[0], side.terms[1] > 0 ? upper[1] : lower[1],
+                                  side.terms[2] > 0 ? upper[2] : lower[2]};
+            lanes &= inside(side, farthest, size);
         }
         return lanes;
     }
 
     [[nodiscard]] unsigned test(const Packet& packet) const {
         unsigned lanes = ~0U;
-        for (const ConvexVolume::Side& side : volume.sides()) {
+        for (const BoundedPlaneF& side : volume.sides()) {
             unsigned any = 0;
-            for (const std::array<Lanes, 3>& axes : packet.corners)
-                any |= inside(side, load(axes[0], axes[1], axes[2]));
+            for (const std::array<Lanes, 3>& axes : packet.corners) {
+                const Points corner = load(axes[0], axes[1], axes[2]);
+                any |= inside(side, corner, largest_coordinate(corner));
+            }
             lanes &= any;
         }
         return lanes;
@@ -216,8 +229,9 @@ void find_outcodes(const Geometry geometry, const ConvexVolume volume, std::uint
         }
         const Points points = F8::load_points(addresses.data());
         std::uint64_t codes = 0;
-        for (const ConvexVolume::Side& side : volume.sides())
-            codes = codes << 1 | lane_bytes[inside(side, points) ^ 0xFF];
+        const F8 size = largest_coordinate(points);
+        for (const BoundedPlaneF& side : volume.sides())
+            codes = codes << 1 | lane_bytes[inside(side, points, size) ^ 0xFF];
         std::memcpy(outcodes + first, &codes, sizeof codes);
     }
 }

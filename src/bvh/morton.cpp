@@ -1,5 +1,5 @@
 #include "bvh/counting_sort.hpp"
-#include "bvh/wide_builder.hpp"
+#include "bvh/optimal_builder.hpp"
 #include "math/numbers.hpp"
 
 #include <algorithm>
@@ -44,7 +44,7 @@ public:
         fill(sizes_.data(), size_places.data(), 4);
 
         const auto cells = [&used](std::size_t axis) { return static_cast<float>(1U << used[axis]); };
-        const F4 counts = F4::of(cells(0), cells(1), cells(2), 1);
+        const F4 counts = F4::of(cells(0), cells(1), cells(2), 0);
         scale_ = counts / F4::load(extent.data());
         last_ = counts - F4::splat(1);
         thresholds_ = F4::load(thresholds.data());
@@ -86,6 +86,7 @@ public:
         sort(items_);
     }
 
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(items_.size()); }
     [[nodiscard]] std::uint32_t source(std::uint32_t place) const { return items_[place].source; }
 
     std::pair<Range, Range> split(Range range) {
@@ -93,7 +94,7 @@ public:
         // Many in one cell: a dense spot, which gets a curve of its own.
         if (run.front().code == run.back().code && run.size() > 2 * width) sort(run);
         const std::uint32_t differing = run.front().code ^ run.back().code;
-        if (differing == 0) return cut(range, range.size() / 2);
+        if (differing == 0) return halve(range);
 
         const std::uint32_t bit = std::bit_floor(differing);
         std::uint32_t last_without = 0;
@@ -107,6 +108,8 @@ public:
         return {{range.begin, range.begin + size, static_cast<float>(size)},
                 {range.begin + size, range.end, static_cast<float>(range.size() - size)}};
     }
+
+    static std::pair<Range, Range> halve(Range range) { return cut(range, range.size() / 2); }
 
     [[nodiscard]] FloatBox box(Range range) const {
         // Always eight, the last repeated: a loop of varying length is mispredicted at every leaf.
@@ -154,12 +157,13 @@ private:
 
 } // namespace
 
-Tree build_morton(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids) {
+Tree build_morton(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids, Effort effort) {
     PICKRAY_ASSERT(boxes.size() == ids.size());
     Tree tree;
     if (ids.empty()) return tree;
     MortonSplitter splitter(boxes);
-    tree.nodes = WideBuilder(splitter, morton_shape).build(static_cast<std::uint32_t>(ids.size()));
+    tree.nodes = effort == Effort::least ? WideBuilder(splitter, morton_shape).build(splitter.size())
+                                         : OptimalBuilder(splitter, leaves_of_ids).build(ids.size() / ids_per_node + 1);
     tree.ids.resize(ids.size());
     for (std::uint32_t place = 0; place < ids.size(); ++place) tree.ids[place] = ids[splitter.source(place)];
     return tree;

@@ -1,6 +1,7 @@
 #include "bvh/partition.hpp"
 
 #include "bvh/counting_sort.hpp"
+#include "bvh/outcodes.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -24,15 +25,26 @@ std::uint64_t scramble(std::uint64_t value) {
     return value ^ value >> 31;
 }
 
+/// A `sort_key` whose size grows a little with the primitive's number, so that a pile of equal ones can be divided.
+F4 partition_key(const FloatBox& box, std::uint32_t id, std::uint32_t primitive_count) {
+    const F4 share = F4::of(0, 0, 0, static_cast<float>(id) / static_cast<float>(primitive_count));
+    const F4 key = sort_key(box);
+    return key + share * (key * F4::splat(0x1p-6F) + F4::splat(1e-25F));
+}
+
 void plan(BinnedSah& splitter, Range range, std::size_t node, std::uint32_t clusters, std::vector<SplitPlane>& planes) {
     if (clusters == 1 || range.size() < 2) return;
     // A very small side would waste all the clusters under it.
     const std::uint32_t most =
         std::min(unevenness * samples_per_cluster(planes.size()) * clusters / 2, range.size() - range.size() / 8);
     const std::optional<SplitPlane> cheapest = splitter.cheapest(range, most);
-    planes[node] = cheapest ? *cheapest : splitter.select(range, range.size() / 2);
-    if (clusters == 2) return;
-    const auto [first, second] = splitter.divide(range, planes[node]);
+    planes[node] = cheapest ? *cheapest : splitter.median(range, splitter.widest_axis(range));
+    auto [first, second] = splitter.divide(range, planes[node]);
+    if (!cheapest && first.size() > most) {
+        // Most have the same centre.
+        planes[node] = splitter.median(range, 3);
+        std::tie(first, second) = splitter.divide(range, planes[node]);
+    }
     plan(splitter, first, 2 * node, clusters / 2, planes);
     plan(splitter, second, 2 * node + 1, clusters / 2, planes);
 }
@@ -102,7 +114,11 @@ std::vector<SplitPlane> Partition::make_planes() const {
     std::vector<FloatBox> boxes(ids.size());
     geometry_.boxes(ids, boxes.data());
 
-    BinnedSah splitter(boxes);
+    std::vector<std::array<float, 4>> keys(ids.size());
+    for (std::size_t i = 0; i < ids.size(); ++i)
+        keys[i] = lanes_of(partition_key(boxes[i], ids[i], geometry_.primitive_count));
+
+    BinnedSah splitter(boxes, std::move(keys));
     std::vector<SplitPlane> planes(cluster_count_);
     plan(splitter, {0, splitter.size()}, 1, cluster_count_, planes);
     return planes;
@@ -124,7 +140,7 @@ Partition::Chunk Partition::make_chunk(std::uint32_t index) const {
         geometry_.boxes({ids.data(), count}, work.boxes.data());
         FloatBox key_bounds;
         for (std::uint32_t i = 0; i < count; ++i) {
-            const F4 key = sort_key(work.boxes[i]);
+            const F4 key = partition_key(work.boxes[i], ids[i], geometry_.primitive_count);
             key.store(work.keys[i].data());
             key_bounds.grow(key);
         }
@@ -153,6 +169,23 @@ const Partition::Chunk& Partition::chunk(std::uint32_t index) const {
 
 bool Partition::sort_some(std::size_t quota) const {
     return make_some(chunks_, quota, [this](std::uint32_t index) { sort_chunk(index); });
+}
+
+std::uint32_t Partition::sorted_chunks() const {
+    const auto is_missing = [](const Lazy<Chunk>& sorted) { return !sorted.peek(); };
+    return static_cast<std::uint32_t>(std::find_if(chunks_.begin(), chunks_.end(), is_missing) - chunks_.begin());
+}
+
+void Partition::list(std::uint32_t index, const Outcodes& outcodes, std::vector<std::uint32_t>& ids) const {
+    const Chunk& sorted = chunk(index);
+    for (std::uint32_t cluster = 0; cluster < cluster_count_; ++cluster) {
+        const std::uint32_t end = sorted.starts[cluster + 1];
+        if (sorted.starts[cluster] == end || outcodes.of(sorted.bounds[cluster]) != 0) continue;
+        for (std::uint32_t place = sorted.starts[cluster]; place < end; ++place) {
+            const std::uint32_t id = index * chunk_size + sorted.members[place];
+            if (!outcodes.rejects(geometry_.corners(id))) ids.push_back(id);
+        }
+    }
 }
 
 std::vector<FloatBox> Partition::cluster_bounds() const {

@@ -8,12 +8,16 @@
 
 namespace pickray::detail {
 
+class Outcodes;
+
 /// Sorts a large mesh's primitives into clusters of nearby ones, in steps that can be taken on any thread in any order.
 ///
 /// A sample of the primitives decides where to divide space, so the clusters come out about even whatever the order
 /// and the density. Then each chunk of consecutive primitives is sorted by cluster on its own.
 class Partition {
 public:
+    static constexpr std::uint32_t chunk_size = 1U << 16;
+
     /// `cluster_count` is a power of two.
     Partition(const Geometry& geometry, std::uint32_t cluster_count);
 
@@ -29,11 +33,17 @@ public:
     [[nodiscard]] std::vector<FloatBox> cluster_bounds() const;
     [[nodiscard]] std::vector<std::uint32_t> ids_of(std::uint32_t cluster) const;
 
+    [[nodiscard]] bool is_sampled() const { return planes_.peek() != nullptr; }
+
+    /// How many are sorted, from the first on.
+    [[nodiscard]] std::uint32_t sorted_chunks() const;
+
+    /// Adds the primitives of a sorted chunk that `outcodes` cannot reject to `ids`.
+    void list(std::uint32_t index, const Outcodes& outcodes, std::vector<std::uint32_t>& ids) const;
+
     [[nodiscard]] std::size_t memory_usage() const;
 
 private:
-    static constexpr std::uint32_t chunk_size = 1U << 16;
-
     struct Chunk {
         std::vector<std::uint16_t> members; ///< Counted from the chunk's first primitive, and sorted by cluster.
         std::vector<std::uint32_t> starts;  ///< Of each cluster's members, and their end.

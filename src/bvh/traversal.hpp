@@ -69,8 +69,8 @@ enum class Demand {
 };
 
 /// The way into a `ClusterBvh` for every query, which hides how much of it is built. While its trees would cost more
-/// than a scan, the buffers are scanned for what lies in the query's volume, and the query walks small trees over just
-/// that. Each call returns false if the sink or visitor ended it.
+/// than they save, the query walks the mesh's `RunTree`. What that leaves out is scanned for what lies in the query's
+/// volume, and the query walks small trees over just that. Each call returns false if the sink or visitor ended it.
 class Traversal {
 public:
     /// Gives the sink the triangles that `ray` may cross, roughly nearest first.
@@ -93,6 +93,7 @@ public:
         const auto walk_trees = [&visitor](const ClusterBvh& built) {
             return ClusterWalk<Visitor>(built, visitor).run() && visitor.limit() >= 0;
         };
+        keeps_trees_ = true;
         return search(bvh, demand, walk_trees, [&] { return visitor.volume(); });
     }
 
@@ -107,6 +108,7 @@ private:
               const std::function<ConvexVolume()>& volume, const std::function<bool(const ClusterBvh&)>& walk_trees);
 
     std::vector<std::unique_ptr<const ClusterBvh>> subsets_;
+    bool keeps_trees_ = false; ///< A visitor may hold on to a tree. A sink never sees one.
 };
 
 } // namespace pickray::detail

@@ -127,11 +127,17 @@ Tree packed_copy(const Tree& source, std::span<const Corners> corners, const Geo
 /// The same, with the corners that `geometry` gives the primitives.
 Tree packed_copy(const Tree& source, const Geometry& geometry);
 
+/// Whether a tree is for the query that waits for it, or for many.
+enum class Effort { least, thorough };
+
 /// A tree along a space-filling curve: quick to build, and about eight bytes for each primitive besides its id.
-Tree build_morton(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids);
+Tree build_morton(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids, Effort effort = Effort::least);
+
+/// What a tree's leaves are going to hold.
+enum class LeafKind { ids, packets };
 
 /// A tree by the surface area heuristic, for quicker rays.
-Tree build_sah(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids);
+Tree build_sah(std::span<const FloatBox> boxes, std::span<const std::uint32_t> ids, LeafKind kind);
 
 /// A tree with a leaf for each box that is not empty, whose place is the box's number. At least one is not.
 Tree build_top(std::span<const FloatBox> boxes);

@@ -46,21 +46,22 @@ class ConvexVolume {
 public:
     static constexpr std::size_t capacity = 8;
 
-    /// A plane's a, b, c and d; a x + b y + c z + d >= 0 is inside.
-    using Side = std::array<float, 4>;
-
     /// All of a mesh whose coordinates are within `extent` of zero.
     explicit ConvexVolume(double extent) : extent_(std::max(extent, 1e-30)) {}
 
     /// Cuts off where `plane` is negative, after `transform`. Planes past the capacity are ignored, which only
-    /// lets more through.
-    void cut(const Plane& plane, const Affine& transform);
+    /// lets more through. For a point whose largest coordinate is m, the plane is raised by m times `slope`.
+    void cut(const Plane& plane, const Affine& transform, double slope = 0);
 
-    [[nodiscard]] std::span<const Side> sides() const { return {sides_.data(), count_}; }
+    [[nodiscard]] double extent() const { return extent_; }
+
+    /// Inside is where none is below minus its error. That error is each point's own, so one far-off vertex does not
+    /// widen the volume for the rest.
+    [[nodiscard]] std::span<const BoundedPlaneF> sides() const { return {sides_.data(), count_}; }
 
 private:
     double extent_;
-    std::array<Side, capacity> sides_{};
+    std::array<BoundedPlaneF, capacity> sides_{};
     std::size_t count_ = 0;
 };
 

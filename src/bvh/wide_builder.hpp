@@ -32,7 +32,7 @@ struct TreeShape {
 ///     std::pair<Range, Range> split(Range range);              // reorders the range; neither half is empty
 ///     std::pair<Range, Range> cut(Range range, uint32_t size); // the same, with a first half of the given size
 ///     FloatBox box(Range range);
-template <class Splitter, std::uint32_t LeafSize = width> class WideBuilder {
+template <class Splitter> class WideBuilder {
 public:
     WideBuilder(Splitter& splitter, const TreeShape& shape) : splitter_(splitter), shape_(shape) {}
 
@@ -53,7 +53,7 @@ private:
         std::uint32_t count = 0;
     };
 
-    [[nodiscard]] std::uint32_t leaves_for(Range range) const { return (range.size() + LeafSize - 1) / LeafSize; }
+    [[nodiscard]] std::uint32_t leaves_for(Range range) const { return (range.size() + width - 1) / width; }
 
     /// The child to split next among those larger than `floor`, or `width` if there is none.
     static std::uint32_t choose(const Children& children, std::uint32_t floor, bool by_size) {
@@ -84,8 +84,8 @@ private:
                 share = std::clamp(share, leaves_for(first), lanes - leaves_for(second));
             } else {
                 share = std::clamp(share, 1U, lanes - 1);
-                const std::uint32_t least = range.size() - (lanes - share) * LeafSize;
-                std::tie(first, second) = splitter_.cut(range, std::clamp(first.size(), least, share * LeafSize));
+                const std::uint32_t least = range.size() - (lanes - share) * width;
+                std::tie(first, second) = splitter_.cut(range, std::clamp(first.size(), least, share * width));
             }
             if (share == 1) {
                 children.ranges[children.count++] = first;
@@ -95,7 +95,7 @@ private:
             range = second;
             lanes -= share;
         }
-        PICKRAY_ASSERT(children.count < width && range.size() <= LeafSize);
+        PICKRAY_ASSERT(children.count < width && range.size() <= width);
         children.ranges[children.count++] = range;
     }
 
@@ -123,7 +123,7 @@ private:
         FloatBox bounds;
         for (std::uint32_t lane = 0; lane < children.count; ++lane) {
             const Range child = children.ranges[lane];
-            const bool is_leaf = child.size() <= LeafSize;
+            const bool is_leaf = child.size() <= width;
             const Ref ref = is_leaf ? leaf_ref(child.begin, child.size()) : static_cast<Ref>(nodes_.size());
             const FloatBox box = is_leaf ? splitter_.box(child) : add_node(child, depth + 1);
             nodes_[index].children[lane] = ref;

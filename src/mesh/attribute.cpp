@@ -1,7 +1,5 @@
 #include "mesh/attribute.hpp"
 
-#include "math/errors.hpp"
-
 #include <cmath>
 #include <limits>
 
@@ -72,6 +70,9 @@ std::size_t size_of(Scalar scalar) {
 Result<Attribute> interpret(const Strided& buffer, std::string_view name, NumberKind numbers, std::size_t components) {
     constexpr ErrorCode invalid = ErrorCode::invalid_argument;
     if (buffer.count == 0) return Attribute{};
+    if (buffer.scalar < Scalar::unknown || buffer.scalar > Scalar::other) {
+        return check_enum(buffer.scalar, Scalar::other, text("the scalar of ", name), "Scalar").error();
+    }
     if (!buffer.data) return refuse(invalid, name, " is a null pointer with a count of ", buffer.count);
 
     Scalar scalar = buffer.scalar == Scalar::unknown ? infer(buffer, numbers, components) : buffer.scalar;
@@ -142,18 +143,24 @@ Result<> check_finite(const Attribute& attribute, std::string_view name, std::st
 }
 
 Result<FloatBox> checked_bounds(const Attribute& points, std::string_view name) {
-    // Two at a time, so that no minimum waits for the one before. A NaN gets past min and max, but not past a sum.
-    FloatBox even;
-    FloatBox odd;
+    // A NaN gets past min and max, but not past a sum.
+    FloatBox bounds;
     F4 poison = F4::splat(0);
-    for (std::size_t i = 0; i < points.count; i += 2) {
+    std::size_t i = 0;
+    if (points.stride == sizeof(Float3)) {
+        for (; i + 4 < points.count; i += 4) {
+            const auto [a, b, c, d] = load_four_packed(points.at(i));
+            bounds.grow({min(min(a, b), min(c, d)), max(max(a, b), max(c, d))});
+            poison = poison + ((a + b) + (c + d)) * F4::splat(0);
+        }
+        if (i > 0) bounds = {F4::load_point(&bounds.lower), F4::load_point(&bounds.upper)};
+    }
+    for (; i < points.count; i += 2) {
         const F4 a = F4::load_point(points.at(i));
         const F4 b = F4::load_point(points.at(std::min(i + 1, points.count - 1)));
-        even.grow(a);
-        odd.grow(b);
+        bounds.grow({min(a, b), max(a, b)});
         poison = poison + (a + b) * F4::splat(0);
     }
-    const FloatBox bounds{min(even.lower, odd.lower), max(even.upper, odd.upper)};
     const F4 limit = F4::splat(max_coordinate);
     const unsigned sound = less_equal(poison, limit) & less_equal(max(abs(bounds.lower), abs(bounds.upper)), limit);
     if (sound == 0xF || points.count == 0) return FloatBox{bounds};

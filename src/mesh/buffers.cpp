@@ -11,6 +11,9 @@ namespace {
 constexpr ErrorCode invalid = ErrorCode::invalid_argument;
 constexpr std::int64_t max_joints = 1 << 16;
 
+/// A smaller mesh builds its one tree in about the time of a few scans.
+constexpr std::uint32_t least_for_runs = 4097;
+
 const char* primitive_name(Topology topology) {
     return topology == Topology::triangles ? "triangle" : topology == Topology::lines ? "segment" : "point";
 }
@@ -39,20 +42,6 @@ Result<Attribute> interpret_indices(Strided indices, std::size_t corners) {
     return result;
 }
 
-template <class Index> bool any_above(const std::byte* indices, std::size_t count, Index highest) {
-    // Blocks of a fixed size with no early exit, which compilers vectorise.
-    constexpr std::size_t block = 256;
-    Index above = 0;
-    std::size_t i = 0;
-    for (; i + block <= count; i += block) {
-        const std::byte* const first = indices + i * sizeof(Index);
-        for (std::size_t j = 0; j < block; ++j)
-            above |= Index{read_unaligned<Index>(first + j * sizeof(Index)) > highest};
-    }
-    for (; i < count; ++i) above |= Index{read_unaligned<Index>(indices + i * sizeof(Index)) > highest};
-    return above != 0;
-}
-
 /// True only if all are in range. False leaves it open.
 bool plainly_in_range(const Attribute& indices, std::size_t vertex_count) {
     const std::size_t count = indices.count * indices.components;
@@ -64,18 +53,42 @@ bool plainly_in_range(const Attribute& indices, std::size_t vertex_count) {
     return size_of(indices.scalar) == 4 && !any_above(indices.data, count, highest);
 }
 
-Result<> check_indices(const Attribute& indices, std::size_t vertex_count, Topology topology) {
+Result<> check_indices(const Attribute& all, PrimitiveRange range, std::size_t vertex_count, Topology topology) {
+    if (!all) return {};
+    const std::size_t elements_each = corner_count(topology) / all.components;
+    Attribute indices = all;
+    indices.data = all.at(range.begin * elements_each);
+    indices.count = (range.end - range.begin) * elements_each;
     if (plainly_in_range(indices, vertex_count)) return {};
     for (std::size_t element = 0; element < indices.count; ++element) {
         for (std::size_t component = 0; component < indices.components; ++component) {
             const std::int64_t index = indices.whole(element, component);
             if (index >= 0 && static_cast<std::uint64_t>(index) < vertex_count) continue;
             return refuse(ErrorCode::out_of_range, "index ", index, " of ", primitive_name(topology), " ",
-                          (element * indices.components + component) / corner_count(topology),
-                          " is out of range: positions has ", vertex_count, " vertices");
+                          range.begin + element / elements_each, " is out of range: positions has ", vertex_count,
+                          " vertices");
         }
     }
     return {};
+}
+
+/// Checks the indices and, for a large mesh, makes its run tree in the same pass.
+Result<> read_primitives(const Geometry& geometry, const Attribute& indices, Buffers& buffers) {
+    Result<> in_range;
+    const auto check = [&](PrimitiveRange range) {
+        in_range = check_indices(indices, range, geometry.vertex_count, buffers.topology);
+        return static_cast<bool>(in_range);
+    };
+    if (geometry.primitive_count >= least_for_runs && geometry.vertex_count > 0) {
+        // The tree reads indices as unsigned, and so takes a negative one for a large one.
+        const bool is_signed =
+            indices.scalar == Scalar::int8 || indices.scalar == Scalar::int16 || indices.scalar == Scalar::int32;
+        const std::uint32_t first_negative = is_signed ? 1U << (8 * geometry.index_size - 1) : ~0U;
+        buffers.runs = RunTree::build(geometry, std::min(geometry.vertex_count, first_negative), std::ref(check));
+    } else {
+        check({0, geometry.primitive_count});
+    }
+    return in_range;
 }
 
 Geometry view_of(const Attribute& positions, const Attribute& indices, std::size_t corners, std::size_t count) {
@@ -110,9 +123,10 @@ Result<> read_geometry(const MeshDesc& desc, Buffers& buffers) {
                       positions->count, " vertices; the most are ", max_primitives, " and ",
                       std::numeric_limits<std::uint32_t>::max());
     }
-    if (Result<> in_range = check_indices(*indices, positions->count, desc.topology); !in_range) return in_range;
     const Result<FloatBox> bounds = checked_bounds(*positions, "positions");
     if (!bounds) return bounds.error();
+    const Geometry given = view_of(*positions, *indices, corners, listed / corners);
+    if (Result<> read = read_primitives(given, *indices, buffers); !read) return read;
 
     buffers.store.keep(*positions);
     buffers.store.keep(*indices);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bvh/run_tree.hpp"
 #include "mesh/attribute.hpp"
 #include "shapes/shape.hpp"
 
@@ -23,6 +24,7 @@ struct Buffers {
     Topology topology = Topology::triangles;
     Geometry geometry;
     FloatBox bounds;
+    std::optional<RunTree> runs; ///< Of a mesh that is too large to build at its first query.
     Attribute texcoords;
     Attribute vertex_alpha;
     std::vector<Influences> influences; ///< None without a skin.

@@ -1,6 +1,7 @@
 #include "base/access.hpp"
 #include "math/errors.hpp"
 #include "mesh/mesh_data.hpp"
+#include "simd/masked_traps.hpp"
 
 #include <pickray/version.hpp>
 
@@ -17,9 +18,25 @@ const std::shared_ptr<const MeshData>& checked(const std::shared_ptr<const MeshD
     return Access::data(empty);
 }
 
+Result<> check_enums(const MeshDesc& desc) {
+    Result<> known = check_enum(desc.topology, Topology::points, "topology", "Topology");
+    if (known) known = check_storage(desc.storage);
+    if (known) known = check_enum(desc.tuning, Tuning::fast_queries, "tuning", "Tuning");
+    for (std::size_t i = 0; known && i < desc.cutouts.size(); ++i) {
+        const Sampler& sampler = desc.cutouts[i].sampler;
+        const std::string prefix = text("cutouts[", i, "].sampler.");
+        known = check_enum(sampler.wrap_u, Wrap::mirror, prefix + "wrap_u", "Wrap");
+        if (known) known = check_enum(sampler.wrap_v, Wrap::mirror, prefix + "wrap_v", "Wrap");
+        if (known) known = check_enum(sampler.sampling, Sampling::nearest, prefix + "sampling", "Sampling");
+    }
+    return known;
+}
+
 } // namespace
 
 Result<Mesh> create_mesh(const MeshDesc& desc, const InstructionSet& instruction_set) {
+    const MaskedTraps traps;
+    if (const Result<> known = check_enums(desc); !known) return known.error();
     if (!desc.cutouts.empty() && desc.topology != Topology::triangles) {
         return refuse(ErrorCode::invalid_argument, "cutouts is for triangles, and this mesh has lines or points");
     }

@@ -1,5 +1,7 @@
 #include "mesh/mesh_data.hpp"
 
+#include "simd/masked_traps.hpp"
+
 #include <chrono>
 
 namespace pickray::detail {
@@ -19,6 +21,7 @@ void MeshData::run(std::uint32_t step) const {
 
 bool MeshData::take_step() const {
     if (prepared_) return false;
+    const MaskedTraps traps;
     const std::uint32_t step = steps_taken_++;
     if (step < step_count()) run(step);
     if (step + 1 >= step_count()) {

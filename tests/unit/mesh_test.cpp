@@ -309,6 +309,22 @@ testing::AssertionResult refuses(const MeshDesc& desc, ErrorCode code, const cha
     return is_refused(Mesh::create(desc), code, words);
 }
 
+TEST(MeshRefusal, NamesAnEnumerationOutOfRange) {
+    const float positions[][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    const auto refuses_after = [&](const char* words, const auto& change) {
+        MeshDesc desc{.positions = strided(positions), .cutouts = {Cutout{}}};
+        change(desc);
+        return refuses(desc, ErrorCode::invalid_argument, words);
+    };
+    EXPECT_TRUE(refuses_after("topology is 3", [](MeshDesc& desc) { desc.topology = Topology{3}; }));
+    EXPECT_TRUE(refuses_after("storage is -1", [](MeshDesc& desc) { desc.storage = Storage{-1}; }));
+    EXPECT_TRUE(refuses_after("tuning is 2", [](MeshDesc& desc) { desc.tuning = Tuning{2}; }));
+    EXPECT_TRUE(refuses_after("scalar of positions is 10", [](MeshDesc& desc) { desc.positions.scalar = Scalar{10}; }));
+    EXPECT_TRUE(refuses_after("wrap_u is 3", [](MeshDesc& desc) { desc.cutouts[0].sampler.wrap_u = Wrap{3}; }));
+    EXPECT_TRUE(refuses_after("wrap_v is 4", [](MeshDesc& desc) { desc.cutouts[0].sampler.wrap_v = Wrap{4}; }));
+    EXPECT_TRUE(refuses_after("sampling is 2", [](MeshDesc& desc) { desc.cutouts[0].sampler.sampling = Sampling{2}; }));
+}
+
 TEST(MeshRefusal, NamesAnIndexPastTheVertices) {
     const std::vector<std::uint16_t> indices{0, 1, 2, 0, 2, 3, 1, 7, 3};
     const std::vector<int> negative{0, 1, -1};
