@@ -39,8 +39,13 @@ double median_of(const std::vector<Path>& paths, double Path::*member) {
     return median(values);
 }
 
-/// `has_goals` is for the mesh that the goals are set on; the slowest pick has one at every size.
-void first_picks(Report& report, const Model& model, pr::Storage storage, bool has_goals) {
+/// How many times as fast as the peer; zero for no goal. The slowest pick has one at every size.
+struct Goals {
+    double first = 0;
+    double last = 0;
+};
+
+void first_picks(Report& report, const Model& model, pr::Storage storage, Goals goals = {}) {
     const pr::Box bounds = model.bounds();
     const std::vector<pr::Ray> rays = mouse_path(bounds, 200);
     pr::MeshDesc desc = model.desc();
@@ -65,22 +70,44 @@ void first_picks(Report& report, const Model& model, pr::Storage storage, bool h
         return Times{median_of(ours, our), median_of(peer, its)};
     };
     report.faster("To the first pick, " + name, low_build + std::string(", 1 ray"),
-                  times(&Path::to_first, &Path::to_first), has_goals ? 15 : 0);
+                  times(&Path::to_first, &Path::to_first), goals.first);
     if (storage == pr::Storage::copy) return;
     report.faster("To the 200th pick, " + name, low_build + std::string(", 200 rays"),
-                  times(&Path::to_last, &Path::to_last), has_goals ? 3 : 0);
+                  times(&Path::to_last, &Path::to_last), goals.last);
     report.faster("The slowest of those picks, " + name, low_build, times(&Path::slowest, &Path::to_build),
                   model.triangles() >= 900'000 ? 8 : 0);
 }
 
+/// The first query on a new mesh, `Mesh::create` included, against the first pick.
+void first_queries(Report& report, const Model& model) {
+    const pr::Camera camera = camera_for(model.bounds());
+    const pr::Region box = *pr::Region::box({910, 490}, {1010, 590});
+    const auto cold_time = [&](const auto& query) {
+        return [&model, query] { return seconds([&] { benchmark::DoNotOptimize(query(scene_of(model.desc()))); }); };
+    };
+    const auto pick = cold_time([&](const pr::Scene& scene) { return scene.pick(camera, {960, 540}); });
+    const auto row = [&](const std::string& name, const auto& query) {
+        report.within("To the first " + name + ", " + model.name, "the first pick", race(9, cold_time(query), pick));
+    };
+    row("snap", [&](const pr::Scene& scene) { return scene.snap(camera, {960, 540}); });
+    row("box", [&](const pr::Scene& scene) { return scene.select(camera, box, {.primitives = true}); });
+    row("visible-only box",
+        [&](const pr::Scene& scene) { return scene.select(camera, box, {.visible_only = true, .primitives = true}); });
+}
+
 void cold(Report& report) {
     for (const std::size_t size : {1'000'000U, 10'000'000U}) {
+        const bool has_goals = size == 1'000'000;
         Model model = globe(size);
-        first_picks(report, model, pr::Storage::borrow, size == 1'000'000);
-        first_picks(report, model, pr::Storage::copy, false);
-        first_picks(report, shuffled(std::move(model)), pr::Storage::borrow, size == 1'000'000);
+        first_picks(report, model, pr::Storage::borrow, has_goals ? Goals{40, 20} : Goals{});
+        first_picks(report, model, pr::Storage::copy);
+        if (has_goals) first_queries(report, model);
+        model = shuffled(std::move(model));
+        first_picks(report, model, pr::Storage::borrow, has_goals ? Goals{15, 3} : Goals{});
+        if (has_goals) first_queries(report, model);
     }
-    first_picks(report, needles(100'000), pr::Storage::borrow, false);
+    for (const Model& model : real_models()) first_picks(report, model, pr::Storage::borrow);
+    first_picks(report, needles(100'000), pr::Storage::borrow);
 }
 
 struct Cost {
@@ -130,7 +157,7 @@ void prepare(Report& report) {
     for (const bool shuffle : {false, true}) {
         const auto made = [shuffle](std::size_t size) { return shuffle ? shuffled(globe(size)) : globe(size); };
         const Model model = made(1'000'000);
-        const Cost small = prepare_rows(report, model, 2);
+        const Cost small = prepare_rows(report, model, 1);
         report.faster("Prepare on two threads (wall), " + model.name, "pickray on one",
                       race(
                           15, [&] { return prepare_on(model, 2); }, [&] { return prepare_on(model, 1); }),

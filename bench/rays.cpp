@@ -23,7 +23,7 @@ Times race_rays(Report& report, const std::string& name, const pr::Box& bounds, 
     return times;
 }
 
-void one_mesh(Report& report, const Model& model, std::size_t ray_count, bool has_goals) {
+void one_mesh(Report& report, const Model& model, std::size_t ray_count, double balanced_goal = 0) {
     const pr::Box bounds = model.bounds();
     const std::vector<pr::Ray> rays = scattered_rays(bounds, ray_count);
     const Embree embree(model, Embree::Build::robust);
@@ -33,9 +33,7 @@ void one_mesh(Report& report, const Model& model, std::size_t ray_count, bool ha
         const bool fast = tuning == pr::Tuning::fast_queries;
         const std::string name = model.name + (fast ? ", fast_queries" : ", balanced");
         report.within("A ray, " + name, robust, race_rays(report, name, bounds, rays, rays, scene, embree),
-                      !has_goals ? 0
-                      : fast     ? 1.5
-                                 : 3);
+                      fast && balanced_goal > 0 ? 1.5 : balanced_goal);
     }
 }
 
@@ -135,18 +133,37 @@ std::vector<Model> field_of_globes(int side) {
 }
 
 void rays(Report& report) {
-    std::vector<Model> models = real_models();
-    models.push_back(globe(1'000'000));
-    for (const Model& model : models) {
-        one_mesh(report, model, 100'000, true);
-        one_mesh(report, shuffled(model), 100'000, true);
-    }
+    const auto in_both_orders = [&report](const Model& model, double goal) {
+        one_mesh(report, model, 100'000, goal);
+        one_mesh(report, shuffled(model), 100'000, goal);
+    };
+    for (const Model& model : real_models()) in_both_orders(model, 1.8);
+    in_both_orders(globe(1'000'000), 3);
+}
+
+/// One triangle that reaches very far must not slow rays among the small ones.
+void far_vertex(Report& report, const Model& model) {
+    const std::vector<pr::Ray> rays = scattered_rays(model.bounds(), 2000);
+    const pr::Scene plain = scene_of(model.desc());
+    Model stretched = model;
+    stretched.indices.insert(stretched.indices.end(), {0, 1, static_cast<std::uint32_t>(model.positions.size())});
+    stretched.positions.push_back({1e12F, 1e12F, 1e12F});
+    const pr::Scene scene = scene_of(stretched.desc());
+    const auto time_on = [&rays](const pr::Scene& target) {
+        target.prepare();
+        return [&] {
+            return seconds_each(rays, [&](const pr::Ray& ray) { benchmark::DoNotOptimize(target.raycast(ray)); });
+        };
+    };
+    report.within("A ray, " + model.name + " with a vertex at 1e12", "pickray without it",
+                  race(7, time_on(scene), time_on(plain)), 5);
 }
 
 void hard_rays(Report& report) {
-    one_mesh(report, globe(10'000'000), 100'000, false);
+    one_mesh(report, globe(10'000'000), 100'000);
+    far_vertex(report, globe(1'000'000));
     turned_mesh(report, real_models().front());
-    one_mesh(report, needles(100'000), 2000, false);
+    one_mesh(report, needles(100'000), 2000);
     many_objects(report, "engine 121k", load_objects("assimp-testmodels", "2CylinderEngine.glb"), 100'000);
     many_objects(report, "globes 1M", field_of_globes(20), 5000);
 }
