@@ -1,38 +1,57 @@
 #pragma once
 
-#include "bvh/pool.hpp"
+#include "base/pool.hpp"
+#include "bvh/box_code.hpp"
 #include "bvh/walk.hpp"
-#include "math/numbers.hpp"
 
 #include <array>
 #include <cstdint>
-#include <vector>
+#include <span>
 
 namespace pickray::detail {
 
-/// An eight-wide tree of boxes in double that is kept right by every change, with nothing to commit.
+/// An eight-wide tree of boxes in double that is kept right by every change, with nothing to commit or rebuild.
 ///
-/// It is an R-tree (Guttman, 1984): every leaf is equally deep and every node but the root has three children or
-/// more, whatever the order of the changes. A leaf's ref is `leaf_bit` and its item.
+/// It is the binary radix tree of the boxes' codes, which depends on where they are and not on how they got there, so
+/// it cannot decay. A node is a connected piece of that tree, and a full one is cut at its first split, which moves up
+/// as in a B-tree (Binna and others, "HOT: A Height Optimized Trie Index", 2018). Codes only choose a box's place:
+/// queries see bounds alone. A leaf's ref is `leaf_bit` and its item, and leaves and nodes may be siblings.
 class DynamicTree {
 public:
     struct alignas(64) Node {
         /// Lower x, y and z, then upper x, y and z. An unused lane has an empty box.
         std::array<std::array<double, width>, 6> sides;
-        std::array<Ref, width> children;
+        std::array<Ref, width> children;         ///< By ascending code.
+        std::array<BoxCode::Bit, width> splits;  ///< Where a child's codes part from those of the one before it.
+        std::array<std::uint8_t, width> heights; ///< Zero for a leaf or an unused lane.
         std::uint32_t count;
-        std::uint32_t height; ///< Zero if the children are leaves.
-        std::uint32_t place;  ///< The parent's number times eight, plus the lane there.
-        double settled_cost;  ///< Of its bounds when it last gained a child.
+        Ref parent;
 
         [[nodiscard]] Box box(std::uint32_t lane) const {
             return {{sides[0][lane], sides[1][lane], sides[2][lane]}, {sides[3][lane], sides[4][lane], sides[5][lane]}};
         }
-        void set_box(std::uint32_t lane, const Box& box);
         [[nodiscard]] Box bounds() const;
+        [[nodiscard]] std::uint8_t height() const;
+    };
+
+    /// A node's boxes in float, for rays. They are relative to the node and widened by a share of its size, so they are
+    /// as tight anywhere in the world, and whatever else is in it.
+    struct alignas(64) FloatNode {
+        Vec3 center;
+        /// For a ray that starts within this of `center` on each axis, the widening covers all rounding of a slab test
+        /// in float. Negative if the node's size does not suit a float.
+        double range;
+        std::array<Ref, width> children;
+        std::array<std::array<float, width>, 6> sides;
+
+        void set(const Node& node, const Box& bounds);
+        friend bool operator==(const FloatNode&, const FloatNode&) = default;
     };
 
     DynamicTree();
+
+    /// Makes room to insert an item below `items`, or to move any. Nothing else allocates, so no change can fail.
+    void reserve(std::uint32_t items);
 
     /// Items are small numbers that the caller chooses. Boxes are finite.
     void insert(std::uint32_t item, const Box& box);
@@ -40,42 +59,51 @@ public:
     void move(std::uint32_t item, const Box& box);
 
     /// These start to fetch what moving `item` reads first, and then, once that has come, what it reads next.
-    void prefetch_node(std::uint32_t item) const;
-    void prefetch_parent(std::uint32_t item) const;
+    void prefetch_item(std::uint32_t item) const { prefetch_all(items_[item]); }
+    void prefetch_node(std::uint32_t item) const { prefetch_all(nodes_[items_[item].parent]); }
+    void prefetch_parent(std::uint32_t item) const { prefetch_all(nodes_[nodes_[items_[item].parent].parent]); }
 
     [[nodiscard]] Ref root() const { return root_; }
     [[nodiscard]] const Node& node(Ref ref) const { return nodes_[ref]; }
+    [[nodiscard]] const FloatNode& float_node(Ref ref) const { return float_nodes_[ref]; }
 
-    /// No coordinate of any box is larger.
-    [[nodiscard]] double extent() const { return extent_; }
+    /// Whether every link, code and bound is as it must be.
+    [[nodiscard]] bool is_valid() const { return is_valid(root_) && nodes_[root_].height() < max_depth; }
 
-    /// Whether every link, count and bound is as it must be.
-    [[nodiscard]] bool is_valid() const;
-
-    [[nodiscard]] std::size_t memory_usage() const;
+    [[nodiscard]] std::size_t memory_usage() const {
+        return nodes_.memory_usage() + float_nodes_.memory_usage() + items_.memory_usage();
+    }
 
 private:
-    struct Entry {
-        Box box;
-        Ref ref = 0;
+    struct Item {
+        BoxCode code;
+        Ref parent = 0;
     };
 
-    Ref new_node(std::uint32_t height);
-    void append(Ref parent, const Entry& entry);
-    void detach(std::uint32_t place);
-    void add(const Entry& entry, std::uint32_t height, Ref start);
-    void split(Ref full, const Entry& extra);
-    void tighten(Ref ref);
-    void remove(std::uint32_t place);
-    void take_out(std::uint32_t item);
-    void put_in(std::uint32_t item, const Box& box);
+    /// What a node holds in one lane.
+    struct Entry;
+
+    void reserve_nodes(std::size_t count);
+    Ref new_node(std::span<const Entry> entries);
+    void fill(Ref ref, std::span<const Entry> entries);
+    void adopt(Ref ref, std::uint32_t lane, const Entry& entry);
+    Entry finish(Ref ref);
+
+    void refit(Ref ref);
+
+    [[nodiscard]] std::uint32_t closest_item(const BoxCode& code) const;
+    void add_entry(Ref ref, std::uint32_t lane, const Entry& entry);
+    void split(Ref ref, std::span<const Entry> entries);
+    void remove_entry(Ref ref, std::uint32_t lane);
+    bool merge_with_sibling(Ref ref);
+
+    [[nodiscard]] const BoxCode& first_code(Ref ref) const;
     [[nodiscard]] bool is_valid(Ref ref) const;
 
     Pool<Node> nodes_;
-    std::vector<std::uint32_t> places_; ///< Of each item, as in `Node::place`.
-    Ref root_;
-    std::uint32_t item_count_ = 0;
-    double extent_ = 0;
+    PagedArray<FloatNode> float_nodes_;
+    PagedArray<Item> items_;
+    Ref root_ = 0;
 };
 
 } // namespace pickray::detail

@@ -43,6 +43,12 @@ Result<> check_finite(Vec3 vector, std::string_view name);
 /// Refuses a number that is not finite, or not above zero.
 Result<> check_positive(double value, std::string_view name);
 
+/// Refuses a value that a cast has put outside its enumeration, which counts from zero to `last`.
+template <class Enum> Result<> check_enumerator(Enum value, Enum last, std::string_view name, std::string_view type) {
+    if (value >= Enum{} && value <= last) return {};
+    return refuse(ErrorCode::invalid_argument, name, " is ", static_cast<int>(value), ", which is not a ", type);
+}
+
 /// Whether a matrix is finite and has a last row of 0, 0, 0, 1, give or take a float's rounding.
 bool is_affine(const Mat4& matrix);
 

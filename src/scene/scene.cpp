@@ -30,6 +30,22 @@ Box bounds_of(const Object& object, Fit fit) {
     return fit == Fit::tight ? object.shape->tight_bounds(object.to_world) : object.quick_bounds();
 }
 
+/// For each of the six sides, the visible object whose quick bounds reach farthest. Null if there is none.
+std::array<const Object*, 6> outermost(const SceneData& data) {
+    std::array<const Object*, 6> objects{};
+    Box all;
+    data.for_each([&](const Object& object) {
+        if (!object.visible) return;
+        const Box bounds = object.quick_bounds();
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (bounds.lower[axis] < all.lower[axis]) objects[axis] = &object;
+            if (bounds.upper[axis] > all.upper[axis]) objects[axis + 3] = &object;
+        }
+        all = merge(all, bounds);
+    });
+    return objects;
+}
+
 /// Each once, in the order of their first objects.
 std::vector<std::shared_ptr<const MeshData>> meshes_of(const OwnedScene& data) {
     std::vector<std::shared_ptr<const MeshData>> meshes;
@@ -89,7 +105,10 @@ Result<> Scene::set_visible(ObjectId id, bool visible) { return set(data_, id, &
 
 Result<> Scene::set_layers(ObjectId id, std::uint64_t layers) { return set(data_, id, &Object::layers, layers); }
 
-Result<> Scene::set_cull(ObjectId id, Cull cull) { return set(data_, id, &Object::cull, cull); }
+Result<> Scene::set_cull(ObjectId id, Cull cull) {
+    if (Result<> valid = check_cull(cull); !valid) return valid;
+    return set(data_, id, &Object::cull, cull);
+}
 
 Result<> Scene::set_user_data(ObjectId id, std::uint64_t user_data) {
     return set(data_, id, &Object::user_data, user_data);
@@ -113,6 +132,7 @@ Result<ObjectDesc> Scene::describe(ObjectId id) const {
 }
 
 Result<Box> Scene::bounds(ObjectId id, Fit fit) const {
+    if (Result<> valid = check_enumerator(fit, Fit::tight, "fit", "Fit"); !valid) return valid.error();
     const Object* const object = find(data_, id);
     if (!object) return unknown_object(id);
     return bounds_of(*object, fit);
@@ -121,11 +141,16 @@ Result<Box> Scene::bounds(ObjectId id, Fit fit) const {
 Box Scene::bounds(Fit fit) const {
     Box all;
     if (!data_) return all;
-    data_->for_each([&](const Object& object) {
-        // What cannot reach outside the bounds so far need not have its vertices looked at.
-        if (object.visible && merge(all, bounds_of(object, Fit::quick)) != all)
-            all = merge(all, bounds_of(object, fit));
-    });
+    // What cannot reach outside the bounds so far need not have its vertices looked at, so the outermost go first.
+    const auto include = [&](const Object& object) {
+        if (object.visible && !detail::contains(all, object.quick_bounds())) all = merge(all, bounds_of(object, fit));
+    };
+    if (fit == Fit::tight) {
+        for (const Object* const object : outermost(*data_)) {
+            if (object) include(*object);
+        }
+    }
+    data_->for_each(include);
     return all;
 }
 

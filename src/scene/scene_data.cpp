@@ -2,27 +2,29 @@
 
 #include "math/errors.hpp"
 #include "math/ray_space.hpp"
+#include "simd/masked_traps.hpp"
 
 namespace pickray::detail {
 namespace {
 
-/// A tree's refs have 31 bits for a slot, and its places 29 for a node.
+/// A tree's refs have 31 bits for a slot or a node, and retired slots count too.
 constexpr std::size_t max_objects = std::size_t{1} << 29;
 
 constexpr std::uint64_t last_generation = 0xFFFFFFFF;
 
-/// The box that the tree keeps for `object` under `transform`. Nothing if the transform cannot be used.
-std::optional<Box> tree_box(const Object& object, const Mat4& transform) {
+/// The box that the tree keeps for `shape` under `transform`. Nothing if the transform cannot be used.
+std::optional<Box> tree_box(const Shape& shape, const Mat4& transform) {
     if (!is_affine(transform)) return std::nullopt;
-    const Affine to_world = object.shape->to_world(Affine::from(transform));
+    const Affine to_world = shape.to_world(Affine::from(transform));
+    const bool is_empty = shape.traits.primitive_count == 0;
     const double max_scale = to_world.max_scale();
-    const double terms = (object.is_empty() ? 0 : max_scale * object.extent()) + max_norm(to_world.offset);
+    const double terms = (is_empty ? 0 : max_scale * shape.traits.extent) + max_norm(to_world.offset);
     if (!(terms <= max_world_coordinate && max_scale <= max_world_coordinate && is_finite(to_world.offset))) {
         return std::nullopt;
     }
-    if (object.is_empty()) return Box{to_world.offset, to_world.offset};
-    // With the walk's own margin, this covers `RaySpace::margin`.
-    return expanded(object.shape->quick_bounds(to_world), RaySpace::relative_margin * terms);
+    if (is_empty) return Box{to_world.offset, to_world.offset};
+    // This covers the object's share of `RaySpace::margin`, and of the rounding in a test of the box.
+    return expanded(shape.quick_bounds(to_world), RaySpace::relative_margin * terms);
 }
 
 Error unusable(const Mat4& transform, std::string_view name) {
@@ -45,14 +47,21 @@ Error unknown_object(ObjectId id, std::string_view argument) {
                      : " is null and names no object");
 }
 
+Result<> check_cull(Cull cull) { return check_enumerator(cull, Cull::front, "cull", "Cull"); }
+
 Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
     assert_editable();
-    Object object{.shape = std::move(shape)};
+    const MaskedTraps traps;
+    if (Result<> valid = check_cull(desc.cull); !valid) return valid.error();
     if (size_ == max_objects)
         return refuse(ErrorCode::limit_exceeded, "a scene holds at most ", max_objects, " objects");
-    const std::optional<Box> box = tree_box(object, desc.transform);
+    const std::optional<Box> box = tree_box(*shape, desc.transform);
     if (!box) return unusable(desc.transform, "transform");
 
+    objects_.reserve(objects_.taken() + 1);
+    tree_.reserve(objects_.size() + 1);
+
+    Object object{.shape = std::move(shape)};
     const std::uint32_t slot = objects_.take();
     PICKRAY_ASSERT(!objects_[slot].shape);
     const ObjectId previous = objects_[slot].id;
@@ -81,8 +90,10 @@ void SceneData::remove(Object& object) {
 }
 
 Result<> SceneData::move(Object& object, const Mat4& transform) {
-    const std::optional<Box> box = tree_box(object, transform);
+    const MaskedTraps traps;
+    const std::optional<Box> box = tree_box(*object.shape, transform);
     if (!box) return unusable(transform, "transform");
+    tree_.reserve(objects_.size());
     place(object, transform);
     tree_.move(slot_of(object.id), *box);
     return {};
@@ -94,6 +105,7 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
         return refuse(ErrorCode::invalid_argument, "ids has ", ids.size(), " elements, but transforms has ",
                       transforms.size());
     }
+    const MaskedTraps traps;
     // The objects of a batch lie anywhere in memory, so each is fetched while those before it are worked on.
     constexpr std::size_t ahead = 6;
     std::vector<Box> boxes;
@@ -103,14 +115,16 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
             prefetch_all(objects_[slot_of(ids[i + ahead])]);
         const Object* const object = find(ids[i]);
         if (!object) return unknown_object(ids[i], text("ids[", i, "]"));
-        const std::optional<Box> box = tree_box(*object, transforms[i]);
+        const std::optional<Box> box = tree_box(*object->shape, transforms[i]);
         if (!box) return unusable(transforms[i], text(argument, "[", i, "]"));
         boxes.push_back(*box);
     }
+    tree_.reserve(objects_.size());
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (i + ahead < ids.size()) {
-            tree_.prefetch_node(slot_of(ids[i + ahead]));
-            tree_.prefetch_parent(slot_of(ids[i + ahead / 2]));
+            tree_.prefetch_item(slot_of(ids[i + ahead]));
+            tree_.prefetch_node(slot_of(ids[i + 2 * ahead / 3]));
+            tree_.prefetch_parent(slot_of(ids[i + ahead / 3]));
             prefetch_all(objects_[slot_of(ids[i + ahead])]);
         }
         place(objects_[slot_of(ids[i])], transforms[i]);
@@ -120,10 +134,15 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
 }
 
 Result<> SceneData::set_shape(Object& object, SharedShape shape) {
-    object.shape.swap(shape);
-    if (move(object, object.transform.matrix())) return {};
-    object.shape.swap(shape);
-    return refuse(ErrorCode::limit_exceeded, "the pose takes the object beyond ", max_world_coordinate);
+    const MaskedTraps traps;
+    const Mat4 transform = object.transform.matrix();
+    const std::optional<Box> box = tree_box(*shape, transform);
+    if (!box) return refuse(ErrorCode::limit_exceeded, "the pose takes the object beyond ", max_world_coordinate);
+    tree_.reserve(objects_.size());
+    object.shape = std::move(shape);
+    place(object, transform);
+    tree_.move(slot_of(object.id), *box);
+    return {};
 }
 
 } // namespace pickray::detail

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/pool.hpp"
 #include "bvh/dynamic_tree.hpp"
-#include "bvh/pool.hpp"
 #include "shapes/object.hpp"
 
 #include <atomic>
@@ -12,6 +12,8 @@
 namespace pickray::detail {
 
 /// What a `Scene` owns: its objects, and the tree over them, whose items are their slots.
+///
+/// Each change checks and allocates all that it needs before it alters anything, so it is all or nothing.
 class SceneData {
 public:
     ~SceneData() { assert_editable(); }
@@ -79,6 +81,8 @@ using OwnedScene = std::unique_ptr<SceneData>;
 
 inline const Object* find(const OwnedScene& data, ObjectId id) { return data ? data->find(id) : nullptr; }
 inline Object* find_to_edit(const OwnedScene& data, ObjectId id) { return data ? data->find_to_edit(id) : nullptr; }
+
+Result<> check_cull(Cull cull);
 
 /// The refusal of an id that `find` does not know.
 Error unknown_object(ObjectId id, std::string_view argument = "id");

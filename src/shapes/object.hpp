@@ -11,7 +11,7 @@ namespace pickray::detail {
 inline constexpr double max_world_coordinate = 1e100;
 
 /// A shape in the world.
-struct Object {
+struct alignas(64) Object {
     ObjectId id;
     std::uint64_t user_data = 0;
     std::uint64_t layers = 0;
@@ -26,6 +26,11 @@ struct Object {
     InverseAffine to_local;
     Affine transform; ///< As the caller gave it.
     std::optional<double> alpha_factor;
+
+    /// Starts to fetch what a ray reads, which is all before `transform`.
+    PICKRAY_INLINE void prefetch_for_ray() const {
+        for (std::size_t line = 0; line < 4; ++line) prefetch(reinterpret_cast<const std::byte*>(this) + 64 * line);
+    }
 
     /// Whether `to_local` can be trusted. A flattened object has none.
     [[nodiscard]] bool is_well_conditioned() const { return to_local.condition() < 1e6; }

@@ -2,6 +2,7 @@
 
 #include "math/errors.hpp"
 #include "math/numbers.hpp"
+#include "view/conventions.hpp"
 #include "view/screen.hpp"
 
 namespace pickray {
@@ -39,6 +40,7 @@ double clip_y_sign(const CameraOptions& options) { return options.clip_y_down ? 
 
 Result<Camera> Camera::create(const Mat4& view, const Mat4& projection, const Viewport& viewport, DepthRange depth,
                               const CameraOptions& options) {
+    if (Result<> valid = detail::check_depth_range(depth); !valid) return valid.error();
     if (Result<> valid = detail::check_affine(view, "the view matrix"); !valid) return valid.error();
     if (Result<> valid = detail::check_finite(projection, "the projection matrix"); !valid) return valid.error();
     if (Result<> valid = check_window(viewport, options); !valid) return valid.error();

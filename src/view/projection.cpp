@@ -2,6 +2,7 @@
 
 #include "math/errors.hpp"
 #include "math/numbers.hpp"
+#include "view/conventions.hpp"
 #include "view/screen.hpp"
 
 #include <numbers>
@@ -78,6 +79,7 @@ Framing fit(Vec3 center, Vec3 half, const std::array<Vec3, 3>& axes, const Frame
 } // namespace
 
 Result<Mat4> look_at(Vec3 eye, Vec3 target, Vec3 up, Handedness handedness) {
+    if (Result<> valid = detail::check_handedness(handedness); !valid) return valid.error();
     if (Result<> valid = check_finite(eye, "eye"); !valid) return valid.error();
     if (Result<> valid = check_finite(target, "target"); !valid) return valid.error();
     const std::optional<Vec3> forward = detail::unit(target - eye);
@@ -94,6 +96,8 @@ Result<Mat4> look_at(Vec3 eye, Vec3 target, Vec3 up, Handedness handedness) {
 }
 
 Result<Mat4> perspective(const Perspective& lens, DepthRange depth, Handedness handedness) {
+    if (Result<> valid = detail::check_depth_range(depth); !valid) return valid.error();
+    if (Result<> valid = detail::check_handedness(handedness); !valid) return valid.error();
     if (Result<> valid = check_field_of_view(lens.fov_y, lens.aspect); !valid) return valid.error();
     if (Result<> valid = check_positive(lens.near_distance, "near_distance"); !valid) return valid.error();
     if (Result<> valid = check_order(lens.near_distance, lens.far_distance); !valid) return valid.error();
@@ -111,6 +115,8 @@ Result<Mat4> perspective(const Perspective& lens, DepthRange depth, Handedness h
 }
 
 Result<Mat4> orthographic(const Orthographic& lens, DepthRange depth, Handedness handedness) {
+    if (Result<> valid = detail::check_depth_range(depth); !valid) return valid.error();
+    if (Result<> valid = detail::check_handedness(handedness); !valid) return valid.error();
     if (Result<> valid = check_positive(lens.height, "height"); !valid) return valid.error();
     if (Result<> valid = check_positive(lens.aspect, "aspect"); !valid) return valid.error();
     if (!std::isfinite(lens.near_distance) || !std::isfinite(lens.far_distance)) {

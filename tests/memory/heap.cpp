@@ -4,10 +4,12 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <optional>
 
 namespace {
 
 Heap counts;
+std::optional<std::size_t> failing; // The count of allocations at which the next one fails.
 
 // Stands just before each block.
 struct Header {
@@ -16,6 +18,10 @@ struct Header {
 };
 
 void* allocate(std::size_t size, std::align_val_t alignment = std::align_val_t{alignof(std::max_align_t)}) {
+    if (failing == counts.allocations) {
+        failing.reset();
+        throw std::bad_alloc();
+    }
     std::size_t space = size + static_cast<std::size_t>(alignment);
     const Header header{std::malloc(sizeof(Header) + space), size};
     if (!header.start) std::abort();
@@ -26,6 +32,14 @@ void* allocate(std::size_t size, std::align_val_t alignment = std::align_val_t{a
     counts.bytes_allocated += size;
     counts.bytes_held += size;
     return block;
+}
+
+void* allocate_or_null(std::size_t size) {
+    try {
+        return allocate(size);
+    } catch (const std::bad_alloc&) {
+        return nullptr;
+    }
 }
 
 void release(void* block) {
@@ -40,11 +54,14 @@ void release(void* block) {
 
 Heap heap() { return counts; }
 
+FailingAllocation::FailingAllocation(std::size_t successes) { failing = counts.allocations + successes; }
+FailingAllocation::~FailingAllocation() { failing.reset(); }
+
 // Sanitizers replace each form separately, so none may be left to fall back on another.
 void* operator new(std::size_t size) { return allocate(size); }
 void* operator new[](std::size_t size) { return allocate(size); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return allocate(size); }
-void* operator new[](std::size_t size, const std::nothrow_t&) noexcept { return allocate(size); }
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return allocate_or_null(size); }
+void* operator new[](std::size_t size, const std::nothrow_t&) noexcept { return allocate_or_null(size); }
 void* operator new(std::size_t size, std::align_val_t alignment) { return allocate(size, alignment); }
 void* operator new[](std::size_t size, std::align_val_t alignment) { return allocate(size, alignment); }
 void operator delete(void* block) noexcept { release(block); }

@@ -10,3 +10,12 @@ struct Heap {
 };
 
 Heap heap();
+
+/// While it lasts, the allocation after the first `successes` fails.
+class FailingAllocation {
+public:
+    explicit FailingAllocation(std::size_t successes);
+    FailingAllocation(const FailingAllocation&) = delete;
+    FailingAllocation& operator=(const FailingAllocation&) = delete;
+    ~FailingAllocation();
+};

@@ -12,65 +12,97 @@ bool cast_if_seen(const Object& object, const ShearedRay& ray, const FilterStage
 /// Walks the top level with a ray, and casts it at each object that it may meet.
 class SceneCast {
 public:
-    using Key = double;
+    using Key = float;
 
     SceneCast(const ShearedRay& ray, const FilterStage& filter, HitCollector& collector)
-        : scene_(filter.scene()), ray_(ray), filter_(filter), collector_(collector) {
-        const Ray& unit_ray = ray.ray;
-        // Covers the share of `RaySpace::margin` that comes from the ray, and the rounding of the slab test.
-        const double margin = RaySpace::relative_margin * (max_norm(unit_ray.origin) + scene_.tree().extent());
-        const auto slab = [margin](std::size_t axis, double origin, double along) {
-            const double step = std::copysign(std::max(std::abs(along), 1e-100), along);
-            const double shift = std::copysign(margin, step);
-            const std::size_t backwards = std::signbit(step) ? 3 : 0;
-            return Slab{origin + shift, origin - shift, 1 / step, axis + backwards, axis + 3 - backwards};
+        : scene_(filter.scene()), ray_(ray), filter_(filter),
+          collector_(collector), slabs_{slab(0, ray.ray.direction.x), slab(1, ray.ray.direction.y),
+                                        slab(2, ray.ray.direction.z)} {}
+
+    PICKRAY_INLINE ChildMask choose(Ref ref, float* keys) const {
+        const DynamicTree::FloatNode& node = scene_.tree().float_node(ref);
+        const Vec3 origin = ray_.ray.origin - node.center;
+        if (!(max_norm(origin) <= node.range)) return choose_in_double(scene_.tree().node(ref), keys);
+        F8 entry = F8::splat(0);
+        F8 exit = F8::splat(limit_);
+        const auto clip = [&](const Slab& slab, double start) {
+            const F8 from = F8::splat(static_cast<float>(start));
+            const F8 reciprocal{slab.reciprocal, slab.reciprocal};
+            entry = max(entry, (F8::load(node.sides[slab.entry_side].data()) - from) * reciprocal);
+            exit = min(exit, (F8::load(node.sides[slab.exit_side].data()) - from) * reciprocal);
         };
-        const Vec3 origin = unit_ray.origin;
-        const Vec3 along = unit_ray.direction;
-        slabs_ = {slab(0, origin.x, along.x), slab(1, origin.y, along.y), slab(2, origin.z, along.z)};
+        clip(slabs_[0], origin.x);
+        clip(slabs_[1], origin.y);
+        clip(slabs_[2], origin.z);
+        entry.store(keys);
+        return {less_equal(entry, exit), node.children.data()};
     }
 
-    ChildMask choose(Ref ref, double* keys) const {
-        const DynamicTree::Node& node = scene_.tree().node(ref);
-        const double max_distance = limit();
-        unsigned lanes = 0;
-        for (std::uint32_t lane = 0; lane < node.count; ++lane) {
-            double entry = 0;
-            double exit = max_distance;
-            for (const Slab& slab : slabs_) {
-                const double in = (node.sides[slab.entry_side][lane] - slab.entry_origin) * slab.reciprocal;
-                const double out = (node.sides[slab.exit_side][lane] - slab.exit_origin) * slab.reciprocal;
-                entry = entry > in ? entry : in;
-                exit = exit < out ? exit : out;
-            }
-            keys[lane] = entry;
-            lanes |= unsigned{entry <= exit} << lane;
-        }
-        return {lanes, node.children.data()};
+    [[nodiscard]] bool visit(Ref leaf) {
+        const Object& object = scene_.object_at(leaf);
+        object.prefetch_for_ray();
+        const bool goes_on = cast_if_seen(object, ray_, filter_, collector_);
+        limit_ = key_of(collector_.max_distance());
+        return goes_on;
     }
-
-    [[nodiscard]] bool visit(Ref leaf) const { return cast_if_seen(scene_.object_at(leaf), ray_, filter_, collector_); }
 
     PICKRAY_INLINE void prefetch_child(Ref child) const {
-        child& leaf_bit ? prefetch_all(scene_.object_at(child)) : prefetch_all(scene_.tree().node(child));
+        child& leaf_bit ? scene_.object_at(child).prefetch_for_ray() : prefetch_all(scene_.tree().float_node(child));
     }
 
-    [[nodiscard]] double limit() const { return collector_.max_distance(); }
+    [[nodiscard]] float limit() const { return limit_; }
 
 private:
     struct Slab {
-        double entry_origin;
-        double exit_origin;
-        double reciprocal;
+        F4 reciprocal;
         std::size_t entry_side;
         std::size_t exit_side;
     };
+
+    /// A direction that is never quite zero keeps NaN out of the slab test.
+    static double step_of(double along, double least) { return std::copysign(std::max(std::abs(along), least), along); }
+
+    static Slab slab(std::size_t axis, double along) {
+        const std::size_t backwards = std::signbit(along) ? 3 : 0;
+        return {F4::splat(static_cast<float>(1 / step_of(along, 1e-18))), axis + backwards, axis + 3 - backwards};
+    }
+
+    /// Rounding keeps the order of distances, or makes them equal, so no key passes the limit wrongly.
+    static float key_of(double distance) { return static_cast<float>(std::clamp(distance, -1.0, 1e38)); }
+
+    /// For a node that is too small for its distance, or too large or small for a float.
+    PICKRAY_NEVER_INLINE ChildMask choose_in_double(const DynamicTree::Node& node, float* keys) const {
+        const Ray& ray = ray_.ray;
+        // Covers the ray's share of `RaySpace::margin` and of this test's rounding. Each box holds its object's share.
+        const double margin = RaySpace::relative_margin * max_norm(ray.origin);
+        std::array<double, width> entries{};
+        std::array<double, width> exits{};
+        exits.fill(collector_.max_distance());
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const double reciprocal = 1 / step_of(ray.direction[axis], 1e-100);
+            const double entry_origin = ray.origin[axis] + std::copysign(margin, reciprocal);
+            const double exit_origin = ray.origin[axis] - std::copysign(margin, reciprocal);
+            const Slab& slab = slabs_[axis];
+            for (std::size_t lane = 0; lane < width; ++lane) {
+                entries[lane] =
+                    std::max(entries[lane], (node.sides[slab.entry_side][lane] - entry_origin) * reciprocal);
+                exits[lane] = std::min(exits[lane], (node.sides[slab.exit_side][lane] - exit_origin) * reciprocal);
+            }
+        }
+        unsigned lanes = 0;
+        for (std::uint32_t lane = 0; lane < node.count; ++lane) {
+            keys[lane] = key_of(entries[lane]);
+            lanes |= unsigned{entries[lane] <= exits[lane]} << lane;
+        }
+        return {lanes, node.children.data()};
+    }
 
     const SceneData& scene_;
     const ShearedRay& ray_;
     const FilterStage& filter_;
     HitCollector& collector_;
     std::array<Slab, 3> slabs_;
+    float limit_ = key_of(collector_.max_distance());
 };
 
 } // namespace
@@ -156,40 +188,6 @@ std::vector<Hit> unfiltered_hits(const Object& object, const Ray& ray) {
     object.shape->raycast(object, ShearedRay(*line), found);
     std::stable_sort(found.hits.begin(), found.hits.end(), comes_before);
     return std::move(found.hits);
-}
-
-std::optional<Hit> first_passing(const FilterStage& filter, const Object& object, const std::vector<Hit>& hits) {
-    for (const Hit& hit : hits) {
-        if (filter.passes(object, hit)) return hit;
-    }
-    return std::nullopt;
-}
-
-double position_error_of(const Object& object) {
-    const Box& bounds = object.shape->traits.bounds;
-    const Vec3 extent = merge({abs(bounds.lower), abs(bounds.lower)}, {abs(bounds.upper), abs(bounds.upper)}).upper;
-    // The offset is in double, so a scene far from the origin is judged as finely as one near it.
-    return 8 * float_roundoff * max_component(object.to_world.transform_extent(extent)) +
-           64 * double_roundoff * max_norm(object.to_world.offset);
-}
-
-std::optional<Hit> find_occluder(const FilterStage& filter, const Ray& ray, const Object& owner, Vec3 point,
-                                 double bias) {
-    const double distance = dot(point - ray.origin, ray.direction);
-    const double own_error = position_error_of(owner) + 64 * double_roundoff * distance;
-    // The way to a cursor and back rounds more than this does.
-    const Ray to_point{point - ray.direction * distance, ray.direction, distance - bias - own_error};
-    const auto is_hiding = [&](const Hit& surface) {
-        return hides(surface, ray.direction, distance,
-                     own_error + position_error_of(*filter.scene().find(surface.object)), bias);
-    };
-
-    std::optional<Hit> nearest = nearest_hit(filter, to_point);
-    if (!nearest || is_hiding(*nearest)) return nearest;
-    for (const Hit& surface : all_hits(filter, to_point)) {
-        if (is_hiding(surface)) return surface;
-    }
-    return std::nullopt;
 }
 
 } // namespace pickray::detail
