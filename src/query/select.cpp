@@ -17,6 +17,23 @@ std::vector<Selected> select_see_through(const RegionQuery& query, const SelectO
     return selection;
 }
 
+/// A long list is split into short ones first, so that no step of it is long.
+void sort_by_object(std::span<Selected> selection, Cancellation& cancellation) {
+    const auto comes_first = [](const Selected& a, const Selected& b) { return a.object < b.object; };
+    if (cancellation.poll(selection.size() / 4)) return;
+    if (selection.size() <= 4096) return std::sort(selection.begin(), selection.end(), comes_first);
+    std::array<ObjectId, 31> spread;
+    for (std::size_t k = 0; k < spread.size(); ++k) spread[k] = selection[selection.size() / spread.size() * k].object;
+    std::sort(spread.begin(), spread.end());
+    std::size_t lower = 0;
+    for (std::size_t index = 0; index < selection.size(); ++index) {
+        if (index % 16 == 0 && cancellation.poll()) return;
+        if (selection[index].object < spread[spread.size() / 2]) std::swap(selection[index], selection[lower++]);
+    }
+    sort_by_object(selection.first(lower), cancellation);
+    sort_by_object(selection.subspan(lower), cancellation);
+}
+
 } // namespace
 } // namespace pickray::detail
 
@@ -34,9 +51,8 @@ std::vector<Selected> Scene::select(const Camera& camera, const Region& region, 
     if (query.area.bounds().empty()) return {};
     std::vector<Selected> selection =
         (options.visible_only || options.pixels_only ? select_visible : select_see_through)(query, options);
+    sort_by_object(selection, cancellation);
     if (cancellation.is_cancelled()) return {};
-    std::sort(selection.begin(), selection.end(),
-              [](const Selected& a, const Selected& b) { return a.object < b.object; });
     return selection;
 }
 

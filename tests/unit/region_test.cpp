@@ -356,6 +356,28 @@ TEST_F(Regions, ATinyShapeShowsByItsCentre) {
     EXPECT_EQ(objects(box(0, 0, 100, 100), visible), (Numbers{0, 2}));
 }
 
+TEST_F(Regions, TheHitCallbackIsOfferedTheDistanceThatAPickWould) {
+    camera =
+        *Camera::create(*look_at({1, 2, 9}, {}, {0, 1, 0}), *perspective({.near_distance = 2}, DepthRange::zero_to_one),
+                        {0, 0, 100, 100}, DepthRange::zero_to_one);
+    add_mesh({{1, 1, 0}, {3, 1, 0}, {2, 4, 0}});
+    std::optional<Hit> offered;
+    filter.accept_hit = [&offered](const Hit& hit) { return (offered = hit).has_value(); };
+    ASSERT_EQ(objects(box(0, 0, 100, 100)), Numbers{0});
+    const Ray ray = camera.ray_at(*camera.cursor_at({2, 2, 0}));
+    EXPECT_NEAR(offered->distance, length(Vec3{2, 2, 0} - ray.origin), 1e-12);
+    EXPECT_TRUE(offered->front_face);
+}
+
+TEST_F(Regions, ALongSelectionAscends) {
+    Numbers all;
+    for (int index = 0; index < 10000; ++index) {
+        all.push_back(scene.size());
+        add(Sphere{{1 + index * 37 % 97, 1 + index * 11 % 89, 5}, 0.1});
+    }
+    EXPECT_EQ(objects(box(0, 0, 100, 100)), all);
+}
+
 TEST_F(Regions, TheHitCallbackIsOfferedCentroids) {
     add_mesh({{0, 0, 6}, {90, 0, 6}, {0, 30, 6}});
     filter.accept_hit = [](const Hit& hit) {

@@ -34,6 +34,9 @@ struct TileGrid {
     float xy_error;                 ///< No position that a setup or a sample relies on is off by more.
 };
 
+/// Every setup allows for a sample that is off by this share of `xy_error`.
+inline constexpr float least_error_share = 0.25F;
+
 /// The x, y, depth and w of a tile, before the division by w. Depth over w grows along every ray, and is linear across
 /// the window on any plane.
 using TileProjection = std::array<BoundedPlaneF, 4>;
@@ -123,8 +126,9 @@ struct UndecidedPixels {
 struct alignas(32) Samples {
     Lanes x;
     Lanes y;
-    Lanes limit;    ///< Nothing deeper matters.
-    float xy_error; ///< Their own, which is no more than the tile's.
+    Lanes limit;       ///< Nothing deeper matters.
+    float xy_error;    ///< Their own, which is no more than the tile's.
+    float error_scale; ///< By how much that may raise an `edge_error`.
 };
 
 /// What it takes to hide a sample for sure.

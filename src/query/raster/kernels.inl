@@ -94,6 +94,7 @@ unsigned project(const TileProjection& projection, const Packet& packet, float x
 LaneMasks set_up(const ScreenTriangles& triangles, float xy_error, TriangleSetup& setup) {
     const std::array<Points, 3> p{load(triangles.corners.corners[0]), load(triangles.corners.corners[1]),
                                   load(triangles.corners.corners[2])};
+    const F8 corner_error = max(load(triangles.xy_error), F8::splat(least_error_share * xy_error));
     Points across;
     Points down;
     for (std::size_t k = 0; k < 3; ++k) {
@@ -104,7 +105,7 @@ LaneMasks set_up(const ScreenTriangles& triangles, float xy_error, TriangleSetup
         store({across[k], down[k], F8::splat(0) - (across[k] * from[0] + down[k] * from[1])}, setup.edges[k]);
     }
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        const F8 margin = F8::splat(2 * xy_error);
+        const F8 margin = corner_error + corner_error;
         (min_of(p[0][axis], p[1][axis], p[2][axis]) - margin).store(setup.bounds.lower[axis].data());
         (max_of(p[0][axis], p[1][axis], p[2][axis]) + margin).store(setup.bounds.upper[axis].data());
     }
@@ -114,8 +115,9 @@ LaneMasks set_up(const ScreenTriangles& triangles, float xy_error, TriangleSetup
     nearest.store(setup.bounds.nearest.data());
     farthest.store(setup.farthest.data());
 
-    // An edge function is a cross product of two differences within the bounds, each off by twice `xy_error`.
-    const F8 error = (max_norm_of(across) + max_norm_of(down) + F8::splat(4 * xy_error)) * F8::splat(5 * xy_error);
+    // An edge function is a cross product of two differences within the bounds, each off by twice a corner's error.
+    const F8 error =
+        (max_norm_of(across) + max_norm_of(down) + F8::splat(4) * corner_error) * F8::splat(5) * corner_error;
     error.store(setup.edge_error.data());
     const F8 area = across[0] * down[1] - down[0] * across[1];
     const F8 per_area = F8::splat(1) / max(abs(area), error);
@@ -197,7 +199,9 @@ LanesBySample find_boxes(const ScreenBoxes& boxes, const Samples& samples, unsig
 
 unsigned find_occluders(const TriangleSetup& setup, const Samples& samples, unsigned live, HidingDepth hiding,
                         LanesBySample& undecided) {
-    const TriangleLanes triangles(setup);
+    TriangleLanes triangles(setup);
+    triangles.edge_error = triangles.edge_error * F8::splat(samples.error_scale);
+    triangles.plane_error = triangles.plane_error * F8::splat(samples.error_scale * samples.error_scale);
     const F8 margin = min(triangles.plane_error, F8::splat(0x1p64F)) * F8::splat(hiding.slope_margin);
     unsigned hidden = 0;
     undecided = 0;

@@ -42,7 +42,7 @@ RegionTest& OwnSamples::region() {
 }
 
 bool OwnSamples::sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut) {
-    SelectedPrimitives& selected = leaf.owner->selected;
+    const SelectedPrimitives& selected = leaf.owner->selected;
     const std::span<const std::uint32_t> ids = leaf.tree->ids_of(leaf.ref);
     unsigned lanes = 0;
     for (unsigned lane = 0; lane < ids.size(); ++lane) lanes |= unsigned{!selected.has(ids[lane])} << lane;
@@ -56,7 +56,7 @@ bool OwnSamples::sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool
         const std::optional<Vec2> cursor = make_centroid(lane, samples_.exact[lane]);
         shown |= unsigned{(cursor && shows_exact(lane, *cursor)) || (lines && line_shows(lane))} << lane;
     }
-    for (unsigned left = shown; left != 0;) selected.mark(ids[take_lane(left)]);
+    for (unsigned left = shown; left != 0;) tile_.query.mark(*leaf.owner, ids[take_lane(left)]);
     return shown == 0;
 }
 
@@ -173,7 +173,7 @@ void OwnSamples::sample_shape(RasterObject& owner) {
     if (!first) return;
     samples_.leaf = {&owner, nullptr, 0, PositionError::most(object, object.shape->traits.bounds)};
     samples_.exact[0].emplace(ExactSample{*ray, first->distance, {object, *first}});
-    if (shows_exact(0, cursor)) owner.selected.mark(0);
+    if (shows_exact(0, cursor)) tile_.query.mark(owner, 0);
 }
 
 /// Tries the middle of its way through each pixel.

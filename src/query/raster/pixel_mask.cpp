@@ -52,7 +52,8 @@ void PixelMask::add_unsettled(const Tile& tile, ScreenTree& tree, ScreenNode& no
         PixelRect rect = rects[lane];
         if (tile.query.region.cancellation.poll() || holds(rect)) continue;
         if (!node.holds_object(lane)) {
-            add_unsettled(tile, tree, *tree.surfaces_under(node, lane).node, margin);
+            margin&& tile.query.finds_few() ? add(rect)
+                                            : add_unsettled(tile, tree, *tree.surfaces_under(node, lane).node, margin);
             continue;
         }
         const RasterObject* const owner = tile.query.object_at(node.refs[lane]);

@@ -7,7 +7,7 @@ namespace pickray::detail {
 /// A set of a tile's pixels: those that can still change the answer.
 class PixelMask {
 public:
-    /// The pixels that are within `margin` of the bounds of an object that is not settled.
+    /// The pixels that are within `margin` of the bounds of an object that is not settled, and perhaps others.
     static PixelMask under_unsettled(const Tile& tile, ScreenTree& tree, float margin);
 
     /// One pixel in the middle of each such object, where it is likeliest to show.

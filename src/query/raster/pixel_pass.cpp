@@ -147,7 +147,7 @@ void PixelPass::mark_winners() {
         unsigned lanes = 0;
         for (unsigned lane = 0; lane < width; ++lane) lanes |= unsigned{won[number * width + lane + 1]} << lane;
         const LeafSetup& setup = tree_->setup(number);
-        while (lanes != 0) setup.leaf.owner->selected.mark(setup.id(take_lane(lanes)));
+        while (lanes != 0) tile_->query.mark(*setup.leaf.owner, setup.id(take_lane(lanes)));
     }
 }
 

@@ -39,6 +39,14 @@ public:
     /// The cursor at a place that is measured in pixels.
     [[nodiscard]] Vec2 cursor_at(Vec2 pixels) const { return pixels / region.camera.options().pixel_scale; }
 
+    /// Whether many objects have been met and few have shown, so that looking at each in turn no longer pays.
+    [[nodiscard]] bool finds_few() const { return objects_.size() > 8 * objects_marked_ + 4096; }
+
+    void mark(RasterObject& owner, std::uint32_t primitive) {
+        objects_marked_ += std::size_t{!owner.selected.any()};
+        owner.selected.mark(primitive);
+    }
+
     /// In no set order.
     std::vector<Selected> take_selection();
 
@@ -60,6 +68,7 @@ private:
     std::vector<std::unique_ptr<Page>> pages_;
     std::deque<RasterObject> objects_;
     std::vector<SelectedPrimitives> enclosed_; ///< For each of `objects_`, if that is asked.
+    std::size_t objects_marked_ = 0;
     RegionTest test_;
     Traversal traversal_;
     const InstructionSet* instruction_set_ = &best_instruction_set();

@@ -77,6 +77,8 @@ private:
     }
 
     void draw(const Tile& tile) {
+
+        if (round_ == Round::probes && query_.finds_few()) return;
         tree_.reset(tile);
         // A sample may be anywhere in a pixel, and the pixels around it tell what is likely to hide it.
         PixelMask mask = round_ == Round::probes

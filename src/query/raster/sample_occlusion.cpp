@@ -29,6 +29,8 @@ unsigned SampleOcclusion::unhidden(LeafSamples& samples, unsigned lanes) {
         tree_.reset(tile_);
         pixels_ = nullptr;
     }
+    const float excess = std::max(samples.places.xy_error / (least_error_share * tile_.grid.xy_error), 1.0F);
+    samples.places.error_scale = excess * excess;
     samples_ = &samples;
     live_ = lanes;
     occluder_error_ = -1;

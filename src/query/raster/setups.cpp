@@ -68,6 +68,7 @@ public:
 private:
     struct Projected {
         Float3 point;
+        float xy_error;
         float depth_error;
     };
 
@@ -93,7 +94,7 @@ private:
         }
         if (!(std::max(errors.x, errors.y) <= tile_.grid.xy_error && std::abs(at.z) + errors.z < 0x1p60))
             return std::nullopt;
-        return Projected{to_float3(at), static_cast<float>(errors.z)};
+        return Projected{to_float3(at), static_cast<float>(std::max(errors.x, errors.y)), static_cast<float>(errors.z)};
     }
 
     bool add_fan(unsigned lane, std::span<const Vec3> polygon, bool opaque) {
@@ -104,6 +105,7 @@ private:
             fan = {index == 0 ? *corner : fan[0], fan[2], *corner};
             if (index < 2) continue;
             pieces_.corners.set(count_, {fan[0].point, fan[1].point, fan[2].point});
+            pieces_.xy_error[count_] = std::max({fan[0].xy_error, fan[1].xy_error, fan[2].xy_error});
             pieces_.depth_error[count_] = std::max({fan[0].depth_error, fan[1].depth_error, fan[2].depth_error});
             lanes_[count_] = static_cast<std::uint8_t>(lane);
             opaque_ |= unsigned{opaque} << count_;

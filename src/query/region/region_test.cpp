@@ -45,7 +45,24 @@ RegionQuery::RegionQuery(const Camera& view, std::span<const Vec2> points, const
     : camera(view), filter(limits), cancellation(caller), screen(Projection::of(view)), area(points, screen.viewport),
       outline(area, screen.viewport, 0), pixel(1 / view.options().pixel_scale),
       surroundings(expanded(area.bounds(), pixel)), around(screen.frustum(surroundings)),
-      visible(screen.frustum(expanded(screen.viewport, area.tolerance() / 2))) {}
+      visible(screen.frustum(expanded(screen.viewport, area.tolerance() / 2))),
+      central_ray(view.ray_at((screen.viewport.lower + screen.viewport.upper) / 2)) {}
+
+Ray RegionQuery::ray_to(Vec3 point) const {
+    const double w = evaluate(screen.w, point);
+    if (!(w > 0)) return central_ray;
+    // Under perspective the eye is where w falls to zero along any ray. This is much quicker than by way of the cursor.
+    Vec3 direction = central_ray.direction;
+    if (screen.w.normal != Vec3{}) {
+        const double to_near = evaluate(screen.w, central_ray.origin) / dot(screen.w.normal, direction);
+        direction = unit(point - central_ray.origin + direction * to_near).value_or(direction);
+    }
+    const double rate = dot(screen.near_plane.normal, direction);
+    if (central_ray.max_distance >= 0 && rate > 0)
+        return {point - direction * (evaluate(screen.near_plane, point) / rate), direction};
+    const std::optional<Vec2> cursor = camera.cursor_at(point);
+    return cursor ? camera.ray_at(*cursor) : central_ray;
+}
 
 void RegionTest::set_object(const Object& object) {
     object_ = &object;

@@ -20,6 +20,9 @@ struct RegionQuery {
     RegionQuery(const RegionQuery&) = delete;
     RegionQuery& operator=(const RegionQuery&) = delete;
 
+    /// The origin and direction of the camera's ray at the cursor over a point, or else at the viewport's centre.
+    [[nodiscard]] Ray ray_to(Vec3 point) const;
+
     const Camera& camera;
     const FilterStage& filter;
     Cancellation& cancellation;
@@ -31,6 +34,7 @@ struct RegionQuery {
     Rect surroundings;            ///< The area's bounds, and the pixels whose centres are in them.
     std::array<Plane, 6> around;  ///< The frustum of the surroundings.
     std::array<Plane, 6> visible; ///< The frustum of the viewport.
+    Ray central_ray;
 };
 
 inline const InstructionSet& instruction_set_of(const Object& object) {

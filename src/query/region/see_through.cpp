@@ -11,9 +11,7 @@ namespace {
 bool is_accepted(const RegionTest& region, const Primitive& primitive, const Intersection& place, Vec3 normal) {
     const RegionQuery& query = region.query();
     Hit hit = region.object().shape->make_hit(region.object(), primitive, place, normal, {});
-    const Camera& camera = query.camera;
-    const Rect& viewport = query.screen.viewport;
-    const Ray ray = camera.ray_at(camera.cursor_at(hit.position).value_or((viewport.lower + viewport.upper) / 2));
+    const Ray ray = query.ray_to(hit.position);
     hit.distance = dot(hit.position - ray.origin, ray.direction);
     hit.front_face = dot(hit.normal, ray.direction) <= 0;
     return query.filter.passes(region.object(), hit, callback_rules);
