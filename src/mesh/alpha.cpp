@@ -124,6 +124,7 @@ AlphaMap::AlphaMap(std::shared_ptr<const detail::AlphaTexels> data) : data_(std:
 Result<AlphaMap> AlphaMap::create(const AlphaMapDesc& desc) {
     using namespace detail;
     constexpr ErrorCode invalid = ErrorCode::invalid_argument;
+    if (Result<> known = check_storage(desc.storage); !known) return known.error();
     if (desc.width == 0 || desc.height == 0) {
         return refuse(invalid, "the width and height of an alpha map are ", desc.width, " and ", desc.height);
     }

@@ -9,8 +9,8 @@ namespace {
 /// One ray against one mesh: float kernels propose triangles, and `RaySpace` decides.
 class MeshCast final : public PrimitiveSink {
 public:
-    MeshCast(const Object& object, const ShearedRay& ray, HitCollector& collector)
-        : object_(object), bvh_(*object.bvh()), ray_(ray), collector_(collector) {}
+    MeshCast(const Object& object, const ShearedRay& ray, double max_margin, HitCollector& collector)
+        : object_(object), bvh_(*object.bvh()), ray_(ray), max_margin_(max_margin), collector_(collector) {}
 
     bool run() {
         switch (localize_ray()) {
@@ -62,6 +62,7 @@ private:
         // The start is rounded here, and once more when a kernel moves it by the margin.
         local_ = {to_float3(start), to_float3(step), static_cast<std::uint32_t>(axis),
                   static_cast<float>(2 * margin + 4 * float_roundoff * max_norm(start)), 0};
+        if (local_.margin > max_margin_) return Localized::cannot;
         update_limit();
         return local_.limit < 0 ? Localized::misses : Localized::done;
     }
@@ -71,13 +72,14 @@ private:
         local_.limit = static_cast<float>(std::clamp(steps * FloatRay::distance_margin, -1.0, 1e30));
     }
 
-    /// A thin tube around the ray, which needs no inverse.
+    /// A thin tube around the ray, which needs no inverse. At each vertex it is as wide as that vertex's rounding.
     [[nodiscard]] ConvexVolume tube() const {
         ConvexVolume volume(bvh_.extent());
-        const RaySpace ray_space = object_.ray_space(ray_);
+        const RaySpace ray_space(ray_, object_.to_world, object_.to_local, 0);
+        const double slope = RaySpace::relative_margin * object_.to_local.forward_scale;
         const Affine to_ray = ray_space.from_object();
         for (const Vec3 side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}}) {
-            volume.cut({side, ray_space.margin()}, to_ray);
+            volume.cut({side, ray_space.margin()}, to_ray, slope);
         }
         return volume;
     }
@@ -85,6 +87,7 @@ private:
     const Object& object_;
     const ClusterBvh& bvh_;
     const ShearedRay& ray_;
+    double max_margin_;
     HitCollector& collector_;
     FloatRay local_;
     double steps_per_unit_ = 1; ///< Multiples of the local direction for each world unit.
@@ -127,7 +130,7 @@ Box MeshShape::tight_bounds(const Affine& placed) const {
 bool MeshShape::raycast(const Object& object, const ShearedRay& ray, HitCollector& collector) const {
     PICKRAY_ASSERT(object.shape.get() == this);
     return traits.topology != Topology::triangles || traits.primitive_count == 0 ||
-           MeshCast(object, ray, collector).run();
+           MeshCast(object, ray, mesh_.rest().max_ray_margin(), collector).run();
 }
 
 Hit MeshShape::make_hit(const Object& object, const Primitive& primitive, const Intersection& place, const Vec3& normal,
