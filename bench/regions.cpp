@@ -210,6 +210,11 @@ void one_model(Report& report, const Model& model, bool has_goals) {
         [&] { return seconds([&] { shown = rays.run(); }); });
     report.faster("A visible-only lasso, " + name, "the same rays in Embree, robust", visible, has_goals ? 2 : 0);
     expect_alike(report, "visible-only lasso on " + name, ours, shown);
+
+    const Times pixels = race(
+        5, [&] { return select({.primitives = true, .pixels_only = true}); },
+        [&] { return select({.visible_only = true, .primitives = true}); });
+    report.faster("A pixels-only lasso, " + name, "the visible-only one", pixels, 0);
 }
 
 void regions(Report& report) {
