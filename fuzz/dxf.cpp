@@ -1,4 +1,4 @@
-#include "common/dxf_reader.hpp"
+#include "common/reader.hpp"
 #include "models.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -3,6 +3,7 @@
 #include "assimp/importer.hpp"
 #include "common/encoding.hpp"
 #include "common/files.hpp"
+#include "dxf/records.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -64,6 +65,7 @@ std::optional<Format> by_extension(const std::string& extension) {
     if (extension == ".fbx") return Format::fbx;
     if (extension == ".pmx") return Format::pmx;
     if (extension == ".3mf") return Format::threemf;
+    if (extension == ".dxf") return Format::dxf;
     if (assimp_knows(extension)) return Format::other;
     return std::nullopt;
 }
@@ -90,7 +92,10 @@ Result<Format> format_of(std::string_view bytes, const std::filesystem::path& fi
     if (contains(opening, "fbxheaderextension")) return Format::fbx;
     if (opening.starts_with('{') && contains(bytes, "\"asset\"")) return Format::gltf;
     if (starts_with_word(opening, "off") || starts_with_word(opening, "coff")) return Format::off;
-    return has_obj_vertex(opening) ? Format::obj : Format::other;
+    if (has_obj_vertex(opening)) return Format::obj;
+    const bool is_dxf =
+        bytes.starts_with(dxf::binary_signature) || dxf::Records(bytes.substr(0, 4096)).upcoming() == "SECTION";
+    return is_dxf ? Format::dxf : Format::other;
 }
 
 } // namespace pickray::io::detail

@@ -49,6 +49,7 @@ Result<Document> read_document(const std::filesystem::path& file, const LoadOpti
     case Format::fbx: return read_fbx(source);
     case Format::pmx: return read_pmx(source);
     case Format::threemf: return read_3mf(source);
+    case Format::dxf: return read_dxf(source);
     case Format::other: break;
     }
     return read_with_assimp(source);

@@ -49,7 +49,7 @@ private:
 
 } // namespace
 
-bool ModelFiles::Exists(const char* file) const { return file == name_ || find_reference(model_, file); }
+bool ModelFiles::Exists(const char* file) const { return file == name_ || find_reference(model_, file, encoding_); }
 
 Assimp::IOStream* ModelFiles::Open(const char* file, const char* mode) {
     if (mode[0] != 'r' || refusal_) return nullptr;
@@ -59,7 +59,7 @@ Assimp::IOStream* ModelFiles::Open(const char* file, const char* mode) {
         return nullptr;
     }
     if (file == name_) return new Stream(bytes_);
-    Result<std::string> bytes = read_reference(model_, file);
+    Result<std::string> bytes = read_reference(model_, file, encoding_);
     if (!bytes) return nullptr;
     const Result<Screened> screened =
         catching([&] { return within(in_quotes(file), [&] { return screen(*bytes, file, limits_); }); });

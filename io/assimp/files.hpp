@@ -16,8 +16,9 @@ namespace pickray::io::detail {
 class ModelFiles final : public Assimp::IOSystem {
 public:
     /// `bytes` must outlive it.
-    ModelFiles(std::filesystem::path model, std::string name, std::string_view bytes, const Limits& limits)
-        : model_(std::move(model)), name_(std::move(name)), bytes_(bytes), limits_(limits) {}
+    ModelFiles(std::filesystem::path model, std::string name, std::string_view bytes, const LoadOptions& options)
+        : model_(std::move(model)), name_(std::move(name)), bytes_(bytes), limits_(options.limits),
+          encoding_(options.encoding) {}
 
     bool Exists(const char* file) const override;
     [[nodiscard]] char getOsSeparator() const override { return '/'; }
@@ -32,6 +33,7 @@ private:
     std::string name_; ///< What assimp is told that the model is called.
     std::string_view bytes_;
     Limits limits_;
+    std::string encoding_;
     std::optional<Error> refusal_;
     std::map<std::string, int> times_opened_;
 };

@@ -108,7 +108,7 @@ Imported import_scene(const Source& source) {
 
     const auto importer = std::make_shared<Assimp::Importer>();
     remove_replaced_readers(*importer);
-    importer->SetIOHandler(new ModelFiles(source.path, name, bytes, source.options.limits));
+    importer->SetIOHandler(new ModelFiles(source.path, name, bytes, source.options));
     importer->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer->SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene& first = read(*importer, name);

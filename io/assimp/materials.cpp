@@ -66,7 +66,7 @@ Image ImportedMaterials::decode(const std::string& name) const {
     const Limits& limits = source_->options.limits;
     const aiTexture* embedded = imported_->scene->GetEmbeddedTexture(name.c_str());
     const bool in_file = !embedded || !embedded->pcData;
-    const std::string bytes = in_file ? value_of(read_reference(source_->path, name)) : "";
+    const std::string bytes = in_file ? value_of(read_reference(source_->path, name, source_->options.encoding)) : "";
     return within(in_quotes(name), [&] {
         if (in_file) return value_of(decode_image(bytes, limits));
         if (embedded->mHeight > 0) return from_texels(*embedded);
@@ -118,7 +118,7 @@ ImportedMaterials::Surface ImportedMaterials::read(unsigned index) {
     if (!material.texture && (drawn || material.alpha_mode == AlphaMode::blend)) material.texture = image(base.name);
     if (!drawn && !base.name.empty() && !scene.GetEmbeddedTexture(base.name.c_str()) &&
         !images_.contains({base.name, ""})) {
-        const auto file = find_reference(source_->path, base.name);
+        const auto file = find_reference(source_->path, base.name, source_->options.encoding);
         if (!file) warnings_->push_back(texture_left_out("image: " + file.error().message));
     }
     material.sampler = used.sampler;

@@ -1,8 +1,7 @@
 #include "assimp/importer.hpp"
 #include "assimp/materials.hpp"
 #include "assimp/parts.hpp"
-#include "common/allowance.hpp"
-#include "common/dxf_reader.hpp"
+#include "common/budget.hpp"
 #include "common/encoding.hpp"
 #include "common/influences.hpp"
 #include "common/progress.hpp"
@@ -58,7 +57,7 @@ class Converter {
 public:
     Converter(const Imported& imported, const Source& source)
         : scene_(*imported.scene), options_(source.options), materials_(imported, source, document_.warnings),
-          copies_(source.options.limits, source.bytes.size(), 1000) {
+          copies_(source.options.limits, source.bytes.size()) {
         document_.warnings = imported.warnings;
     }
 
@@ -113,7 +112,7 @@ private:
             if (!mesh || !mesh->HasPositions()) continue;
             if (!converted_.insert(number).second) {
                 constexpr std::uint64_t bytes_per_vertex = 80;
-                copies_.spend(bytes_per_vertex * mesh->mNumVertices, "the copies of its meshes");
+                copies_.expand_for(bytes_per_vertex * mesh->mNumVertices, "the copies of its meshes");
             }
             for (Part& part :
                  within(sentence("mesh ", number), [&] { return convert(*mesh, index, skin, first_face); })) {
@@ -209,7 +208,7 @@ private:
     const LoadOptions& options_;
     Document document_;
     ImportedMaterials materials_;
-    Allowance copies_; ///< For meshes that nodes cannot share, such as skinned ones.
+    Budget copies_; ///< For meshes that nodes cannot share, such as skinned ones.
     std::set<unsigned> converted_;
     std::map<std::string, std::uint32_t> nodes_by_name_;
     std::map<std::tuple<std::uint32_t, std::string, std::array<double, 16>>, std::uint32_t> resting_bones_;
@@ -219,7 +218,6 @@ private:
 } // namespace
 
 Result<Document> read_with_assimp(const Source& source) {
-    if (is_dxf(source)) return read_dxf(source);
     return catching([&] {
         const Imported imported = import_scene(source);
         return Converter(imported, source).convert();

@@ -1,6 +1,6 @@
 #include "assimp/screen.hpp"
 
-#include "common/allowance.hpp"
+#include "common/budget.hpp"
 #include "common/bytes.hpp"
 #include "common/encoding.hpp"
 #include "common/nesting.hpp"
@@ -58,10 +58,10 @@ void check_binary_x(std::string_view bytes) {
 /// Blocks of deflated data, each after its two sizes and a signature, and each able to quote the one before.
 std::string unpack_x(std::string_view bytes, const Limits& limits) {
     constexpr std::size_t block_size = 1 << 15;
-    Allowance allowance(limits, bytes.size(), most_inflation);
+    Budget budget(limits, bytes.size(), most_inflation);
     std::string whole(bytes.substr(0, 16));
     for (std::size_t at = 22; at + 4 < bytes.size(); at += std::size_t{4} + peek<std::uint16_t>(bytes, at)) {
-        allowance.spend(block_size, "its blocks");
+        budget.expand_for(block_size, "its blocks");
         append_inflated(whole, bytes.substr(at + 4, peek<std::uint16_t>(bytes, at)), block_size);
     }
     return whole;
@@ -77,10 +77,10 @@ void check_x(std::string_view bytes, const Limits& limits) {
 
 /// XGL as a zlib stream.
 void check_zgl(std::string_view bytes, const Limits& limits) {
-    Allowance allowance(limits, bytes.size(), most_inflation);
+    Budget budget(limits, bytes.size(), most_inflation);
     std::string text;
-    append_inflated(text, bytes.substr(2), allowance.left() + 1);
-    allowance.spend(text.size(), "its contents");
+    append_inflated(text, bytes.substr(2), budget.left() + 1);
+    budget.expand_for(text.size(), "its contents");
     screen_xml(text, limits);
 }
 

@@ -1,6 +1,6 @@
 #include "assimp/collada.hpp"
 #include "assimp/screen.hpp"
-#include "common/allowance.hpp"
+#include "common/budget.hpp"
 #include "common/encoding.hpp"
 #include "common/nesting.hpp"
 #include "common/refusal.hpp"
@@ -71,7 +71,7 @@ public:
                 " contains an instance of itself");
         }
         check_depth(whole.depth, "its instanced nodes");
-        Allowance(limits, file_size, 1000).spend(whole.weight, "its instanced nodes");
+        Budget(limits, file_size).expand_for(whole.weight, "its instanced nodes");
     }
 
 private:

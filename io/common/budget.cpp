@@ -10,13 +10,10 @@ namespace {
 
 constexpr std::uint64_t free_allowance = std::uint64_t{64} << 20;
 
-// The best that deflate and meshopt can do. It also pays for a thousand empty morph targets on plain positions.
-constexpr std::uint64_t allowance_per_byte = 1024;
-
 } // namespace
 
-Budget::Budget(const Limits& limits, std::uint64_t file_size)
-    : limit_(limits.decompressed_bytes), allowance_(free_allowance) {
+Budget::Budget(const Limits& limits, std::uint64_t file_size, std::uint64_t ratio)
+    : limit_(limits.decompressed_bytes), ratio_(ratio), allowance_(free_allowance) {
     // Whoever raises the limit vouches for the file.
     allowance_ += limit_ - std::min(limit_, Limits{}.decompressed_bytes);
     bring(file_size);
@@ -24,7 +21,7 @@ Budget::Budget(const Limits& limits, std::uint64_t file_size)
 
 void Budget::bring(std::uint64_t bytes) {
     brought_ += bytes;
-    allowance_ += std::min(allowance_per_byte * bytes, std::numeric_limits<std::uint64_t>::max() - allowance_);
+    allowance_ += std::min(ratio_ * bytes, std::numeric_limits<std::uint64_t>::max() - allowance_);
 }
 
 void Budget::spend(std::uint64_t count, std::uint64_t size) {
@@ -47,6 +44,16 @@ void Budget::expand(std::uint64_t count, std::uint64_t size) {
     count_against_limit(count, size);
     spend(count, size);
 }
+
+void Budget::expand_for(std::uint64_t bytes, std::string_view what) {
+    try {
+        expand(bytes, 1);
+    } catch (const Refusal& refusal) {
+        fail(refusal.error.code, what, ": ", refusal.error.message);
+    }
+}
+
+std::uint64_t Budget::left() const { return std::min(limit_ - expanded_, allowance_ - spent_); }
 
 void Budget::expand_image(std::uint64_t pixels) {
     count_against_limit(pixels, 4);

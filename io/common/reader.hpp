@@ -27,6 +27,7 @@ Result<Document> read_off(const Source& source);
 Result<Document> read_fbx(const Source& source);
 Result<Document> read_pmx(const Source& source);
 Result<Document> read_3mf(const Source& source);
+Result<Document> read_dxf(const Source& source);
 Result<Document> read_with_assimp(const Source& source);
 
 inline Error too_many_objects(const Limits& limits) {

@@ -77,7 +77,7 @@ void append_inflated(std::string& bytes, std::string_view packed, std::uint64_t 
 }
 
 Zip::Zip(std::string_view bytes, const Limits& limits)
-    : bytes_(bytes), allowance_(limits, bytes.size(), most_inflation) {
+    : bytes_(bytes), budget_(limits, bytes.size(), most_inflation) {
     constexpr std::size_t header_size = 46;
     for (std::string_view rest = central_directory(bytes); rest.starts_with("PK\1\2");) {
         Entry entry{zip_field<std::uint16_t>(rest, 8),  zip_field<std::uint16_t>(rest, 10),
@@ -116,7 +116,7 @@ std::string Zip::read(std::string_view name) {
     if (found == entries_.end()) malformed(in_quotes(name), " is not in the archive");
     const Entry& entry = found->second;
     if ((entry.flags & 1) != 0) fail(ErrorCode::unsupported, in_quotes(name), " is locked with a password");
-    allowance_.spend(entry.size, "the archive's entries");
+    budget_.expand_for(entry.size, "the archive's entries");
 
     constexpr std::size_t header_size = 30;
     const std::string_view header = zip_piece(bytes_, entry.offset, header_size);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/allowance.hpp"
+#include "common/budget.hpp"
 
 #include <pickray/io/load.hpp>
 
@@ -48,7 +48,7 @@ private:
 
     std::string_view bytes_;
     std::map<std::string, Entry> entries_;
-    Allowance allowance_;
+    Budget budget_;
 };
 
 } // namespace pickray::io::detail

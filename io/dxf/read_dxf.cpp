@@ -1,11 +1,11 @@
-#include "common/allowance.hpp"
 #include "common/assemble.hpp"
-#include "common/dxf_reader.hpp"
+#include "common/budget.hpp"
 #include "common/encoding.hpp"
 #include "common/files.hpp"
 #include "common/messages.hpp"
 #include "common/nesting.hpp"
 #include "common/progress.hpp"
+#include "common/reader.hpp"
 #include "common/refusal.hpp"
 #include "dxf/entities.hpp"
 
@@ -14,7 +14,6 @@
 namespace pickray::io::detail::dxf {
 namespace {
 
-constexpr std::string_view binary_signature = "AutoCAD Binary DXF";
 constexpr double parsing_share = 0.7;
 
 /// The drawing comes first.
@@ -82,7 +81,7 @@ void check_nesting(const std::vector<Block>& blocks, const std::vector<Nest>& ne
         fail(ErrorCode::limit_exceeded, "its blocks are nested deeper than the limit on node depth (",
              limits.node_depth, ")");
     }
-    Allowance(limits, source.bytes.size(), 1000).spend(bytes_per_corner * whole.weight, "its inserts");
+    Budget(limits, source.bytes.size()).expand_for(bytes_per_corner * whole.weight, "its inserts");
 }
 
 struct Placed {
@@ -222,12 +221,6 @@ Document read_drawing(const Source& source) {
 } // namespace pickray::io::detail::dxf
 
 namespace pickray::io::detail {
-
-bool is_dxf(const Source& source) {
-    return lower_case(path_text(source.path.extension())) == ".dxf" ||
-           source.bytes.starts_with(dxf::binary_signature) ||
-           dxf::Records(source.bytes.substr(0, 4096)).upcoming() == "SECTION";
-}
 
 Result<Document> read_dxf(const Source& source) {
     return catching([&] { return dxf::read_drawing(source); });

@@ -9,6 +9,8 @@
 
 namespace pickray::io::detail::dxf {
 
+inline constexpr std::string_view binary_signature = "AutoCAD Binary DXF";
+
 /// A group code and its value, which take a line each.
 struct Pair {
     int code = 0;

@@ -1,6 +1,6 @@
 #include "pmx/morphs.hpp"
 
-#include "common/allowance.hpp"
+#include "common/budget.hpp"
 #include "common/encoding.hpp"
 #include "common/messages.hpp"
 #include "common/narrow.hpp"
@@ -34,8 +34,7 @@ void warn_of(const std::vector<std::uint32_t>& morphs, const File& file, std::st
 }
 
 /// Depth first, without the call stack. A member that leads back to a group that is still open is listed in `cyclic`.
-std::vector<Blend> blends_of(const std::vector<Morph>& morphs, Allowance& allowance,
-                             std::vector<std::uint32_t>& cyclic) {
+std::vector<Blend> blends_of(const std::vector<Morph>& morphs, Budget& budget, std::vector<std::uint32_t>& cyclic) {
     enum class State : std::uint8_t { waiting, open, done };
     std::vector<State> states(morphs.size(), State::done);
     std::vector<Blend> blends(morphs.size());
@@ -67,7 +66,7 @@ std::vector<Blend> blends_of(const std::vector<Morph>& morphs, Allowance& allowa
                 cyclic.push_back(member.index);
                 continue;
             }
-            allowance.spend(std::uint64_t{64} * blends[member.index].size(), spender);
+            budget.expand_for(std::uint64_t{64} * blends[member.index].size(), spender);
             for (const auto& [morph, weight] : blends[member.index]) blends[group][morph] += weight * member.value[0];
         }
     }
@@ -89,7 +88,7 @@ void each_displacement(const File& file, const std::vector<Blend>& blends, const
 
 /// Spends all that `add_targets` will take, in time and in memory, before it takes any.
 void pay_for_targets(const File& file, const std::vector<Blend>& blends, const Copies& copies,
-                     const std::vector<Part>& parts, Allowance& allowance) {
+                     const std::vector<Part>& parts, Budget& budget) {
     constexpr std::uint64_t offset_size = sizeof(std::array<float, 3>);
     std::vector<std::uint64_t> steps(file.morphs.size());
     for (std::size_t morph = 0; morph < steps.size(); ++morph) {
@@ -97,13 +96,13 @@ void pay_for_targets(const File& file, const std::vector<Blend>& blends, const C
         for (const Offset& offset : file.morphs[morph].offsets) steps[morph] += 1 + copies[offset.index].size();
     }
     for (const Blend& blend : blends) {
-        for (const auto& member : blend) allowance.spend(offset_size * steps[member.first], spender);
+        for (const auto& member : blend) budget.expand_for(offset_size * steps[member.first], spender);
     }
     std::vector<std::uint32_t> latest(parts.size(), none);
     each_displacement(file, blends, copies, [&](std::uint32_t morph, const Copy& copy, Vec3) {
         if (std::exchange(latest[copy.part], morph) == morph) return;
-        allowance.spend(offset_size * parts[copy.part].positions.size() + file.morphs[morph].name.size() + 256,
-                        spender);
+        budget.expand_for(offset_size * parts[copy.part].positions.size() + file.morphs[morph].name.size() + 256,
+                          spender);
     });
 }
 
@@ -157,10 +156,10 @@ void warn_of_left_out(const File& file, const Copies& copies, Document& document
 } // namespace
 
 void add_morphs(const File& file, const Copies& copies, const Source& source, Document& document) {
-    Allowance allowance(source.options.limits, source.bytes.size(), most_growth);
+    Budget budget(source.options.limits, source.bytes.size(), most_growth);
     std::vector<std::uint32_t> cyclic;
-    const std::vector<Blend> blends = blends_of(file.morphs, allowance, cyclic);
-    pay_for_targets(file, blends, copies, document.parts, allowance);
+    const std::vector<Blend> blends = blends_of(file.morphs, budget, cyclic);
+    pay_for_targets(file, blends, copies, document.parts, budget);
     add_targets(file, blends, copies, document.parts);
     warn_of(cyclic, file, "mention", " of a group morph within itself", document);
     warn_of_left_out(file, copies, document);

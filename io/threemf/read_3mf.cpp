@@ -1,4 +1,4 @@
-#include "common/allowance.hpp"
+#include "common/budget.hpp"
 #include "common/encoding.hpp"
 #include "common/messages.hpp"
 #include "common/narrow.hpp"
@@ -158,7 +158,7 @@ private:
             fail(ErrorCode::limit_exceeded, "its components are nested deeper than the limit on node depth (",
                  limits.node_depth, ")");
         }
-        Allowance(limits, source_.bytes.size(), 1000).spend(256 * whole.weight, "its nested components");
+        Budget(limits, source_.bytes.size()).expand_for(256 * whole.weight, "its nested components");
     }
 
     void read_mesh(Resource& object) {

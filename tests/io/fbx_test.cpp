@@ -199,15 +199,15 @@ TEST(Fbx, AFileThatIsCutAnywhereIsRefused) {
 
 TEST(Fbx, DamageIsNamed) {
     const std::string text = busy_file().text();
-    const auto refused = [&](std::string_view from, std::string_view to, std::string_view cause) {
+    const auto is_named = [&](std::string_view from, std::string_view to, std::string_view cause) {
         return refuses(detail::read_fbx, replaced(text, from, to), cause);
     };
-    EXPECT_TRUE(refused("0,1,2,-4", "0,1,2,-9", "model 'my flag': index 8 of face 0 is out of range"));
-    EXPECT_TRUE(refused("a: 0,0,0,1", "a: 0,0,0,1.#QNAN", "vertex 1 of face 0"));
-    EXPECT_TRUE(refused("a: 0,0,0,1", "a: 0,0,0,one", "'Vertices': expected a number, but found 'one'"));
-    EXPECT_TRUE(refused("a: 0,0,0,1", "a: 0,0,1", "11 coordinates"));
-    EXPECT_TRUE(refused("a: 0,46186158000", "a: 46186158000,0", "key 1 is earlier"));
-    EXPECT_TRUE(refused("7400", "6100", "FBX 2011"));
+    EXPECT_TRUE(is_named("0,1,2,-4", "0,1,2,-9", "model 'my flag': index 8 of face 0 is out of range"));
+    EXPECT_TRUE(is_named("a: 0,0,0,1", "a: 0,0,0,1.#QNAN", "vertex 1 of face 0"));
+    EXPECT_TRUE(is_named("a: 0,0,0,1", "a: 0,0,0,one", "'Vertices': expected a number, but found 'one'"));
+    EXPECT_TRUE(is_named("a: 0,0,0,1", "a: 0,0,1", "11 coordinates"));
+    EXPECT_TRUE(is_named("a: 0,46186158000", "a: 46186158000,0", "key 1 is earlier"));
+    EXPECT_TRUE(is_named("7400", "6100", "FBX 2011"));
     std::string nested;
     for (int i = 0; i < 100'000; ++i) nested += "A: {";
     EXPECT_TRUE(refuses(detail::read_fbx, nested, "nested too deeply"));
