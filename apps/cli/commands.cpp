@@ -58,9 +58,9 @@ Result<> run_snap(const Options& options, const Sight& sight, const Report& repo
 }
 
 Result<> run_select(const Options& options, const Sight& sight, const Report& report) {
-    const Result<std::vector<Selected>> selected =
-        app::select_objects(sight.stage, sight.camera, *options.region,
-                            {options.enclosed, options.visible, options.primitives, options.bias}, sight.filter);
+    const Result<std::vector<Selected>> selected = app::select_objects(
+        sight.stage, sight.camera, *options.region,
+        {options.enclosed, options.visible, options.primitives, options.bias, options.pixels_only}, sight.filter);
     if (!selected) return selected.error();
     return answer(report.selection(*selected));
 }

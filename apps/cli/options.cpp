@@ -134,6 +134,7 @@ Command select_command(Options& options) {
          excluding({"--lasso", "X,Y,X,Y,X,Y...", "An outline, instead", store(options.region, parse_lasso)}, {"--box"}),
          switch_flag("--enclosed", "Only what lies wholly inside", options.enclosed),
          switch_flag("--visible", "Only what can be seen", options.visible),
+         switch_flag("--pixels-only", "Only what a pixel centre shows, which is quicker", options.pixels_only),
          switch_flag("--primitives", "List triangles, segments and points", options.primitives),
          bias_flag(options)},
         "Examples:\n"

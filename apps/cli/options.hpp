@@ -48,6 +48,7 @@ struct Options {
     std::optional<Region> region;
     bool enclosed = false;
     bool visible = false;
+    bool pixels_only = false;
     bool primitives = false;
     Subject subject;
     std::filesystem::path output;
