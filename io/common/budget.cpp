@@ -41,8 +41,8 @@ void Budget::count_against_limit(std::uint64_t count, std::uint64_t size) {
 }
 
 void Budget::expand(std::uint64_t count, std::uint64_t size) {
-    count_against_limit(count, size);
     spend(count, size);
+    count_against_limit(count, size);
 }
 
 void Budget::expand_for(std::uint64_t bytes, std::string_view what) {

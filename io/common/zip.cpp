@@ -76,8 +76,7 @@ void append_inflated(std::string& bytes, std::string_view packed, std::uint64_t 
     }
 }
 
-Zip::Zip(std::string_view bytes, const Limits& limits)
-    : bytes_(bytes), budget_(limits, bytes.size(), most_inflation) {
+Zip::Zip(std::string_view bytes, const Limits& limits) : bytes_(bytes), budget_(limits, bytes.size(), most_inflation) {
     constexpr std::size_t header_size = 46;
     for (std::string_view rest = central_directory(bytes); rest.starts_with("PK\1\2");) {
         Entry entry{zip_field<std::uint16_t>(rest, 8),  zip_field<std::uint16_t>(rest, 10),

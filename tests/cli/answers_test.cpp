@@ -63,6 +63,11 @@ TEST_F(Door, SelectListsAnObjectOnceAndItsPartsOnRequest) {
                        R"([{"objects":[{"part":0,"primitives":[0,1]},{"part":1,"primitives":[0,1]}]}])"));
 }
 
+TEST_F(Door, PixelsOnlyLeavesOutWhatIsHidden) {
+    EXPECT_TRUE(prints(run("select door.gltf --box 350,350,450,450 --pixels-only" + json),
+                       R"([{"objects":[{"object":"door"}]}])"));
+}
+
 TEST_F(Door, EnclosedMustHoldForEveryPart) {
     const std::string left_leaf = "select door.gltf --enclosed --box 300,300,420,500" + json;
     EXPECT_TRUE(prints(run(left_leaf), R"([{"objects":[]}])"));

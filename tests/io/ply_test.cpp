@@ -24,16 +24,17 @@ struct PlyType {
     double extreme; ///< Shows a wrong sign or width.
 };
 
-const std::array<PlyType, 10> ply_types{{{{"char", "int8"}, packed<std::int8_t>, -100},
-                                         {{"uchar", "uint8", "unsigned char", "uint8_t", "bool"}, packed<std::uint8_t>, 200},
-                                         {{"short", "int16"}, packed<std::int16_t>, -30000},
-                                         {{"ushort", "uint16"}, packed<std::uint16_t>, 60000},
-                                         {{"int", "int32", "long"}, packed<std::int32_t>, -2000000001},
-                                         {{"uint", "uint32", "ulong", "unsigned int"}, packed<std::uint32_t>, 4000000001},
-                                         {{"int64", "INT64", "long", "longlong"}, packed<std::int64_t>, -5000000001},
-                                         {{"uint64", "ulong", "unsigned long"}, packed<std::uint64_t>, 5000000001},
-                                         {{"float", "float32"}, packed<float>, 0.25},
-                                         {{"double", "float64"}, packed<double>, 5400000.001}}};
+const std::array<PlyType, 10> ply_types{
+    {{{"char", "int8"}, packed<std::int8_t>, -100},
+     {{"uchar", "uint8", "unsigned char", "uint8_t", "bool"}, packed<std::uint8_t>, 200},
+     {{"short", "int16"}, packed<std::int16_t>, -30000},
+     {{"ushort", "uint16"}, packed<std::uint16_t>, 60000},
+     {{"int", "int32", "long"}, packed<std::int32_t>, -2000000001},
+     {{"uint", "uint32", "ulong", "unsigned int"}, packed<std::uint32_t>, 4000000001},
+     {{"int64", "INT64", "long", "longlong"}, packed<std::int64_t>, -5000000001},
+     {{"uint64", "ulong", "unsigned long"}, packed<std::uint64_t>, 5000000001},
+     {{"float", "float32"}, packed<float>, 0.25},
+     {{"double", "float64"}, packed<double>, 5400000.001}}};
 
 /// The unit square at the height `type.extreme`, with an extra list and property, all of one type.
 std::string binary_ply(const PlyType& type, const char* name, std::endian order, const char* line_end = "\n") {
@@ -82,17 +83,20 @@ TEST(Ply, ALongIsReadInTextAndNeverGuessedInBinary) {
 TEST(Ply, HalfFloatsAreRead) {
     const std::string header = "ply\nformat binary_big_endian 1.0\nelement vertex 1\n" + xyz;
     const std::string data = "end_header\n\x3C\x00\xC1\x00\x00\x01"s;
-    EXPECT_EQ(corners_of(accepted(read_ply, {replaced_all(header, "float", "half") + data})), (Points{{1, -2.5, 0x1p-24}}));
+    EXPECT_EQ(corners_of(accepted(read_ply, {replaced_all(header, "float", "half") + data})),
+              (Points{{1, -2.5, 0x1p-24}}));
     const std::string splat = replaced_all(header, "float", "ushort") + "property uchar f_dc_0\n" + data + "c";
     EXPECT_TRUE(warns_once(accepted(read_ply, {splat}), "may be half floats"));
 }
 
 TEST(Ply, CompressedSplatsArePointsWithinTheirChunks) {
     std::string bytes = "ply\nformat binary_little_endian 1.0\nelement chunk 2\n";
-    for (const char* name : {"min_x", "min_y", "min_z", "max_x", "max_y", "max_z"}) bytes += "property float "s + name + "\n";
+    for (const char* name : {"min_x", "min_y", "min_z", "max_x", "max_y", "max_z"})
+        bytes += "property float "s + name + "\n";
     bytes += "element vertex 257\nproperty uint packed_position\nproperty uint packed_color\nend_header\n";
     for (const double bound : {0, 0, 0, 2047, 1023, 2047, -1, -2, -3, 1, 2, 3}) bytes += packed<float>(bound);
-    for (std::uint32_t i = 0; i < 256; ++i) bytes += packed<std::uint32_t>(i << 21 | 7U << 11 | 9U) + packed<std::uint32_t>(0xFF000080);
+    for (std::uint32_t i = 0; i < 256; ++i)
+        bytes += packed<std::uint32_t>(i << 21 | 7U << 11 | 9U) + packed<std::uint32_t>(0xFF000080);
     bytes += packed<std::uint32_t>(0xFFE007FF) + packed<std::uint32_t>(0x0000FFFF);
     const Document document = accepted(read_ply, {bytes});
     const Points points = corners_of(document);
