@@ -60,8 +60,8 @@ configure() (
     for option in "$@"; do
         grep -qsx "$option:BOOL=ON" "$folder/CMakeCache.txt" || arguments+=("-D$option=ON")
     done
-    local unity=OFF precompile=ON
-    if [[ ${PICKRAY_UNITY:-} == ON ]]; then unity=ON precompile=OFF; fi
+    local unity=${PICKRAY_UNITY:-OFF} precompile=OFF
+    if [[ $unity == OFF && $preset == release ]]; then precompile=ON; fi
     grep -qsx "CMAKE_UNITY_BUILD:BOOL=$unity" "$folder/CMakeCache.txt" ||
         arguments+=("-DCMAKE_UNITY_BUILD:BOOL=$unity" "-DPICKRAY_PRECOMPILE_HEADERS=$precompile")
     [[ ${#arguments[@]} == 0 && $folder/configured -nt $root/CMakePresets.json ]] && return
