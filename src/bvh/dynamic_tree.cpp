@@ -61,6 +61,12 @@ std::uint32_t lane_for(const DynamicTree::Node& node, const BoxCode& code) {
     return found;
 }
 
+/// Whether `box` can stay in a node whatever its code: it does not widen it, and is only a few sizes from its place.
+bool fits_nearby(const DynamicTree::Node& node, const Box& box) {
+    const Box bounds = node.bounds();
+    return contains(bounds, box) && max_component(bounds.size()) <= 12 * max_component(box.size());
+}
+
 } // namespace
 
 Box DynamicTree::Node::bounds() const {
@@ -161,6 +167,9 @@ std::uint32_t DynamicTree::closest_item(const BoxCode& code) const {
     Ref ref = root_;
     while (!(ref & leaf_bit)) {
         const Node& node = nodes_[ref];
+        // An insertion goes on to change the last few of these.
+        prefetch_all(node);
+        prefetch_all(float_nodes_[ref]);
         ref = node.children[lane_for(node, code)];
     }
     return ref & ~leaf_bit;
@@ -328,14 +337,16 @@ void DynamicTree::move(std::uint32_t item, const Box& box) {
     if (const Box old = node.box(lane); contains(old, box) && contains(expanded(box, 3 * room), old)) return;
 
     const Box roomy = expanded(box, room);
+    prefetch_all(float_nodes_[moved.parent]);
+    prefetch_all(float_nodes_[node.parent]);
     const BoxCode code(roomy, item);
     if (first_difference(code, moved.code) > std::max(split_before(node, lane), split_before(node, lane + 1))) {
         moved.code = code;
-    } else if (nodes_.spare() >= nodes_per_insertion) {
+    } else if (!fits_nearby(node, roomy) && nodes_.spare() >= nodes_per_insertion) {
         erase(item);
         return insert(item, roomy);
     }
-    // Without spare nodes it keeps its old code until its next move. Only speed depends on that.
+    // Its code may now be out of date, which only speed depends on.
     Entry{roomy, leaf_bit | item}.store(node, lane);
     refit(moved.parent);
 }

@@ -128,6 +128,18 @@ std::optional<Hit> no_hit() { return std::nullopt; }
 /// Whether a hit is at a place that its object may report again: an edge or corner, or a flat shape.
 bool may_repeat(const Hit& hit) { return hit.barycentric.x == 0 || hit.barycentric.y == 0 || hit.barycentric.z == 0; }
 
+/// In the order along the ray. Hits are large, so only their addresses are sorted.
+std::vector<Hit> in_order(std::vector<Hit> hits) {
+    if (std::is_sorted(hits.begin(), hits.end(), comes_before)) return hits;
+    std::vector<const Hit*> order(hits.size());
+    for (std::size_t i = 0; i < hits.size(); ++i) order[i] = &hits[i];
+    std::stable_sort(order.begin(), order.end(), [](const Hit* a, const Hit* b) { return comes_before(*a, *b); });
+    std::vector<Hit> sorted;
+    sorted.reserve(hits.size());
+    for (const Hit* const hit : order) sorted.push_back(*hit);
+    return sorted;
+}
+
 /// Triangles that share an edge or corner give the very same distance and position there, so repeats are neighbours.
 void drop_repeats(std::vector<Hit>& sorted) {
     PICKRAY_ASSERT(std::is_sorted(sorted.begin(), sorted.end(), comes_before));
@@ -165,7 +177,7 @@ std::vector<Hit> all_hits(const FilterStage& filter, const Ray& ray) {
         return ray.max_distance;
     });
     cast(filter, ray, collector);
-    std::stable_sort(hits.begin(), hits.end(), comes_before);
+    hits = in_order(std::move(hits));
     drop_repeats(hits);
     return hits;
 }
@@ -186,8 +198,7 @@ std::vector<Hit> unfiltered_hits(const Object& object, const Ray& ray) {
     if (!line) return {};
     Everything found(line->max_distance);
     object.shape->raycast(object, ShearedRay(*line), found);
-    std::stable_sort(found.hits.begin(), found.hits.end(), comes_before);
-    return std::move(found.hits);
+    return in_order(std::move(found.hits));
 }
 
 } // namespace pickray::detail
