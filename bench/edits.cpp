@@ -102,6 +102,28 @@ private:
     std::vector<RTCBounds> boxes_ = std::vector<RTCBounds>(objects_.size());
 };
 
+/// Embree's way with still instances: a robust scene of medium quality on both levels.
+class Instances {
+public:
+    explicit Instances(const Crowd& crowd) : model_(crowd.model, Embree::Build::robust) {
+        for (const pr::Mat4& transform : crowd.transforms) {
+            std::array<float, 16> elements{};
+            for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = static_cast<float>(transform.elements[i]);
+            RTCGeometry instance = top_.add(RTC_GEOMETRY_TYPE_INSTANCE);
+            rtcSetGeometryInstancedScene(instance, model_.scene());
+            rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, elements.data());
+            rtcCommitGeometry(instance);
+        }
+        rtcCommitScene(top_.scene());
+    }
+
+    [[nodiscard]] Answer cast(const pr::Ray& ray) const { return top_.cast(ray); }
+
+private:
+    Embree model_;
+    Embree top_{Embree::Build::robust};
+};
+
 /// What changes before one pick.
 struct Frame {
     std::vector<std::size_t> numbers;
@@ -164,6 +186,36 @@ double time_picks(const pr::Scene& scene, const std::vector<pr::Ray>& rays) {
     return seconds_each(rays, [&](const pr::Ray& ray) { benchmark::DoNotOptimize(scene.raycast(ray)); });
 }
 
+void instances(Report& report, const std::string& work, const Crowd& crowd) {
+    std::vector<pr::ObjectId> ids;
+    const pr::Scene scene = crowd.scene(ids);
+    const Instances embree(crowd);
+    const std::vector<pr::Ray> rays = scattered_rays(scene.bounds(), 20'000);
+    std::vector<Answer> ours;
+    std::vector<Answer> peer;
+    for (const pr::Ray& ray : rays) {
+        ours.push_back(answer_of(scene.raycast(ray)));
+        peer.push_back(embree.cast(ray));
+    }
+    compare(report, work, ours, peer, length(scene.bounds().size()));
+    const auto peer_ray = [&](const pr::Ray& ray) { benchmark::DoNotOptimize(embree.cast(ray)); };
+    report.within(work, "Embree instances, robust",
+                  race(
+                      11, [&] { return time_picks(scene, rays); }, [&] { return seconds_each(rays, peer_ray); }),
+                  1.6);
+}
+
+void still_instances(Report& report) {
+    instances(report, "A ray among 10k instances in a cube", Crowd(10'000));
+    Crowd crowd(100'000);
+    instances(report, "A ray among 100k instances in a cube", crowd);
+    for (std::size_t i = 0; i < crowd.transforms.size(); ++i) {
+        const pr::Vec3 step = crowd.any_step();
+        crowd.put(i, {500 * step.x, 4 * step.y, 500 * step.z});
+    }
+    instances(report, "A ray among 100k instances on a level", crowd);
+}
+
 void decay(Report& report) {
     Crowd crowd(100'000);
     std::vector<pr::ObjectId> ids;
@@ -219,6 +271,7 @@ void many_edits(Report& report) {
     adding(report, "all at one spot", [](Crowd&, std::size_t) { return pr::Vec3{}; });
 }
 
+const Section instances_section(39, "instances", still_instances);
 const Section edits_section(40, "edits", edits);
 const Section many_edits_section(41, "more-edits", many_edits);
 

@@ -109,6 +109,48 @@ TEST(RandomEdits, ThousandsOfScatteredObjectsAreAllFound) {
     expect_telling(tally, 0.9);
 }
 
+// The tree must let through whatever a lone object, which needs no tree, is hit by: rays that graze corners and run
+// along faces, from near and far, at sizes and distances that no float holds.
+TEST(RandomScenes, TheTreeLosesNoGrazingRayAtAnyScale) {
+    std::size_t hits = 0;
+    std::size_t rays = 0;
+    const oracle::Geometry cube = oracle::cube();
+    const pr::Mesh mesh = *pr::Mesh::create(oracle::describe(cube));
+    for_seeds(60, [&](Random& random) {
+        const double scale = random.one_of({1.0, random.magnitude(1e-16, 1e16), random.magnitude(1e-45, 1e45)});
+        const Point center = random.point() * (scale * random.magnitude(1, 1e11));
+        pr::Scene scene;
+        std::vector<pr::Scene> alone(40);
+        for (pr::Scene& one : alone) {
+            const double size = scale * random.magnitude(1e-3, 1);
+            const Point place = center + random.point() * (scale * random.one_of({1.0, 10.0, 10.0, 1e9}));
+            const pr::Mat4 transform = pr::translation(place.vec3()) * pr::scaling({size, size, size});
+            *one.add(mesh, {transform});
+            *scene.add(mesh, {transform});
+        }
+        for (const pr::Scene& target : alone) {
+            const pr::Box box = target.bounds();
+            const pr::Vec3 corner{box.lower.x, box.upper.y, random.one_of({box.lower.z, box.upper.z})};
+            const pr::Vec3 way = random.one_of({random.direction().vec3(), pr::Vec3{1, 0, 0}, pr::Vec3{0, -1, 1}});
+            const pr::Ray ray{corner - way * (scale * random.magnitude(1e-2, 1e7)), way};
+            std::vector<double> expected;
+            for (const pr::Scene& one : alone) {
+                for (const pr::Hit& hit : one.raycast_all(ray)) expected.push_back(hit.distance);
+            }
+            std::sort(expected.begin(), expected.end());
+            std::vector<double> found;
+            for (const pr::Hit& hit : scene.raycast_all(ray)) found.push_back(hit.distance);
+            ASSERT_EQ(found, expected);
+            ++rays;
+            if (expected.empty()) continue;
+            ++hits;
+            ASSERT_EQ(scene.raycast(ray).value().distance, expected.front());
+            ASSERT_TRUE(scene.raycast_any({ray.origin, ray.direction, expected.front()}));
+        }
+    });
+    EXPECT_GT(hits, rays / 4);
+}
+
 bool holds(const pr::Box& box, Point p, double slack) {
     return p.x >= box.lower.x - slack && p.y >= box.lower.y - slack && p.z >= box.lower.z - slack &&
            p.x <= box.upper.x + slack && p.y <= box.upper.y + slack && p.z <= box.upper.z + slack;
@@ -118,6 +160,8 @@ TEST(RandomScenes, BoundsHoldWhatIsDrawnAndTightOnesNoMore) {
     for_seeds(100, [](Random& random) {
         World world;
         oracle::populate(world, random, oracle::random_site(random), {.shapes = 0, .lines = 0.1, .rigged = 0.5});
+        pr::Box all;
+        double blur = 0;
         for (const oracle::Object& object : world.objects()) {
             if (random.chance(0.2)) oracle::random_pose(world, random, object.id);
             const pr::Box quick = *world.scene().bounds(object.id);
@@ -130,7 +174,12 @@ TEST(RandomScenes, BoundsHoldWhatIsDrawnAndTightOnesNoMore) {
                 ASSERT_TRUE(!object.desc.visible || holds(whole, vertex, object.blur));
             }
             ASSERT_TRUE(holds(exact, tight.lower, 4 * object.blur) && holds(exact, tight.upper, 4 * object.blur));
+            if (object.desc.visible) all = pr::merge(all, tight);
+            blur = std::max(blur, object.blur);
         }
+        const pr::Box tightest = world.scene().bounds(pr::Fit::tight);
+        ASSERT_TRUE(pr::merge(all, tightest) == all && holds(tightest, all.lower, blur) &&
+                    holds(tightest, all.upper, blur));
     });
 }
 
