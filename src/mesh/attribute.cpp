@@ -71,7 +71,7 @@ Result<Attribute> interpret(const Strided& buffer, std::string_view name, Number
     constexpr ErrorCode invalid = ErrorCode::invalid_argument;
     if (buffer.count == 0) return Attribute{};
     if (buffer.scalar < Scalar::unknown || buffer.scalar > Scalar::other) {
-        return check_enum(buffer.scalar, Scalar::other, text("the scalar of ", name), "Scalar").error();
+        return check_enumerator(buffer.scalar, Scalar::other, text("the scalar of ", name), "Scalar").error();
     }
     if (!buffer.data) return refuse(invalid, name, " is a null pointer with a count of ", buffer.count);
 

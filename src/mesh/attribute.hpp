@@ -85,13 +85,9 @@ inline constexpr float max_coordinate = 1e30F;
 /// The bounds of a buffer of points, or a refusal of one that is not finite or past `max_coordinate`.
 Result<FloatBox> checked_bounds(const Attribute& points, std::string_view name);
 
-/// Refuses a value that a cast has put outside its enumeration, which counts from zero to `last`.
-template <class Enum> Result<> check_enum(Enum value, Enum last, std::string_view name, std::string_view type) {
-    if (value >= Enum{} && value <= last) return {};
-    return refuse(ErrorCode::invalid_argument, name, " is ", static_cast<int>(value), ", which is not a ", type);
+inline Result<> check_storage(Storage storage) {
+    return check_enumerator(storage, Storage::borrow, "storage", "Storage");
 }
-
-inline Result<> check_storage(Storage storage) { return check_enum(storage, Storage::borrow, "storage", "Storage"); }
 
 /// Keeps buffers readable after the call that was given them.
 class BufferStore {

@@ -19,15 +19,15 @@ const std::shared_ptr<const MeshData>& checked(const std::shared_ptr<const MeshD
 }
 
 Result<> check_enums(const MeshDesc& desc) {
-    Result<> known = check_enum(desc.topology, Topology::points, "topology", "Topology");
+    Result<> known = check_enumerator(desc.topology, Topology::points, "topology", "Topology");
     if (known) known = check_storage(desc.storage);
-    if (known) known = check_enum(desc.tuning, Tuning::fast_queries, "tuning", "Tuning");
+    if (known) known = check_enumerator(desc.tuning, Tuning::fast_queries, "tuning", "Tuning");
     for (std::size_t i = 0; known && i < desc.cutouts.size(); ++i) {
         const Sampler& sampler = desc.cutouts[i].sampler;
         const std::string prefix = text("cutouts[", i, "].sampler.");
-        known = check_enum(sampler.wrap_u, Wrap::mirror, prefix + "wrap_u", "Wrap");
-        if (known) known = check_enum(sampler.wrap_v, Wrap::mirror, prefix + "wrap_v", "Wrap");
-        if (known) known = check_enum(sampler.sampling, Sampling::nearest, prefix + "sampling", "Sampling");
+        known = check_enumerator(sampler.wrap_u, Wrap::mirror, prefix + "wrap_u", "Wrap");
+        if (known) known = check_enumerator(sampler.wrap_v, Wrap::mirror, prefix + "wrap_v", "Wrap");
+        if (known) known = check_enumerator(sampler.sampling, Sampling::nearest, prefix + "sampling", "Sampling");
     }
     return known;
 }

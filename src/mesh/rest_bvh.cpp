@@ -29,7 +29,8 @@ double find_max_ray_margin(const Geometry& geometry) {
     }
     std::sort(margins.begin(), margins.end());
     const auto first_sized = std::upper_bound(margins.begin(), margins.end(), 0.0);
-    return first_sized == margins.end() ? infinity : first_sized[(margins.end() - first_sized) / 2];
+    if (first_sized == margins.end()) return infinity;
+    return first_sized[(margins.end() - first_sized) / 2];
 }
 
 /// Whether the boxes are alike in size and overlap little, as in a scan. A Morton curve then orders them about as well
