@@ -51,7 +51,7 @@ void Cover::add_under(ScreenNode& node) {
     PixelRects rects;
     for (unsigned lanes = kernels.find_shown(tile_->grid, node.boxes, 1, *buffer_, rects); lanes != 0 && budget_ > 0;) {
         const unsigned lane = take_lane(lanes);
-        if (node.holds_object(lane) && is_small(node.boxes, lane)) continue;
+        if (!node.object && is_small(node.boxes, lane)) continue;
         budget_ = tile_->query.region.cancellation.poll() ? 0 : budget_ - 1;
         const ScreenChild child = tree_->surfaces_under(node, lane);
         if (child.node) add_under(*child.node);

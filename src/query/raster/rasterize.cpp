@@ -80,10 +80,10 @@ private:
 
         if (round_ == Round::probes && query_.finds_few()) return;
         tree_.reset(tile);
-        // A sample may be anywhere in a pixel, and the pixels around it tell what is likely to hide it.
+        // A sample may be anywhere in a pixel, whose winner is likely to hide it.
         PixelMask mask = round_ == Round::probes
                              ? PixelMask::amid_unsettled(tile, tree_)
-                             : PixelMask::under_unsettled(tile, tree_, round_ == Round::samples ? 2 : 0);
+                             : PixelMask::under_unsettled(tile, tree_, round_ == Round::samples ? pixel_radius : 0);
         if (mask.empty()) return;
         mask.keep_region(tile);
         pixels_.run(tile, tree_, mask);

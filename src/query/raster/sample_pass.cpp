@@ -62,7 +62,8 @@ struct SamplePass::Walk {
 void SamplePass::run(const Tile& tile, ScreenTree& occluders, const PixelPass& pixels) {
     candidates_.reset(tile);
     cover_.clear();
-    occluders.tighten();
+    // It pays where many samples show, and so meet all the boxes around them.
+    if (tile.query.options.primitives) occluders.tighten();
     Walk{tile, occluders, pixels, candidates_, cover_}.visit(candidates_.root());
 }
 
