@@ -263,6 +263,22 @@ TEST_F(Regions, AFinelyDividedWallHidesAllButWhatIsBehindACrack) {
     EXPECT_EQ(selection[1].primitives, expected);
 }
 
+TEST_F(Regions, AFarOffVertexChangesNothingElseOfItsMesh) {
+    // Each triangle has a copy just behind it.
+    Points points{{200, 0, 5}, {200, 1, 5}, {1e30F, 0, 5}};
+    Ids expected;
+    for (int cell = 0; cell < 400; ++cell) {
+        const auto [row, column] = std::div(cell, 20);
+        const auto left = static_cast<float>(column);
+        const auto top = static_cast<float>(row);
+        expected.push_back(static_cast<std::uint32_t>(points.size() / 3));
+        for (const float z : {5.0F, 5.01F})
+            points.insert(points.end(), {{left, top, z}, {left + 0.7F, top, z}, {left, top + 0.7F, z}});
+    }
+    add_mesh(points);
+    EXPECT_EQ(primitives(box(0, 0, 100, 100), visible), expected);
+}
+
 TEST_F(Regions, AHugeViewportCostsOnlyWhatIsInIt) {
     const Mat4 projection = translation({-1, 1, 0}) * scaling({2e-7, -2e-7, 0.01});
     camera = *Camera::create({}, projection, {0, 0, 1e7, 1e7}, DepthRange::zero_to_one);

@@ -140,16 +140,23 @@ ScreenNode* ScreenTree::add_object(RasterObject& owner, bool uncut) {
     const Object& placed = *owner.object;
     const Tree* const root = placed.bvh()->cluster_count() == 1 ? &cluster(placed, 0) : tile_->query.root_of(owner);
     if (!root) return nullptr;
-    const double extent = std::max(placed.extent(), 1e-30);
-    ObjectView& object = objects_.push();
-    object.view = tile_->view_of(placed.to_world, extent);
-    object.owner = &owner;
-    find_cuts(placed.to_world, extent, uncut, object.cuts);
-    return add_mesh_node(object, *root, 0, placed.shape->traits.bounds, uncut);
+    return add_mesh_node(add_view(owner, placed.extent(), uncut), *root, 0, placed.shape->traits.bounds, uncut);
 }
 
-ScreenNode* ScreenTree::add_mesh_node(const ObjectView& object, const Tree& tree, Ref ref, const Box& bounds,
+const ObjectView& ScreenTree::add_view(RasterObject& owner, double extent, bool uncut) {
+    ObjectView& object = objects_.push();
+    object.owner = &owner;
+    object.extent = std::max(extent, 1e-30);
+    object.view = tile_->view_of(owner.object->to_world, object.extent);
+    find_cuts(owner.object->to_world, object.extent, uncut, object.cuts);
+    return object;
+}
+
+ScreenNode* ScreenTree::add_mesh_node(const ObjectView& parent, const Tree& tree, Ref ref, const Box& bounds,
                                       bool uncut) {
+    // A view's rounding grows with its extent, so one far-off vertex must not coarsen the rest of its mesh.
+    const double extent = max_norm(bounds);
+    const ObjectView& object = extent < 0x1p-12 * parent.extent ? add_view(*parent.owner, extent, uncut) : parent;
     ScreenNode& node = nodes_.push();
     node.source = &tree.nodes[ref];
     tile_->kernels().project_boxes(tile_->grid, object.view.projection,

@@ -17,6 +17,7 @@ struct ScreenChild {
 struct ObjectView {
     LocalView view;
     RasterObject* owner;
+    double extent;                   ///< It serves the points that have no larger coordinate.
     std::vector<BoundedPlaneF> cuts; ///< None if it is uncut.
 };
 
@@ -102,6 +103,7 @@ private:
     void tighten(ScreenNode& node);
     ScreenChild open_surfaces(const ScreenNode& node, unsigned lane);
     ScreenNode* add_scene_node(Ref ref, bool uncut);
+    const ObjectView& add_view(RasterObject& owner, double extent, bool uncut);
     ScreenNode* add_object(RasterObject& owner, bool uncut);
     ScreenNode* add_mesh_node(const ObjectView& object, const Tree& tree, Ref ref, const Box& bounds, bool uncut);
     const Tree& cluster(const Object& object, std::uint32_t index);
