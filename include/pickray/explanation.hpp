@@ -22,7 +22,7 @@ enum class Reason {
     front_face, ///< Under `Cull::front`.
     cut_out,
     hit_rejected, ///< By the filter's `accept_hit`.
-    occluded,
+    occluded,     ///< With a radius, also where it is only outranked.
     needs_radius, ///< The object is lines or points, which a plain pick never hits.
     missed,
     bad_tolerance, ///< The radius or the bias is negative or not finite, so that nothing is hit.

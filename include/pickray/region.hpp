@@ -32,8 +32,8 @@ private:
 struct SelectOptions {
     /// All that the clip planes leave of a thing must lie in the region. Otherwise any part of it will do.
     bool enclosed = false;
-    /// A primitive must also be the front-most thing at one of the region's pixel centres, or at its own centroid.
-    /// Otherwise the region sees through things, and culling and alpha do not count.
+    /// A primitive must also be the front-most thing at one of the region's pixel centres, or at its own centroid
+    /// unless it is edge-on. Otherwise the region sees through things, and culling and alpha do not count.
     bool visible_only = false;
     /// List primitives, with `enclosed` and `visible_only` applied to each.
     bool primitives = false;

@@ -14,8 +14,8 @@ struct SnapOptions {
     double radius = 8;      ///< As in `Tolerance`.
     double bias = 0;        ///< As in `Tolerance`.
     bool midpoints = false; ///< Edge midpoints attract too, after vertices and before edges.
-    /// If set, an edge between two triangles attracts only if their normals differ by more than this, in radians, so
-    /// that a quad's diagonal does not. Boundary edges and lines always attract.
+    /// If set, an edge attracts only where the surface turns by more than this, in radians, so that a quad's diagonal
+    /// and a T-junction do not. Boundaries and lines always attract.
     std::optional<double> crease_angle;
 };
 

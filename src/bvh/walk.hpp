@@ -36,10 +36,10 @@ struct ChildMask {
 /// The one traversal, for every tree and every query: depth first, lowest key first. The visitor has
 ///
 ///     using Key = ...;                         // float or double
-///     Chosen choose(Ref node, Key* keys);      // classifies the node's eight boxes, with a key for each chosen one
+///     ChildMask choose(Ref node, Key* keys);   // classifies the node's eight boxes, with a key for each chosen one
 ///     bool visit(Ref leaf);                    // false ends the walk
 ///     Key limit();                             // what waits with a higher key is dropped
-///     void expect(Ref child);                  // optional: starts to fetch a child that may have to wait
+///     void prefetch_child(Ref child);          // optional: starts to fetch a child that may have to wait
 ///
 /// Returns false if the visitor ended it. It is always inlined, so it takes on its caller's instruction set.
 template <class Visitor> PICKRAY_INLINE bool walk(Visitor& visitor, Ref ref) {
