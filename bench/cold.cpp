@@ -157,7 +157,7 @@ void prepare(Report& report) {
     for (const bool shuffle : {false, true}) {
         const auto made = [shuffle](std::size_t size) { return shuffle ? shuffled(globe(size)) : globe(size); };
         const Model model = made(1'000'000);
-        const Cost small = prepare_rows(report, model, 1);
+        const Cost small = prepare_rows(report, model, 2);
         report.faster("Prepare on two threads (wall), " + model.name, "pickray on one",
                       race(
                           15, [&] { return prepare_on(model, 2); }, [&] { return prepare_on(model, 1); }),
