@@ -51,9 +51,9 @@ TEST(GltfSlips, ANumberThatIsNotFiniteMattersOnlyWhereItIsUsed) {
     for (const std::string word :
          {"NaN", "nan", "-nan(ind)", "Infinity", "-Infinity", "inf", "-1.#IND", "1.#INF00", "1e999"}) {
         const std::string triple = replaced("[1, x, 1]", "x", word);
-        std::string unused =
+        const std::string bounded =
             replaced(slipped(R"("name": "NaN, ]")"), R"("count": 3)", R"("count": 3, "min": )" + triple);
-        unused = replaced(unused, R"("NaN, ]")", R"("NaN, ]"}, {"camera": 0, "scale": )" + triple);
+        const std::string unused = replaced(bounded, R"("NaN, ]")", R"("NaN, ]"}, {"camera": 0, "scale": )" + triple);
         const Model model = loaded_from("a.gltf", unused);
         EXPECT_EQ(corners_of(model), slipped_corners) << word;
         EXPECT_EQ(model.objects()[0].name, "NaN, ]");

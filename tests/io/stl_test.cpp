@@ -151,7 +151,8 @@ TEST(Stl, TextAfterTheLastSolidIsLeftOutUnlessItHasVertices) {
 }
 
 TEST(Stl, EveryTruncationIsRefused) {
-    for (const std::string& bytes : {binary_stl("solid"), "solid\n" + facet + facet + "endsolid"}) {
+    const std::string text = "solid\n" + facet + facet + "endsolid";
+    for (const std::string& bytes : {binary_stl("solid"), text}) {
         ASSERT_TRUE(read_stl({bytes}));
         for (std::size_t size = 0; size < bytes.size(); ++size) ASSERT_FALSE(read_stl({bytes.substr(0, size)})) << size;
     }

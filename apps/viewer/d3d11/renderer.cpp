@@ -2,6 +2,7 @@
 
 #include "core/geometry.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
 
@@ -137,7 +138,7 @@ IdBuffer Renderer::draw_ids(const Frame& frame) {
     context.OMSetRenderTargets(1, ids.target.GetAddressOf(), depth.depth.Get());
     context.PSSetShader(shaders_.ids.Get(), nullptr, 0);
     // Of equal depths the first stays, and a blended surface lies over all before it.
-    for (auto batch = frame.front.rbegin(); batch != frame.front.rend(); ++batch) draw_ids_of(*batch);
+    std::for_each(frame.front.rbegin(), frame.front.rend(), draw_ids_of);
     for (const Batch& batch : frame.batches) draw_ids_of(batch);
     return read_back(gpu_, ids);
 }
