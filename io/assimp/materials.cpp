@@ -96,6 +96,7 @@ ImportedMaterials::Surface ImportedMaterials::read(unsigned index) {
     const aiMaterial& source = *scene.mMaterials[index];
     Material& material = surface.material;
     material.name = source.GetName().C_Str();
+    if (material.name == AI_DEFAULT_MATERIAL_NAME) material.name.clear();
 
     aiColor4D color(1, 1, 1, 1);
     float opacity = 1;

@@ -104,7 +104,7 @@ void Deformers::read_channel(const Object& channel, Controls& controls) {
     const bool by_vertex = sources.size() == 1 && full.size() > 1;
     std::vector<double> wholes(sources.size(), 1);
     for (std::size_t i = 0; !by_vertex && i < std::min(full.size(), sources.size()); ++i) {
-        if (std::isfinite(full[i]) && full[i] != 0) wholes[i] = full[i] / 100;
+        if (std::isnormal(full[i] / 100)) wholes[i] = full[i] / 100;
     }
     std::vector<double> stops = wholes;
     stops.push_back(0);

@@ -75,7 +75,7 @@ Sampler sampler_of(const Object& texture) {
 
 double opacity_of(const Object& material) {
     if (material.property("Opacity")) return material.number("Opacity", 1);
-    const Vec3 through = material.vector("TransparentColor") * material.number("TransparencyFactor", 1);
+    const Vec3 through = material.vector("TransparentColor") * material.number("TransparencyFactor");
     return 1 - (through.x + through.y + through.z) / 3;
 }
 

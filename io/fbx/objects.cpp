@@ -48,7 +48,11 @@ double Object::number(std::string_view property, double otherwise) const {
 
 Vec3 Object::vector(std::string_view property, Vec3 otherwise) const {
     const Record& found = this->property(property);
-    for (std::size_t i = 0; i < 3; ++i) otherwise[i] = found.number(first_value + i, otherwise[i]);
+    for (std::size_t i = 0; i < 3; ++i) {
+        const std::string_view word = found.text(first_value + i);
+        if (!word.empty()) malformed(label(), ": its ", in_quotes(property), " has ", in_quotes(word), " for a number");
+        otherwise[i] = found.number(first_value + i, otherwise[i]);
+    }
     return otherwise;
 }
 

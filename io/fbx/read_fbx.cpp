@@ -95,6 +95,17 @@ private:
         return drawing;
     }
 
+    // A part has one material, so an instance with others needs a copy. Those may take half of the budget.
+    const Drawing& drawing_of(const ObjectList& sources, const ObjectList& materials) {
+        if (const auto known = drawings_.find({sources, materials}); known != drawings_.end()) return known->second;
+        const auto alike = drawings_.lower_bound({sources, {}});
+        if (alike != drawings_.end() && alike->first.first == sources && budget_.left() < whole_budget_ / 2) {
+            document_.warnings.emplace_back("to save memory, some instances take the materials of another");
+            return alike->second;
+        }
+        return drawings_[{sources, materials}] = draw(sources, materials);
+    }
+
     Skin skin_for(const Hierarchy::Place& place, const std::vector<Joint>& joints, const Mat4& to_model) {
         Skin skin;
         for (const auto& [bone, model_to_bone] : joints) {
@@ -113,10 +124,7 @@ private:
         std::erase_if(sources,
                       [](const Object* source) { return source->subkind != "Mesh" && source->subkind != "Line"; });
         if (sources.empty()) return;
-        const ObjectList materials = place.model->inputs_of("Material");
-        const auto [entry, is_new] = drawings_.try_emplace({sources, materials});
-        if (is_new) entry->second = draw(sources, materials);
-        const Drawing& drawing = entry->second;
+        const Drawing& drawing = drawing_of(sources, place.model->inputs_of("Material"));
 
         objects_made_ += drawing.parts.size();
         if (objects_made_ > options_.limits.instances) throw Refusal{too_many_objects(options_.limits)};
@@ -151,6 +159,7 @@ private:
     const File& file_;
     const LoadOptions& options_;
     Budget budget_;
+    std::uint64_t whole_budget_ = budget_.left();
     Objects objects_;
     std::vector<Stack> stacks_;
     Document document_;

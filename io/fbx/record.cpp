@@ -47,7 +47,10 @@ template <class Element> std::vector<double> decoded_as(const Value& array, Budg
 std::vector<double> decoded(const Value& array, Budget& budget) {
     if (array.kind == Value::Kind::text_array) {
         budget.spend(array.bytes.size(), sizeof(double) / 2);
-        return parse_text_array(array.bytes);
+        std::vector<double> numbers = parse_text_array(array.bytes);
+        if (numbers.size() != array.count)
+            malformed("it declares ", array.count, " numbers, but holds ", numbers.size());
+        return numbers;
     }
     switch (array.element_type) {
     case 'd': return decoded_as<double>(array, budget);

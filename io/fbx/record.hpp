@@ -18,7 +18,7 @@ struct Value {
     char element_type = 0; ///< Of a binary array: 'b', 'i', 'l', 'f' or 'd'.
     bool deflated = false;
     std::endian order = std::endian::little;
-    std::uint32_t count = 0; ///< Of a binary array's elements.
+    std::uint32_t count = 0; ///< Of an array's elements, as the file declares it.
     double number = 0;
     std::int64_t integer = 0; ///< Exact where `number` is not: ids and times take all 64 bits.
     std::string_view bytes;   ///< A text, or an array that is not yet decoded.

@@ -115,7 +115,7 @@ private:
 
     // Its numbers are read when they are wanted, which those of tangents and edges never are.
     Value array() {
-        word();
+        const auto count = static_cast<std::uint32_t>(value_in(word()).integer);
         if (!skip_spaces()) refuse("the file is truncated: it ends before the numbers of an array");
         if (!accept('{')) refuse("expected '{' after the length of an array");
         const std::size_t start = at_;
@@ -129,7 +129,7 @@ private:
         }
         if (end == std::string_view::npos) refuse("the file is truncated: an array is not closed");
         at_ = end + 1;
-        return {.kind = Value::Kind::text_array, .bytes = text_.substr(start, end - start)};
+        return {.kind = Value::Kind::text_array, .count = count, .bytes = text_.substr(start, end - start)};
     }
 
     Record record(int depth) {

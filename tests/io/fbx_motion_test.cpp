@@ -271,6 +271,12 @@ TEST(FbxBlendShape, PassesThroughItsInBetweens) {
     }
 }
 
+TEST(FbxBlendShape, AFullWeightOfNearlyNothingCountsAsTheUsualOne) {
+    FbxFile file;
+    file.blend_shape(file.triangle(file.model("lid")), "blink", 50, {{2, 1e-323}});
+    EXPECT_NEAR(tip(opened(file), {}, 0).z, 1, 1e-6);
+}
+
 TEST(FbxBlendShape, IsReadFromInsideTheGeometryOfVersion7100) {
     FbxFile file;
     const FbxFile::Record shape{

@@ -205,12 +205,35 @@ TEST(Fbx, DamageIsNamed) {
     EXPECT_TRUE(is_named("0,1,2,-4", "0,1,2,-9", "model 'my flag': index 8 of face 0 is out of range"));
     EXPECT_TRUE(is_named("a: 0,0,0,1", "a: 0,0,0,1.#QNAN", "vertex 1 of face 0"));
     EXPECT_TRUE(is_named("a: 0,0,0,1", "a: 0,0,0,one", "'Vertices': expected a number, but found 'one'"));
-    EXPECT_TRUE(is_named("a: 0,0,0,1", "a: 0,0,1", "11 coordinates"));
+    EXPECT_TRUE(is_named("a: 0,0,0,1", "a: 0,0,1", "declares 12 numbers, but holds 11"));
+    EXPECT_TRUE(is_named("*12 {\n a: 0,", "*11 {\n a: ", "11 coordinates"));
     EXPECT_TRUE(is_named("a: 0,46186158000", "a: 46186158000,0", "key 1 is earlier"));
     EXPECT_TRUE(is_named("7400", "6100", "FBX 2011"));
     std::string nested;
     for (int i = 0; i < 100'000; ++i) nested += "A: {";
     EXPECT_TRUE(refuses(detail::read_fbx, nested, "nested too deeply"));
+}
+
+TEST(Fbx, AWordInATransformIsNotTakenForZero) {
+    FbxFile file;
+    file.triangle(file.model("box", {{"Lcl Translation", {100, 0, 0}}}));
+    EXPECT_TRUE(refuses(detail::read_fbx, replaced(file.text(), "100", "1O0"), "'Lcl Translation' has '1O0'"));
+}
+
+TEST(Fbx, InstancesShareMaterialsRatherThanOutgrowTheBudget) {
+    FbxFile file;
+    FbxFile::Numbers polygons;
+    for (int i = 0; i < 10'000; ++i) polygons.insert(polygons.end(), {0, 1, -3});
+    const auto mesh = file.mesh(file.model("first"), {0, 0, 0, 1, 0, 0, 0, 1, 0}, polygons);
+    for (int i = 0; i < 200; ++i) {
+        const auto copy = file.model("copy");
+        file.connect(mesh, copy);
+        file.connect(file.add("Material", "paint", ""), copy);
+    }
+    const Model model = loaded_from("a.fbx", file.binary());
+    EXPECT_EQ(count_of(model), 201U * 10'000);
+    ASSERT_EQ(model.warnings().size(), 1U);
+    EXPECT_TRUE(mentions(model.warnings()[0], {"instances", "materials"}));
 }
 
 TEST(Fbx, AnArrayThatClaimsTooMuchIsRefusedBeforeItIsMade) {
