@@ -147,6 +147,10 @@ void visible_boxes(Report& report) {
                 {"Forest", camera_at({0, 1.5, 4}, {0, 0, -10}), {760, 440, 1160, 640}, 4, 0.8});
     visible_box(report, strewn(ball(32).mesh(), 1000, cube(0.02), dice),
                 {"Pile", camera_at(), {910, 490, 1010, 590}, 0.25, 0.25});
+    Buffers quad;
+    quad.add_quad({}, {1, 0, 0}, {0, 1, 0});
+    visible_box(report, strewn(quad.mesh(), 100, cube(0), dice),
+                {"Coincident quads", camera_at(), {910, 490, 1010, 590}});
     visible_crowd(report, dice);
 }
 

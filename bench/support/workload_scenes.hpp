@@ -19,7 +19,8 @@ struct Dice {
     double between(double low, double high) { return std::uniform_real_distribution<double>(low, high)(engine); }
     std::size_t below(std::size_t end) { return engine() % end; }
     pr::Vec3 within(const pr::Box& box) {
-        return {between(box.min.x, box.max.x), between(box.min.y, box.max.y), between(box.min.z, box.max.z)};
+        return {between(box.lower.x, box.upper.x), between(box.lower.y, box.upper.y),
+                between(box.lower.z, box.upper.z)};
     }
 };
 

@@ -33,7 +33,7 @@ struct ChildMask {
     const Ref* refs;
 };
 
-/// The one traversal, for every tree and every query: depth first, lowest key first. The visitor has
+/// The one traversal, for all but the rasteriser: depth first, lowest key first. The visitor has
 ///
 ///     using Key = ...;                         // float or double
 ///     ChildMask choose(Ref node, Key* keys);   // classifies the node's eight boxes, with a key for each chosen one

@@ -119,8 +119,7 @@ private:
         const FilterStage everything(filter_.scene(), no_rules);
         ProximityQuery query = query_within(tolerance_.radius, everything);
         query.ignores_cutouts = true;
-        Object two_sided = object_;
-        two_sided.cull = Cull::none;
+        const Object two_sided = FilterStage::two_sided(object_);
         const std::optional<Hit> hit = nearest_on(query, two_sided);
         return hit && !filter_.passes(object_, *hit) ? hit : std::nullopt;
     }

@@ -42,10 +42,9 @@ namespace pickray {
 std::vector<Selected> Scene::select(const Camera& camera, const Region& region, const SelectOptions& options,
                                     const Filter& filter) const {
     using namespace detail;
-    const auto is_valid = [](const Plane& plane) { return is_finite(plane); };
     if (!data_ || !is_size(options.bias)) return {};
     const FilterStage stage(*data_, filter);
-    if (!std::all_of(stage.clip_planes().begin(), stage.clip_planes().end(), is_valid)) return {};
+    if (stage.explain_bad_plane()) return {};
     Cancellation cancellation(filter.should_cancel);
     const RegionQuery query(camera, region.outline(), stage, cancellation);
     if (query.area.bounds().empty()) return {};

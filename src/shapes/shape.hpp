@@ -102,7 +102,8 @@ public:
     Shape& operator=(const Shape&) = delete;
     virtual ~Shape() = default;
 
-    /// From the shape's own space to the world, for an object with the caller's `transform`.
+    /// From the shape's own space to the world, for an object with the caller's `transform`. A shape without a
+    /// tree has its centre at that space's origin.
     [[nodiscard]] virtual Affine to_world(const Affine& transform) const = 0;
 
     /// World-aligned bounds: at once, and as small as they can be.

@@ -224,6 +224,12 @@ TEST_F(Regions, AWallSeenEdgeOnDoesNotShow) {
     }
 }
 
+TEST_F(Regions, CoincidentObjectsAllShowButOnlyTheFirstWinsPixels) {
+    for (const float z : {5.0F, 5.0F, 5.0F, 9.0F, 9.0F}) add_square(20, 20, 40, z);
+    EXPECT_EQ(objects(box(0, 0, 100, 100), visible), (Numbers{0, 1, 2}));
+    EXPECT_EQ(objects(box(0, 0, 100, 100), {.pixels_only = true}), Numbers{0});
+}
+
 TEST_F(Regions, AHugeFloorHidesWhatIsJustUnderIt) {
     add_square(-5e5, -5e5, 1e6, 5);
     add(Sphere{{30, 30, 6.01}, 1});

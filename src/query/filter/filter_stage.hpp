@@ -14,7 +14,7 @@ namespace pickray::detail {
 enum Rules : unsigned { clip_rules = 1, material_rules = 2, callback_rules = 4, all_rules = 7 };
 
 /// The one stage that decides what a query sees: visibility, layers, clip planes, culling, alpha and the callbacks.
-/// Nothing else reads a `Filter`. `Reason::picked` stands for passing. While it lasts, the scene may not change.
+/// Nothing else reads those rules. `Reason::picked` stands for passing. While it lasts, the scene may not change.
 class FilterStage {
 public:
     FilterStage(const SceneData& scene, const Filter& filter) : scene_(scene), filter_(filter) {
@@ -64,6 +64,17 @@ public:
 
     [[nodiscard]] static bool draws(const Object& object, bool front_face) {
         return object.cull != (front_face ? Cull::front : Cull::back);
+    }
+
+    /// The same object, with neither side culled.
+    [[nodiscard]] static Object two_sided(Object object) {
+        object.cull = Cull::none;
+        return object;
+    }
+
+    /// Whether alpha leaves nothing of it.
+    [[nodiscard]] static bool is_faded(const Object& object) {
+        return object.shape->traits.has_cutouts && object.shape->is_faded(object);
     }
 
     [[nodiscard]] bool has_hit_callback() const { return static_cast<bool>(filter_.accept_hit); }

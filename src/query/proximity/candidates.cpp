@@ -19,6 +19,8 @@ bool has_features(const Object& object, HitKind kind) {
     }
 }
 
+} // namespace
+
 /// The shadows in the space of one mesh.
 class LocalShadows {
 public:
@@ -67,8 +69,6 @@ private:
     /// Each shadow's sides, turned round: a box that touches none is in it.
     std::vector<std::vector<BoundedPlaneF>> exits_;
 };
-
-} // namespace
 
 class CandidateSink::Visitor {
 public:

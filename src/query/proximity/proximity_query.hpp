@@ -73,7 +73,7 @@ struct ProximityQuery {
         return object.shape->traits.has_cutouts && !ignores_cutouts;
     }
     [[nodiscard]] bool is_faded(const Object& object) const {
-        return applies_cutouts(object) && object.shape->is_faded(object);
+        return !ignores_cutouts && FilterStage::is_faded(object);
     }
 
     /// Nothing if no point of `bounds` is in view and within `max_radius`. Else at most their least pixel distance:

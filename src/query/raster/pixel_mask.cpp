@@ -52,8 +52,11 @@ void PixelMask::add_unsettled(const Tile& tile, ScreenTree& tree, ScreenNode& no
         PixelRect rect = rects[lane];
         if (tile.query.region.cancellation.poll() || holds(rect)) continue;
         if (!node.holds_object(lane)) {
-            margin&& tile.query.finds_few() ? add(rect)
-                                            : add_unsettled(tile, tree, *tree.surfaces_under(node, lane).node, margin);
+            if (margin && tile.query.finds_few()) {
+                add(rect);
+            } else {
+                add_unsettled(tile, tree, *tree.surfaces_under(node, lane).node, margin);
+            }
             continue;
         }
         const RasterObject* const owner = tile.query.object_at(node.refs[lane]);

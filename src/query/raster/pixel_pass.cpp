@@ -121,6 +121,8 @@ void PixelPass::decide(std::size_t block, unsigned pixel, std::uint32_t slot) {
         KnownHit& known = known_[block * width + pixel];
         if (known.run != runs_ || known.slot != winner)
             known = {distance_to(winner, *ray).value_or(infinity), winner, runs_};
+        if (*distance == known.distance && rank(winner).first != rank(slot).first)
+            tile_->query.note_tie(*setup.leaf.owner, *tree_->setup(winner / width).leaf.owner);
         // The order of `comes_before`.
         if (*distance > known.distance || (*distance == known.distance && rank(winner) <= rank(slot))) return;
         known = {*distance, slot, runs_};

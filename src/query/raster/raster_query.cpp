@@ -43,8 +43,7 @@ RasterObject* RasterQuery::object_at(Ref leaf) {
 
 std::uint32_t RasterQuery::add(const Object& object) {
     region.cancellation.poll();
-    if (object.is_empty() || !region.filter.passes(object)) return left_out;
-    if (object.shape->traits.has_cutouts && object.shape->is_faded(object)) return left_out;
+    if (object.is_empty() || !region.filter.passes(object) || FilterStage::is_faded(object)) return left_out;
     if (object.bvh()) instruction_set_ = &object.bvh()->instruction_set();
     objects_.push_back({&object, nothing_selected(object, options), {}});
     if (options.enclosed) {

@@ -13,6 +13,7 @@ struct RasterObject {
     const Object* object;
     SelectedPrimitives selected;     ///< What cannot be enclosed counts as selected until the end.
     std::optional<const Tree*> root; ///< As `RasterQuery::root_of` gives it.
+    bool has_tied = false;           ///< At some pixel, another object was hit at the very same distance.
 
     [[nodiscard]] bool is_settled() const { return selected.complete(); }
 };
@@ -47,6 +48,9 @@ public:
         owner.selected.mark(primitive);
     }
 
+    void note_tie(RasterObject& one, RasterObject& other) { met_tie_ = one.has_tied = other.has_tied = true; }
+    [[nodiscard]] bool met_tie() const { return met_tie_; }
+
     /// In no set order.
     std::vector<Selected> take_selection();
 
@@ -69,6 +73,7 @@ private:
     std::deque<RasterObject> objects_;
     std::vector<SelectedPrimitives> enclosed_; ///< For each of `objects_`, if that is asked.
     std::size_t objects_marked_ = 0;
+    bool met_tie_ = false;
     RegionTest test_;
     Traversal traversal_;
     const InstructionSet* instruction_set_ = &best_instruction_set();

@@ -9,6 +9,7 @@ namespace {
 /// A trip over the region's tiles.
 enum class Round {
     probes,  ///< One pixel for each object.
+    ties,    ///< Those again, and then the own samples of the objects that tied there, which may win no pixel at all.
     pixels,  ///< Every pixel under an object that is not settled.
     samples, ///< Those, and then the primitives' own samples.
 };
@@ -77,17 +78,18 @@ private:
     }
 
     void draw(const Tile& tile) {
-
-        if (round_ == Round::probes && query_.finds_few()) return;
+        const bool is_probing = round_ == Round::probes || round_ == Round::ties;
+        if (is_probing && query_.finds_few()) return;
         tree_.reset(tile);
         // A sample may be anywhere in a pixel, whose winner is likely to hide it.
-        PixelMask mask = round_ == Round::probes
+        PixelMask mask = is_probing
                              ? PixelMask::amid_unsettled(tile, tree_)
                              : PixelMask::under_unsettled(tile, tree_, round_ == Round::samples ? pixel_radius : 0);
         if (mask.empty()) return;
         mask.keep_region(tile);
         pixels_.run(tile, tree_, mask);
-        if (round_ == Round::samples) samples_.run(tile, tree_, pixels_);
+        if (round_ == Round::ties || round_ == Round::samples)
+            samples_.run(tile, tree_, pixels_, round_ == Round::ties);
     }
 
     RasterQuery& query_;
@@ -104,6 +106,7 @@ std::vector<Selected> select_visible(const RegionQuery& query, const SelectOptio
     Tiler tiler(raster);
     // One sample settles a whole object, so the cheapest come first, in all tiles.
     if (!options.primitives) tiler.run(Round::probes);
+    if (!options.pixels_only && raster.met_tie()) tiler.run(Round::ties);
     if (options.pixels_only || !options.primitives) tiler.run(Round::pixels);
     if (!options.pixels_only) tiler.run(Round::samples);
     return raster.take_selection();

@@ -10,6 +10,7 @@ struct SamplePass::Walk {
     const PixelPass& pixels;
     ScreenTree& candidates;
     Cover& cover;
+    bool only_tied;
     SampleOcclusion occlusion{tile, occluders, &pixels};
     OwnSamples samples{tile, occlusion};
 
@@ -38,7 +39,7 @@ struct SamplePass::Walk {
 
     void visit_object(const ScreenNode& node, unsigned lane, const PixelRect& rect) {
         RasterObject* const owner = tile.query.object_at(node.refs[lane]);
-        if (!owner || owner->is_settled()) return;
+        if (!owner || owner->is_settled() || (only_tied && !owner->has_tied)) return;
         const Object& object = *owner->object;
         if (!cover.empty() &&
             cover.hides(rect, node.boxes.nearest[lane], PositionError::most(object, object.shape->traits.bounds)))
@@ -59,12 +60,12 @@ struct SamplePass::Walk {
     }
 };
 
-void SamplePass::run(const Tile& tile, ScreenTree& occluders, const PixelPass& pixels) {
+void SamplePass::run(const Tile& tile, ScreenTree& occluders, const PixelPass& pixels, bool only_tied) {
     candidates_.reset(tile);
     cover_.clear();
     // It pays where many samples show, and so meet all the boxes around them.
     if (tile.query.options.primitives) occluders.tighten();
-    Walk{tile, occluders, pixels, candidates_, cover_}.visit(candidates_.root());
+    Walk{tile, occluders, pixels, candidates_, cover_, only_tied}.visit(candidates_.root());
 }
 
 } // namespace pickray::detail
