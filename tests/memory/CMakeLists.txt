@@ -1,4 +1,5 @@
 pickray_optimise_tests()
 
 # A program of its own, because it replaces the global operator new.
-pickray_add_test(allocation_tests SOURCES heap.cpp failure_test.cpp memory_test.cpp LIBRARIES pickray_oracle LABELS core)
+pickray_sources(sources .)
+pickray_add_test(allocation_tests SOURCES ${sources} LIBRARIES pickray_oracle LABELS core)
