@@ -105,6 +105,10 @@ Result<Image> decode_image(std::string_view bytes, const Limits& limits) {
     Result<Image> header = read_image_header(bytes, limits);
     if (!header) return header;
     if (is_webp(bytes)) return decode_webp(bytes, std::move(*header));
+    // stb 2.27 reads past the end of these.
+    if (bytes.starts_with('P') && stbi_is_16_bit_from_memory(image_bytes(bytes), static_cast<int>(bytes.size())) != 0) {
+        return Error{ErrorCode::malformed_file, "it is a PNM image of 16 bits a channel; save it as PNG"};
+    }
     int width = 0;
     int height = 0;
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(

@@ -280,6 +280,7 @@ TEST(Images, TheSizeIsCheckedBeforeDecoding) {
     EXPECT_EQ(decode_image("P5 2 1 255\n\x10\x20", {.image_pixels = 1}).error().code, ErrorCode::limit_exceeded);
     EXPECT_TRUE(mentions(decode_image("P5 20000 20000 255\n", {}).error().message, {"20000 x 20000"}));
     EXPECT_EQ(decode_image("not an image", {}).error().code, ErrorCode::malformed_file);
+    EXPECT_TRUE(mentions(decode_image("P5 1 1 65535\n\x10\x20", {}).error().message, {"16 bits"}));
 }
 
 } // namespace
