@@ -62,16 +62,24 @@ std::uint32_t lane_for(const DynamicTree::Node& node, const BoxCode& code) {
 }
 
 /// Whether `box` can stay in a node whatever its code: it does not widen it, and is only a few sizes from its place.
-bool fits_nearby(const DynamicTree::Node& node, const Box& box) {
-    const Box bounds = node.bounds();
+bool fits_nearby(const Box& bounds, const Box& box) {
     return contains(bounds, box) && max_component(bounds.size()) <= 12 * max_component(box.size());
 }
 
 } // namespace
 
 Box DynamicTree::Node::bounds() const {
+    // In halves, which compilers vectorise and which keeps the chains short.
+    const auto reduce = [](const std::array<double, width>& side, auto pick) {
+        std::array<double, 2> pair{};
+        for (std::size_t i = 0; i < 2; ++i) pair[i] = pick(pick(side[i], side[i + 2]), pick(side[i + 4], side[i + 6]));
+        return pick(pair[0], pair[1]);
+    };
     Box all;
-    for (std::uint32_t lane = 0; lane < width; ++lane) all = merge(all, box(lane));
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        all.lower[axis] = reduce(sides[axis], [](double a, double b) { return a < b ? a : b; });
+        all.upper[axis] = reduce(sides[axis + 3], [](double a, double b) { return a > b ? a : b; });
+    }
     return all;
 }
 
@@ -168,8 +176,7 @@ std::uint32_t DynamicTree::closest_item(const BoxCode& code) const {
     while (!(ref & leaf_bit)) {
         const Node& node = nodes_[ref];
         // An insertion goes on to change the last few of these.
-        prefetch_all(node);
-        prefetch_all(float_nodes_[ref]);
+        prefetch_both(ref);
         ref = node.children[lane_for(node, code)];
     }
     return ref & ~leaf_bit;
@@ -181,6 +188,7 @@ void DynamicTree::insert(std::uint32_t item, const Box& box) {
     // shallow tree of their own beside the root, and so add one level more at most.
     const bool too_high = nodes_[root_].height() + 3U >= max_depth;
     const BoxCode code = items_[item].code = too_high ? BoxCode::unplaced(item) : BoxCode(box, item);
+    items_[item].drift = 0;
     Entry leaf{box, leaf_bit | item};
     if (nodes_[root_].count == 0) {
         fill(root_, {&leaf, 1});
@@ -334,15 +342,22 @@ void DynamicTree::move(std::uint32_t item, const Box& box) {
     const std::uint32_t lane = lane_of(node, leaf_bit | item);
     // What has moved once is given some room, so that its next small moves change nothing here.
     const double room = max_component(box.size()) / 16;
-    if (const Box old = node.box(lane); contains(old, box) && contains(expanded(box, 3 * room), old)) return;
+    const Box old = node.box(lane);
+    if (contains(old, box) && contains(expanded(box, 3 * room), old)) return;
 
     const Box roomy = expanded(box, room);
-    prefetch_all(float_nodes_[moved.parent]);
-    prefetch_all(float_nodes_[node.parent]);
-    const BoxCode code(roomy, item);
-    if (first_difference(code, moved.code) > std::max(split_before(node, lane), split_before(node, lane + 1))) {
+    const Box bounds = node.bounds();
+    const double size = max_component(roomy.size());
+    // Within a short way of where its code put it, it swells its node too little to be worth a new place.
+    const double way =
+        moved.drift * size + std::max(max_norm(roomy.lower - old.lower), max_norm(roomy.upper - old.upper));
+    if (way < std::min(2 * size, max_component(bounds.size()) / 6)) {
+        moved.drift = static_cast<float>(way / size);
+    } else if (const BoxCode code(roomy, item);
+               first_difference(code, moved.code) > std::max(split_before(node, lane), split_before(node, lane + 1))) {
         moved.code = code;
-    } else if (!fits_nearby(node, roomy) && nodes_.spare() >= nodes_per_insertion) {
+        moved.drift = 0;
+    } else if (!fits_nearby(bounds, roomy) && nodes_.spare() >= nodes_per_insertion) {
         erase(item);
         return insert(item, roomy);
     }

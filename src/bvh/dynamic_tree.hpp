@@ -59,9 +59,9 @@ public:
     void move(std::uint32_t item, const Box& box);
 
     /// These start to fetch what moving `item` reads first, and then, once that has come, what it reads next.
-    void prefetch_item(std::uint32_t item) const { prefetch_all(items_[item]); }
-    void prefetch_node(std::uint32_t item) const { prefetch_all(nodes_[items_[item].parent]); }
-    void prefetch_parent(std::uint32_t item) const { prefetch_all(nodes_[nodes_[items_[item].parent].parent]); }
+    PICKRAY_INLINE void prefetch_item(std::uint32_t item) const { prefetch_all(items_[item]); }
+    PICKRAY_INLINE void prefetch_node(std::uint32_t item) const { prefetch_both(items_[item].parent); }
+    PICKRAY_INLINE void prefetch_parent(std::uint32_t item) const { prefetch_both(nodes_[items_[item].parent].parent); }
 
     [[nodiscard]] Ref root() const { return root_; }
     [[nodiscard]] const Node& node(Ref ref) const { return nodes_[ref]; }
@@ -78,10 +78,16 @@ private:
     struct Item {
         BoxCode code;
         Ref parent = 0;
+        float drift = 0; ///< How many of its own sizes it has moved since `code` was made.
     };
 
     /// What a node holds in one lane.
     struct Entry;
+
+    PICKRAY_INLINE void prefetch_both(Ref ref) const {
+        prefetch_all(nodes_[ref]);
+        prefetch_all(float_nodes_[ref]);
+    }
 
     void reserve_nodes(std::size_t count);
     Ref new_node(std::span<const Entry> entries);

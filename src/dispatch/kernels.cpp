@@ -1,6 +1,7 @@
 // The one place that compiles kernels for each instruction set, and chooses among them.
 
 #include "query/raster/kernels.hpp"
+#include "query/ray/kernels.hpp"
 #include "query/region/kernels.hpp"
 
 #include "bvh/traversal.hpp"

@@ -7,6 +7,8 @@ namespace {
 #include "query/region/kernels.inl"
 
 #include "query/raster/kernels.inl"
+
+#include "query/ray/kernels.inl"
 } // namespace
 
-constexpr InstructionSet kernels{name, bvh_kernels, region_kernels, raster_kernels};
+constexpr InstructionSet kernels{name, bvh_kernels, region_kernels, raster_kernels, ray_kernels};

@@ -94,6 +94,20 @@ private:
     double skipped_ = 0;        ///< How many of them lie before the local origin.
 };
 
+/// Nothing for a large mesh, whose creation would pay for another pass, and whose rays spend their time within it.
+std::optional<double> bounding_radius(const ClusterBvh& bvh) {
+    constexpr std::uint32_t most_vertices = 8192;
+    const Geometry& geometry = bvh.geometry();
+    if (geometry.primitive_count == 0 || geometry.vertex_count > most_vertices) return std::nullopt;
+    const Vec3 center = bvh.bounds().center();
+    double squared = 0;
+    for (std::uint32_t vertex = 0; vertex < geometry.vertex_count; ++vertex) {
+        const Vec3 offset = to_double(read_unaligned<Float3>(geometry.position(vertex))) - center;
+        squared = std::max(squared, dot(offset, offset));
+    }
+    return std::sqrt(squared) * (1 + 16 * double_roundoff);
+}
+
 } // namespace
 
 MeshShape::MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* pose)
@@ -105,7 +119,7 @@ MeshShape::MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* po
            .facet_count = bvh.geometry().primitive_count,
            .edge_count = mesh.buffers().topology == Topology::triangles ? 3 : corner_count(mesh.buffers().topology) - 1,
            .has_cutouts = !mesh.cutouts().empty()}),
-      mesh_(mesh), pose_(pose) {}
+      mesh_(mesh), pose_(pose), radius_(&bvh == &mesh.rest() ? bounding_radius(bvh) : std::nullopt) {}
 
 Affine MeshShape::to_world(const Affine& transform) const {
     return {transform.rows, pose_ ? transform.point(pose_->origin()) : transform.offset};
@@ -125,6 +139,19 @@ Box MeshShape::tight_bounds(const Affine& placed) const {
         bounds = merge(bounds, {point, point});
     }
     return bounds;
+}
+
+/// The bounds of a turned box are up to 1.7 times as wide as the box, and those of a sphere do not grow.
+Box MeshShape::culling_bounds(const Affine& placed) const {
+    if (!radius_) return quick_bounds(placed);
+    const Vec3 center = placed.point(traits.bounds.center());
+    Vec3 half_size = placed.transform_extent(traits.bounds.size() * 0.5);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        // The last term is for squares too small for a double.
+        const double squared = dot(placed.rows[axis], placed.rows[axis]) + std::numeric_limits<double>::min();
+        half_size[axis] = std::min(half_size[axis], *radius_ * std::sqrt(squared));
+    }
+    return {center - half_size, center + half_size};
 }
 
 bool MeshShape::raycast(const Object& object, const ShearedRay& ray, HitCollector& collector) const {

@@ -24,6 +24,7 @@ public:
 
     [[nodiscard]] Affine to_world(const Affine& transform) const override;
     [[nodiscard]] Box tight_bounds(const Affine& placed) const override;
+    [[nodiscard]] Box culling_bounds(const Affine& placed) const override;
     bool raycast(const Object& object, const ShearedRay& ray, HitCollector& collector) const override;
     [[nodiscard]] Hit make_hit(const Object& object, const Primitive& primitive, const Intersection& place,
                                const Vec3& normal, const Vec3& direction) const override;
@@ -39,6 +40,7 @@ public:
 private:
     const MeshData& mesh_;
     const Pose* pose_;
+    std::optional<double> radius_; ///< Of a sphere around the centre of its bounds that holds it.
 };
 
 } // namespace pickray::detail

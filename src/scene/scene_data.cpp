@@ -24,7 +24,7 @@ std::optional<Box> tree_box(const Shape& shape, const Mat4& transform) {
     }
     if (is_empty) return Box{to_world.offset, to_world.offset};
     // This covers the object's share of `RaySpace::margin`, and of the rounding in a test of the box.
-    return expanded(shape.quick_bounds(to_world), RaySpace::relative_margin * terms);
+    return expanded(shape.culling_bounds(to_world), RaySpace::relative_margin * terms);
 }
 
 Error unusable(const Mat4& transform, std::string_view name) {

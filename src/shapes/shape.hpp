@@ -150,6 +150,9 @@ public:
     /// Beyond what its instances share.
     [[nodiscard]] virtual std::size_t memory_usage() const = 0;
 
+    /// For the scene's tree: within `quick_bounds` and about as quick, but free to be tighter than a caller is told.
+    [[nodiscard]] virtual Box culling_bounds(const Affine& placed) const { return quick_bounds(placed); }
+
     const Traits traits;
 };
 

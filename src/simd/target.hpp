@@ -28,6 +28,7 @@
 namespace pickray::detail {
 
 struct BvhKernels;
+struct RayKernels;
 struct RegionKernels;
 struct RasterKernels;
 
@@ -37,6 +38,7 @@ struct InstructionSet {
     const BvhKernels& bvh;
     const RegionKernels& region;
     const RasterKernels& raster;
+    const RayKernels& ray;
 };
 
 /// Those that this processor runs, the quickest first.

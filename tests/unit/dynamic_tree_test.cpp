@@ -98,6 +98,31 @@ TEST(DynamicTree, MovesWithoutSpareNodesKeepItRight) {
     EXPECT_TRUE(contains(tree.node(tree.root()).bounds(), cube_at(place(count - 1), 0.01)));
 }
 
+TEST(DynamicTree, ManySmallMovesDoNotSwellIt) {
+    std::mt19937 random(9);
+    std::uniform_real_distribution<double> spread(-1, 1);
+    const auto any = [&] { return Vec3{spread(random), spread(random), spread(random)}; };
+    constexpr std::uint32_t count = 1000;
+    constexpr int steps = 100;
+    DynamicTree worn;
+    DynamicTree fresh;
+    std::vector<std::array<Vec3, 2>> paths;
+    for (std::uint32_t item = 0; item < count; ++item) {
+        paths.push_back({any() * 40, any() * 40});
+        insert(worn, item, cube_at(paths[item][0], 1));
+        insert(fresh, item, cube_at(paths[item][1], 1));
+    }
+    for (int step = 1; step <= steps; ++step) {
+        for (std::uint32_t item = 0; item < count; ++item) {
+            const auto [from, to] = paths[item];
+            worn.reserve(count);
+            worn.move(item, cube_at(from + (to - from) * step / steps, 1));
+        }
+    }
+    EXPECT_TRUE(worn.is_valid());
+    EXPECT_LT(total_area(worn, worn.root()), 1.25 * total_area(fresh, fresh.root()));
+}
+
 TEST(DynamicTree, NeitherHistoryNorAHugeBoxSwellsIt) {
     std::mt19937 random(8);
     std::uniform_real_distribution<double> spread(-100, 100);

@@ -28,6 +28,25 @@ protected:
     Ray ray = down_at(0.75, 0.25);
 };
 
+// Every corner of a cube is on its bounding sphere, and one that points along an axis is at the side of its bounds.
+TEST(Instances, ATurnedMeshIsHitAtItsOutermostCorner) {
+    std::vector<std::array<float, 3>> corners;
+    for (const float z : {1.0F, 3.0F}) corners.insert(corners.end(), {{1, 1, z}, {3, 1, z}, {1, 3, z}, {3, 3, z}});
+    const std::vector<std::uint32_t> indices{7, 6, 5, 7, 5, 3, 7, 3, 6, 0, 1, 2};
+    const Mesh mesh = *Mesh::create({.positions = strided(corners), .indices = strided(indices)});
+    const Mat4 upright = rotation({-1, 0, 1}, std::acos(1 / std::sqrt(3.0)));
+    for (const double size : {1e-30, 1.0, 1e30}) {
+        const Mat4 transform = scaling({size, 5 * size, size}) * upright;
+        const Vec3 top = transform_point(transform, {3, 3, 3});
+        ASSERT_NEAR(top.y / size, 15 * std::sqrt(3.0), 1e-9);
+        Scene scene;
+        const ObjectId id = *scene.add(mesh, {.transform = transform});
+        ASSERT_TRUE(scene.add(mesh, {.transform = translation({0, -100 * size, 0}) * transform}));
+        const Ray ray{top + Vec3{-3, -1e-9, 0} * size, {1, 0, 0}};
+        EXPECT_EQ(scene.raycast(ray).value().object, id) << size;
+    }
+}
+
 TEST_F(Stack, TheNearestHitIsDescribedInFull) {
     const Hit hit = scene.raycast({ray.origin, {0, 0, -40}}).value();
     EXPECT_EQ(hit.object, high);
