@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bvh/cluster_bvh.hpp"
+#include "bvh/run_tree.hpp"
 #include "bvh/volume.hpp"
 
 // Kernels work in float, and only ever reject what the decision in double would reject too.
@@ -36,6 +37,13 @@ struct BvhKernels {
     /// Writes a byte for each vertex, and up to seven more, with a bit for each side that the vertex is outside of.
     void (*find_outcodes)(Geometry geometry, ConvexVolume volume, std::uint8_t* outcodes);
     void (*gather)(const Geometry& geometry, std::span<const std::uint32_t> ids, Packet& packet);
+
+    /// For the usual layout, packed indices into packed positions. The fourth lane has no meaning. Nothing unless the
+    /// indices come in eights and are below `limit`, which must leave out the last vertex.
+    std::optional<FloatBox> (*packed_bounds)(const Geometry& geometry, PrimitiveRange range, std::uint32_t limit);
+
+    /// For packed points in `groups` of eight. False if one is not finite, and perhaps if one is near overflow.
+    bool (*grow_by_points)(const std::byte* points, std::size_t groups, FloatBox& bounds);
 };
 
 /// The corners of a leaf's primitives. `spare` holds them if the tree does not.

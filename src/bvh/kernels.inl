@@ -236,4 +236,63 @@ void find_outcodes(const Geometry geometry, const ConvexVolume volume, std::uint
     }
 }
 
-constexpr BvhKernels bvh_kernels{walk_ray, walk_volume, find_outcodes, gather};
+/// Each vertex takes one load, which reaches into the next.
+template <class Index>
+PICKRAY_INLINE std::optional<FloatBox> packed_bounds_as(const Geometry& geometry, PrimitiveRange range,
+                                                        std::uint32_t limit) {
+    const std::byte* const indices = geometry.indices + range.begin * geometry.primitive_stride;
+    const std::size_t count = (range.end - range.begin) * geometry.primitive_stride / sizeof(Index);
+    if (limit == 0 || count % 8 != 0) return std::nullopt;
+    const auto highest = static_cast<Index>(std::min<std::uint32_t>(limit - 1, std::numeric_limits<Index>::max()));
+    if (any_above(indices, count, highest)) return std::nullopt;
+
+    // The indices of a later run arrive while these are worked on.
+    const std::size_t ahead = range.end + 4 * RunTree::run_size < geometry.primitive_count ? 3 * count : 0;
+    std::array<FloatBox, 4> boxes;
+    for (std::size_t i = 0; i < count; i += 8) {
+        prefetch(indices + (i + ahead) * sizeof(Index));
+        for (std::size_t k = 0; k < 8; ++k) {
+            const std::size_t vertex = read_unaligned<Index>(indices + (i + k) * sizeof(Index));
+            boxes[k % 4].grow(read_unaligned<baseline::F4>(geometry.positions + vertex * sizeof(Float3)));
+        }
+    }
+    for (std::size_t k = 1; k < 4; ++k) boxes[0].grow(boxes[k]);
+    return boxes[0];
+}
+
+std::optional<FloatBox> packed_bounds(const Geometry& geometry, PrimitiveRange range, std::uint32_t limit) {
+    if (geometry.index_size == 4) return packed_bounds_as<std::uint32_t>(geometry, range, limit);
+    if (geometry.index_size == 2) return packed_bounds_as<std::uint16_t>(geometry, range, limit);
+    return packed_bounds_as<std::uint8_t>(geometry, range, limit);
+}
+
+bool grow_by_points(const std::byte* points, std::size_t groups, FloatBox& bounds) {
+    // Eight points are three loads, in each lane of which the axis is always the same.
+    Points lower{F8::splat(float_infinity), F8::splat(float_infinity), F8::splat(float_infinity)};
+    Points upper{F8::splat(-float_infinity), F8::splat(-float_infinity), F8::splat(-float_infinity)};
+    F8 poison = F8::splat(0);
+    constexpr std::size_t ahead = 24;
+    for (std::size_t group = 0; group < groups; ++group) {
+        const std::byte* const later = points + std::min(group + ahead, groups - 1) * 3 * sizeof(Lanes);
+        prefetch(later);
+        prefetch(later + 64);
+        Points values;
+        for (std::size_t i = 0; i < 3; ++i) {
+            values[i] = F8::load(reinterpret_cast<const float*>(points + (3 * group + i) * sizeof(Lanes)));
+            lower[i] = min(lower[i], values[i]);
+            upper[i] = max(upper[i], values[i]);
+        }
+        poison = poison + (values[0] + values[1] + values[2]) * F8::splat(0);
+    }
+    std::array<Lanes, 3> least;
+    std::array<Lanes, 3> most;
+    store(lower, least);
+    store(upper, most);
+    for (std::size_t offset = 0; offset < sizeof least; offset += sizeof(Float3)) {
+        bounds.grow({baseline::F4::load_point(reinterpret_cast<const std::byte*>(&least) + offset),
+                     baseline::F4::load_point(reinterpret_cast<const std::byte*>(&most) + offset)});
+    }
+    return less_equal(poison, poison) == 0xFF;
+}
+
+constexpr BvhKernels bvh_kernels{walk_ray, walk_volume, find_outcodes, gather, packed_bounds, grow_by_points};

@@ -1,5 +1,7 @@
 #include "bvh/run_tree.hpp"
 
+#include "bvh/kernels.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -33,8 +35,7 @@ public:
 
     [[nodiscard]] bool is_scattered(PrimitiveRange block) const {
         FloatBox box;
-        const std::uint32_t end = std::min(block.begin + RunTree::run_size, block.end);
-        for (std::uint32_t id = block.begin; id < end; id += 5) box.grow(corner_of(id));
+        for (std::uint32_t id = block.begin; id < end_of_sample(block); id += step) box.grow(corner_of(id));
         const Float3 lower = point_of(box.lower);
         const Float3 upper = point_of(box.upper);
         int held = 0;
@@ -49,14 +50,30 @@ public:
         return held > most_held;
     }
 
+    /// These start to fetch what `is_scattered` reads first, and then, once that has come, what it reads next.
+    PICKRAY_INLINE void prefetch_indices(PrimitiveRange block) const {
+        if (geometry_.index_size == 0) return;
+        for (std::uint32_t id = block.begin; id < end_of_sample(block); id += step)
+            prefetch(geometry_.indices + id * geometry_.primitive_stride);
+    }
+    PICKRAY_INLINE void prefetch_positions(PrimitiveRange block) const {
+        for (std::uint32_t id = block.begin; id < end_of_sample(block); id += step) prefetch(address_of(id));
+    }
+
 private:
+    static constexpr std::uint32_t step = 5;
     static constexpr std::uint32_t point_count = 64;
     static constexpr int most_held = 6;
 
-    /// The indices are not checked yet.
-    [[nodiscard]] F4 corner_of(std::uint32_t id) const {
-        return F4::load_point(geometry_.position(std::min(geometry_.corners(id)[0], geometry_.vertex_count - 1)));
+    static std::uint32_t end_of_sample(PrimitiveRange block) {
+        return std::min(block.begin + RunTree::run_size, block.end);
     }
+
+    /// The indices are not checked yet.
+    [[nodiscard]] const std::byte* address_of(std::uint32_t id) const {
+        return geometry_.position(std::min(geometry_.corners(id)[0], geometry_.vertex_count - 1));
+    }
+    [[nodiscard]] F4 corner_of(std::uint32_t id) const { return F4::load_point(address_of(id)); }
 
     const Geometry& geometry_;
     std::array<std::array<float, point_count>, 3> points_{};
@@ -68,6 +85,9 @@ std::vector<bool> find_scattered(const Geometry& geometry) {
     std::vector<bool> scattered(groups_of(block_size, geometry.primitive_count));
     std::size_t count = 0;
     for (std::uint32_t block = 0; block < scattered.size(); ++block) {
+        // A block past the last is empty.
+        probe.prefetch_indices(nth_range(geometry, block_size, block + 4));
+        probe.prefetch_positions(nth_range(geometry, block_size, block + 2));
         scattered[block] = probe.is_scattered(nth_range(geometry, block_size, block));
         count += scattered[block] ? 1U : 0U;
     }
@@ -78,43 +98,13 @@ std::vector<bool> find_scattered(const Geometry& geometry) {
     return scattered;
 }
 
-/// The usual layout: packed indices into packed positions. Each vertex takes one load, which reaches into the next and
-/// leaves the fourth lane without meaning. Nothing if an index is not below `limit`.
-template <class Index>
-std::optional<FloatBox> packed_bounds(const Geometry& geometry, PrimitiveRange range, std::uint32_t limit) {
-    const std::byte* const indices = geometry.indices + range.begin * geometry.primitive_stride;
-    const std::size_t count = (range.end - range.begin) * geometry.primitive_stride / sizeof(Index);
-    if (limit == 0 || count % 8 != 0) return std::nullopt;
-    const auto highest = static_cast<Index>(std::min<std::uint32_t>(limit - 1, std::numeric_limits<Index>::max()));
-    if (any_above(indices, count, highest)) return std::nullopt;
-
-    const auto load = [&](std::size_t i) {
-        return read_unaligned<F4>(geometry.positions +
-                                  read_unaligned<Index>(indices + i * sizeof(Index)) * sizeof(Float3));
-    };
-    // The indices of a later run arrive while these are worked on.
-    const std::size_t ahead = range.end + 4 * RunTree::run_size < geometry.primitive_count ? 3 * count : 0;
-    std::array<FloatBox, 4> boxes;
-    for (std::size_t i = 0; i < count; i += 8) {
-        prefetch(indices + (i + ahead) * sizeof(Index));
-        for (std::size_t k = 0; k < 8; ++k) boxes[k % 4].grow(load(i + k));
-    }
-    for (std::size_t k = 1; k < 4; ++k) boxes[0].grow(boxes[k]);
-    return boxes[0];
-}
-
-/// Nothing if an index is not below `limit`.
-std::optional<FloatBox> range_bounds(const Geometry& geometry, PrimitiveRange range, std::uint32_t limit) {
+/// For any layout. Nothing if an index is not below `limit`.
+std::optional<FloatBox> strided_bounds(const Geometry& geometry, PrimitiveRange range, std::uint32_t limit) {
     return geometry.with_index_type([&]<class Index>(Index) -> std::optional<FloatBox> {
         if constexpr (std::is_same_v<Index, NoIndices>) {
             const auto corners = static_cast<std::uint32_t>(geometry.primitive_stride);
             return geometry.vertex_bounds(range.begin * corners, range.end * corners);
         } else {
-            if (geometry.position_stride == sizeof(Float3) &&
-                geometry.primitive_stride == geometry.third_corner + sizeof(Index)) {
-                const std::uint32_t packed_limit = std::min(limit, geometry.vertex_count - 1);
-                if (const auto bounds = packed_bounds<Index>(geometry, range, packed_limit)) return bounds;
-            }
             FloatBox bounds;
             for (std::uint32_t id = range.begin; id < range.end; ++id) {
                 const Corners vertices = geometry.corners_as<Index>(id);
@@ -124,6 +114,20 @@ std::optional<FloatBox> range_bounds(const Geometry& geometry, PrimitiveRange ra
             return bounds;
         }
     });
+}
+
+/// As `strided_bounds`. It is inlined, since copying an `optional` on the way out stalls on the stores that made it.
+PICKRAY_INLINE std::optional<FloatBox> range_bounds(const Geometry& geometry, PrimitiveRange range,
+                                                    std::uint32_t limit) {
+    static const BvhKernels& kernels = best_instruction_set().bvh;
+    const bool is_packed = geometry.index_size > 0 && geometry.position_stride == sizeof(Float3) &&
+                           geometry.primitive_stride == geometry.third_corner + geometry.index_size;
+    if (is_packed) {
+        const std::optional<FloatBox> bounds =
+            kernels.packed_bounds(geometry, range, std::min(limit, geometry.vertex_count - 1));
+        if (bounds) return FloatBox{bounds->lower, bounds->upper};
+    }
+    return strided_bounds(geometry, range, limit);
 }
 
 /// For indices that are known to be in range.

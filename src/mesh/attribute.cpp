@@ -1,5 +1,7 @@
 #include "mesh/attribute.hpp"
 
+#include "bvh/kernels.hpp"
+
 #include <cmath>
 #include <limits>
 
@@ -146,16 +148,9 @@ Result<FloatBox> checked_bounds(const Attribute& points, std::string_view name) 
     // A NaN gets past min and max, but not past a sum.
     FloatBox bounds;
     F4 poison = F4::splat(0);
-    std::size_t i = 0;
-    if (points.stride == sizeof(Float3)) {
-        for (; i + 4 < points.count; i += 4) {
-            const auto [a, b, c, d] = load_four_packed(points.at(i));
-            bounds.grow({min(min(a, b), min(c, d)), max(max(a, b), max(c, d))});
-            poison = poison + ((a + b) + (c + d)) * F4::splat(0);
-        }
-        if (i > 0) bounds = {F4::load_point(&bounds.lower), F4::load_point(&bounds.upper)};
-    }
-    for (; i < points.count; i += 2) {
+    const std::size_t groups = points.stride == sizeof(Float3) ? points.count / width : 0;
+    const bool groups_sound = groups == 0 || best_instruction_set().bvh.grow_by_points(points.data, groups, bounds);
+    for (std::size_t i = groups * width; i < points.count; i += 2) {
         const F4 a = F4::load_point(points.at(i));
         const F4 b = F4::load_point(points.at(std::min(i + 1, points.count - 1)));
         bounds.grow({min(a, b), max(a, b)});
@@ -163,7 +158,7 @@ Result<FloatBox> checked_bounds(const Attribute& points, std::string_view name) 
     }
     const F4 limit = F4::splat(max_coordinate);
     const unsigned sound = less_equal(poison, limit) & less_equal(max(abs(bounds.lower), abs(bounds.upper)), limit);
-    if (sound == 0xF || points.count == 0) return FloatBox{bounds};
+    if ((groups_sound && sound == 0xF) || points.count == 0) return FloatBox{bounds};
 
     if (Result<> finite = check_finite(points, name, "vertex"); !finite) return finite.error();
     std::size_t vertex = 0;

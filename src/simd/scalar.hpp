@@ -13,7 +13,11 @@ struct F4 {
 
     static F4 splat(float value) { return {{value, value, value, value}}; }
     static F4 of(float x, float y, float z, float w) { return {{x, y, z, w}}; }
-    static F4 load(const float* values) { return {{values[0], values[1], values[2], values[3]}}; }
+    static F4 load(const float* values) {
+        F4 result{};
+        std::memcpy(result.lanes.data(), static_cast<const void*>(values), sizeof result.lanes);
+        return result;
+    }
 
     /// Reads twelve bytes and no more. The fourth lane is zero.
     static F4 load_point(const void* point) {
