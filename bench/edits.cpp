@@ -214,6 +214,15 @@ void still_instances(Report& report) {
         crowd.put(i, {500 * step.x, 4 * step.y, 500 * step.z});
     }
     instances(report, "A ray among 100k instances on a level", crowd);
+
+    // A sphere does not bound these more tightly than their own boxes do.
+    Crowd crates(10'000);
+    for (Float3& point : crates.model.positions) {
+        const float largest = std::max({std::abs(point[0]), std::abs(point[1]), std::abs(point[2])});
+        for (float& coordinate : point) coordinate *= 0.8F / largest;
+    }
+    crates.mesh = *pr::Mesh::create(crates.model.desc());
+    instances(report, "A ray among 10k crates in a cube", crates);
 }
 
 void decay(Report& report) {

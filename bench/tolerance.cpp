@@ -137,9 +137,8 @@ void measure_points(Report& report, const Model& cloud) {
 
 /// The mean time of a query along a short stroke from the middle of the viewport.
 template <class Query> double stroke_seconds(const pr::Camera& camera, const Query& query) {
-    std::vector<pr::Vec2> cursors;
-    for (int i = 0; i < 8; ++i)
-        cursors.push_back({camera.viewport().width / 2 + 7.3 * i, camera.viewport().height / 2 + 3.1 * i});
+    std::vector<pr::Vec2> cursors(8, {camera.viewport().width / 2, camera.viewport().height / 2});
+    for (std::size_t i = 1; i < cursors.size(); ++i) cursors[i] = cursors[i - 1] + pr::Vec2{7.3, 3.1};
     return seconds_each(cursors, [&](pr::Vec2 cursor) { benchmark::DoNotOptimize(query(cursor)); });
 }
 
