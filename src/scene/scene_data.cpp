@@ -32,13 +32,6 @@ Error unusable(const Mat4& transform, std::string_view name) {
     return refuse(ErrorCode::limit_exceeded, name, " takes the object beyond ", max_world_coordinate);
 }
 
-void place(Object& object, const Mat4& transform) {
-    object.transform = Affine::from(transform);
-    object.to_world = object.shape->to_world(object.transform);
-    object.to_local = InverseAffine::of(object.to_world);
-    object.mirrored = object.to_world.determinant() < 0;
-}
-
 } // namespace
 
 Error unknown_object(ObjectId id, std::string_view argument) {
@@ -48,6 +41,16 @@ Error unknown_object(ObjectId id, std::string_view argument) {
 }
 
 Result<> check_cull(Cull cull) { return check_enumerator(cull, Cull::front, "cull", "Cull"); }
+
+void SceneData::place(Object& object, const Mat4& transform) {
+    object.transform = Affine::from(transform);
+    object.to_world = object.shape->to_world(object.transform);
+    object.to_local = InverseAffine::of(object.to_world);
+    object.mirrored = object.to_world.determinant() < 0;
+    if (object.is_empty()) return;
+    most_offset_ = std::max(most_offset_, max_norm(object.to_world.offset));
+    most_reach_ = std::max(most_reach_, object.to_world.max_scale() * object.extent());
+}
 
 Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
     assert_editable();

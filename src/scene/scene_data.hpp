@@ -47,6 +47,11 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t count_of(Topology topology) const { return counts_[static_cast<std::size_t>(topology)]; }
 
+    /// Along any axis, no object's origin is farther from the world's, and no object reaches farther from its origin.
+    /// Neither ever shrinks.
+    [[nodiscard]] double most_offset() const { return most_offset_; }
+    [[nodiscard]] double most_reach() const { return most_reach_; }
+
     /// By ascending id.
     template <class Action> void for_each(Action&& action) const {
         for (std::uint32_t slot = 0; slot < objects_.size(); ++slot) {
@@ -69,10 +74,14 @@ private:
     // An id is its slot plus one in the high half, so that ids order as slots do, and a generation in the low half.
     static std::uint32_t slot_of(ObjectId id) { return static_cast<std::uint32_t>(id.value >> 32) - 1; }
 
+    void place(Object& object, const Mat4& transform);
+
     Pool<Object> objects_;
     DynamicTree tree_;
     std::size_t size_ = 0;
     std::array<std::size_t, 3> counts_{}; ///< Of the objects of each topology, which no pose changes.
+    double most_offset_ = 0;
+    double most_reach_ = 0;
     mutable std::atomic<int> queries_{0};
 };
 

@@ -2,6 +2,7 @@
 
 #include "query/region/kernels.hpp"
 
+#include <bit>
 #include <span>
 
 // What the float kernels of the rasteriser work with. docs/rasterizer.md derives their error bounds.
@@ -140,6 +141,32 @@ struct HidingDepth {
 /// A set of lanes for each of eight samples, in its byte.
 using LanesBySample = std::uint64_t;
 
+/// The samples that have `lane`.
+PICKRAY_INLINE unsigned samples_with(LanesBySample sets, unsigned lane) {
+    return static_cast<unsigned>((sets >> lane & 0x0101010101010101) * 0x0102040810204080 >> 56);
+}
+
+/// As `Samples`, for several leaves. The errors are the most of any.
+struct BatchedSamples {
+    static constexpr std::size_t capacity = 64;
+
+    std::array<float, capacity> x;
+    std::array<float, capacity> y;
+    std::array<float, capacity> limit;
+    float xy_error;
+    float error_scale;
+};
+
+/// A bit for each sample of a batch.
+using SampleSet = std::uint64_t;
+using LanesOfBatch = std::array<std::uint8_t, BatchedSamples::capacity>; ///< A set for each sample.
+
+PICKRAY_INLINE unsigned take_sample(SampleSet& samples) {
+    const auto sample = static_cast<unsigned>(std::countr_zero(samples));
+    samples &= samples - 1;
+    return sample;
+}
+
 struct RasterKernels {
     /// What one of `cuts` is negative on is dropped.
     void (*project_boxes)(const TileGrid& grid, const TileProjection& projection, std::span<const BoundedPlaneF> cuts,
@@ -167,6 +194,12 @@ struct RasterKernels {
     /// Gives those of the `live` samples that a setup surely hides, and for each other the triangles that may.
     unsigned (*find_occluders)(const TriangleSetup& setup, const Samples& samples, unsigned live, HidingDepth hiding,
                                LanesBySample& undecided);
+    /// As `find_boxes`. Gives the boxes that any sample has.
+    unsigned (*find_batch_boxes)(const ScreenBoxes& boxes, const BatchedSamples& samples, SampleSet live,
+                                 LanesOfBatch& found);
+    /// The triangles that may be in front of each of the `live` samples. Gives the samples that have any.
+    SampleSet (*find_batch_triangles)(const TriangleSetup& setup, const BatchedSamples& samples, SampleSet live,
+                                      LanesOfBatch& found);
 };
 
 } // namespace pickray::detail

@@ -179,7 +179,8 @@ struct Fragments {
 #include "query/raster/pixel_kernels.inl"
 
 /// The boxes that may hold something in front of one sample.
-PICKRAY_INLINE unsigned boxes_over(const ScreenBoxes& boxes, const Samples& samples, unsigned sample) {
+template <class Places>
+PICKRAY_INLINE unsigned boxes_over(const ScreenBoxes& boxes, const Places& samples, unsigned sample) {
     const F8 x = F8::splat(samples.x[sample]);
     const F8 y = F8::splat(samples.y[sample]);
     const F8 gap = max(max(load(boxes.lower[0]) - x, x - load(boxes.upper[0])),
@@ -197,19 +198,32 @@ LanesBySample find_boxes(const ScreenBoxes& boxes, const Samples& samples, unsig
     return found;
 }
 
+/// For samples with this `error_scale`.
+PICKRAY_INLINE TriangleLanes widened(const TriangleSetup& setup, float error_scale) {
+    TriangleLanes triangles(setup);
+    triangles.edge_error = triangles.edge_error * F8::splat(error_scale);
+    triangles.plane_error = triangles.plane_error * F8::splat(error_scale * error_scale);
+    return triangles;
+}
+
+/// The triangles that may be in front of one sample, at which they have these fragments.
+template <class Places>
+PICKRAY_INLINE unsigned triangles_over(const TriangleSetup& setup, const Fragments& fragments, const Places& samples,
+                                       unsigned sample) {
+    return boxes_over(setup.bounds, samples, sample) & fragments.possible &
+           less_equal(fragments.nearest, F8::splat(samples.limit[sample]));
+}
+
 unsigned find_occluders(const TriangleSetup& setup, const Samples& samples, unsigned live, HidingDepth hiding,
                         LanesBySample& undecided) {
-    TriangleLanes triangles(setup);
-    triangles.edge_error = triangles.edge_error * F8::splat(samples.error_scale);
-    triangles.plane_error = triangles.plane_error * F8::splat(samples.error_scale * samples.error_scale);
+    const TriangleLanes triangles = widened(setup, samples.error_scale);
     const F8 margin = min(triangles.plane_error, F8::splat(0x1p64F)) * F8::splat(hiding.slope_margin);
     unsigned hidden = 0;
     undecided = 0;
     while (live != 0) {
         const unsigned sample = take_lane(live);
         const Fragments fragments(triangles, F8::splat(samples.x[sample]), F8::splat(samples.y[sample]));
-        const unsigned possible = boxes_over(setup.bounds, samples, sample) & fragments.possible &
-                                  less_equal(fragments.nearest, F8::splat(samples.limit[sample]));
+        const unsigned possible = triangles_over(setup, fragments, samples, sample);
         const unsigned sure = possible & setup.opaque & fragments.sure &
                               ~less_equal(F8::splat(hiding.before), fragments.farthest + margin);
         hidden |= unsigned{sure != 0} << sample;
@@ -218,5 +232,34 @@ unsigned find_occluders(const TriangleSetup& setup, const Samples& samples, unsi
     return hidden;
 }
 
-constexpr RasterKernels raster_kernels{project_boxes, project, set_up,     find_pixels,   may_show,
-                                       find_shown,    draw,    find_boxes, find_occluders};
+unsigned find_batch_boxes(const ScreenBoxes& boxes, const BatchedSamples& samples, SampleSet live,
+                          LanesOfBatch& found) {
+    LanesOfBatch sets{};
+    unsigned any = 0;
+    while (live != 0) {
+        const unsigned sample = take_sample(live);
+        const unsigned lanes = boxes_over(boxes, samples, sample);
+        sets[sample] = static_cast<std::uint8_t>(lanes);
+        any |= lanes;
+    }
+    found = sets;
+    return any;
+}
+
+SampleSet find_batch_triangles(const TriangleSetup& setup, const BatchedSamples& samples, SampleSet live,
+                               LanesOfBatch& found) {
+    const TriangleLanes triangles = widened(setup, samples.error_scale);
+    SampleSet any = 0;
+    while (live != 0) {
+        const unsigned sample = take_sample(live);
+        const Fragments fragments(triangles, F8::splat(samples.x[sample]), F8::splat(samples.y[sample]));
+        const unsigned lanes = triangles_over(setup, fragments, samples, sample);
+        found[sample] = static_cast<std::uint8_t>(lanes);
+        any |= SampleSet{lanes != 0} << sample;
+    }
+    return any;
+}
+
+constexpr RasterKernels raster_kernels{project_boxes,       project, set_up,     find_pixels,    may_show,
+                                       find_shown,          draw,    find_boxes, find_occluders, find_batch_boxes,
+                                       find_batch_triangles};

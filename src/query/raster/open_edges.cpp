@@ -68,15 +68,12 @@ void OpenEdges::clear() {
 }
 
 void OpenEdges::add(const LeafSetup& setup, std::uint32_t number, unsigned lanes) {
+    if (setup.is_clipped) return add_pieces(setup, number, lanes);
     if (owner_ != setup.leaf.owner) first_of_owner_ = keys_.size();
     owner_ = setup.leaf.owner;
     while (lanes != 0) {
         const unsigned lane = take_lane(lanes);
         const std::uint32_t slot = number * width + lane;
-        if (setup.is_clipped) {
-            open_.insert(open_.end(), {{slot, 0}, {slot, 1}, {slot, 2}});
-            continue;
-        }
         slots_.push_back(slot);
         const Corners vertices = setup.leaf.tree->geometry->corners(setup.id(lane));
         const int turn = static_cast<int>(setup.triangles.turns_to_y >> lane & 1) * 32;
@@ -90,6 +87,22 @@ void OpenEdges::add(const LeafSetup& setup, std::uint32_t number, unsigned lanes
             latest = static_cast<std::uint32_t>(keys_.size());
             keys_.push_back(key & kept);
         }
+    }
+}
+
+/// The opaque pieces of one triangle are a fan around their first corners, in order.
+void OpenEdges::add_pieces(const LeafSetup& setup, std::uint32_t number, unsigned lanes) {
+    const unsigned turns = setup.triangles.turns_to_y;
+    const auto joins_next = [&](unsigned lane) {
+        return (lanes >> lane & 3) == 3 && ((turns ^ turns >> 1) >> lane & 1) == 0 &&
+               setup.lanes[lane] == setup.lanes[lane + 1];
+    };
+    for (unsigned left = lanes; left != 0;) {
+        const unsigned lane = take_lane(left);
+        const std::uint32_t slot = number * width + lane;
+        open_.push_back({slot, 0});
+        if (!joins_next(lane)) open_.push_back({slot, 1});
+        if (lane == 0 || !joins_next(lane - 1)) open_.push_back({slot, 2});
     }
 }
 

@@ -26,6 +26,8 @@ private:
     /// which no edge of a triangle with an area is.
     using Key = std::uint64_t;
 
+    void add_pieces(const LeafSetup& setup, std::uint32_t number, unsigned lanes);
+
     std::vector<Key> keys_;             ///< Three for each of `slots_`, after one that is unused.
     std::vector<std::uint32_t> slots_;  ///< Of the triangles.
     std::vector<std::uint32_t> latest_; ///< By hash, a place in `keys_`.

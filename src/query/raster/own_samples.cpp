@@ -32,7 +32,7 @@ template <class Action> bool any_between(double first, double last, Action actio
 } // namespace
 
 OwnSamples::OwnSamples(const Tile& tile, SampleOcclusion& occlusion)
-    : tile_(tile), occlusion_(occlusion), region_(tile.query.region) {
+    : tile_(tile), occlusion_(occlusion), region_(tile.query.region), batch_(tile, occlusion) {
     samples_.make_exact = [this](unsigned lane, std::optional<ExactSample>& made) { make_centroid(lane, made); };
 }
 
@@ -41,26 +41,37 @@ RegionTest& OwnSamples::region() {
     return region_;
 }
 
-bool OwnSamples::sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut) {
+void OwnSamples::sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut) {
     const SelectedPrimitives& selected = leaf.owner->selected;
     const std::span<const std::uint32_t> ids = leaf.tree->ids_of(leaf.ref);
     unsigned lanes = 0;
     for (unsigned lane = 0; lane < ids.size(); ++lane) lanes |= unsigned{!selected.has(ids[lane])} << lane;
-    if (lanes == 0) return false;
+    if (lanes == 0) return;
 
     samples_.leaf = leaf;
     const bool lines = leaf.object().topology() == Topology::lines;
-    unsigned shown = lines ? 0 : sample_in_float(view, lanes, uncut);
+    unsigned waiting = 0;
+    unsigned shown = lines ? 0 : sample_in_float(view, lanes, uncut, waiting);
     while (lanes != 0 && (shown == 0 || selected.listed()) && !tile_.query.region.cancellation.poll()) {
         const unsigned lane = take_lane(lanes);
         const std::optional<Vec2> cursor = make_centroid(lane, samples_.exact[lane]);
         shown |= unsigned{(cursor && shows_exact(lane, *cursor)) || (lines && line_shows(lane))} << lane;
     }
     for (unsigned left = shown; left != 0;) tile_.query.mark(*leaf.owner, ids[take_lane(left)]);
-    return shown == 0;
+    hidden_leaves_ += std::size_t{(shown | waiting) == 0};
+    if (batch_.is_full()) flush();
 }
 
-unsigned OwnSamples::sample_in_float(const LocalView& view, unsigned& lanes, bool uncut) {
+void OwnSamples::flush() {
+    for (const SampleBatch::Leaf& batched : batch_.unhidden(samples_)) {
+        const RasterLeaf& leaf = batched.places.leaf;
+        for (unsigned left = batched.lanes; left != 0;) tile_.query.mark(*leaf.owner, leaf.id(take_lane(left)));
+        hidden_leaves_ += std::size_t{batched.lanes == 0};
+    }
+    batch_.clear();
+}
+
+unsigned OwnSamples::sample_in_float(const LocalView& view, unsigned& lanes, bool uncut, unsigned& waiting) {
     ScreenTriangles triangles;
     const unsigned projected = lanes & project_leaf(tile_, view, samples_.leaf, triangles);
     lanes &= ~projected;
@@ -85,7 +96,11 @@ unsigned OwnSamples::sample_in_float(const LocalView& view, unsigned& lanes, boo
     if (owned == 0) return 0;
 
     const unsigned sure = surely_drawn(triangles, owned) & (uncut ? in_region.inside : 0);
-    unsigned shown = occlusion_.unhidden(samples_, owned);
+    owned = occlusion_.past_winners(samples_, owned);
+    // Where one sample settles the object, none waits.
+    waiting = samples_.leaf.owner->selected.listed() ? owned & sure : 0;
+    if (waiting != 0) batch_.add(samples_, waiting);
+    unsigned shown = occlusion_.past_tree(samples_, owned & ~waiting);
     for (unsigned left = shown & ~sure; left != 0;) {
         const unsigned lane = take_lane(left);
         if (!samples_.exact_at(lane)) shown ^= 1U << lane;
@@ -173,7 +188,9 @@ void OwnSamples::sample_shape(RasterObject& owner) {
     if (!first) return;
     samples_.leaf = {&owner, nullptr, 0, PositionError::most(object, object.shape->traits.bounds)};
     samples_.exact[0].emplace(ExactSample{*ray, first->distance, {object, *first}});
-    if (shows_exact(0, cursor)) tile_.query.mark(owner, 0);
+    const bool shows = shows_exact(0, cursor);
+    if (shows) tile_.query.mark(owner, 0);
+    hidden_leaves_ += std::size_t{!shows};
 }
 
 /// Tries the middle of its way through each pixel.

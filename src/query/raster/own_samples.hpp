@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/raster/sample_occlusion.hpp"
+#include "query/raster/sample_batch.hpp"
 
 namespace pickray::detail {
 
@@ -12,13 +12,19 @@ public:
     OwnSamples(const OwnSamples&) = delete;
     OwnSamples& operator=(const OwnSamples&) = delete;
 
-    /// For the primitives of a mesh's leaf that are not selected yet. Gives whether it tried any and none showed.
-    bool sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut);
+    /// For the primitives of a mesh's leaf that are not selected yet. Some may wait for `flush`, and the leaf's tree
+    /// must last until then.
+    void sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut);
     void sample_shape(RasterObject& owner);
+    void flush();
+
+    /// How many leaves and shapes were tried and did not show.
+    [[nodiscard]] std::size_t hidden_leaves() const { return hidden_leaves_; }
 
 private:
-    /// Takes those of `lanes` that float can place out of them, and gives the ones that show.
-    unsigned sample_in_float(const LocalView& view, unsigned& lanes, bool uncut);
+    /// Takes those of `lanes` that float can place out of them, and gives the ones that show. Those that join the batch
+    /// are `waiting`.
+    unsigned sample_in_float(const LocalView& view, unsigned& lanes, bool uncut, unsigned& waiting);
     [[nodiscard]] unsigned surely_drawn(const ScreenTriangles& triangles, unsigned& lanes) const;
     bool line_shows(unsigned lane);
     bool shows_exact(unsigned lane, Vec2 cursor);
@@ -31,6 +37,8 @@ private:
     SampleOcclusion& occlusion_;
     RegionTest region_;
     LeafSamples samples_;
+    SampleBatch batch_;
+    std::size_t hidden_leaves_ = 0;
 };
 
 } // namespace pickray::detail

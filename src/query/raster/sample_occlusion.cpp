@@ -8,11 +8,6 @@ constexpr std::uint32_t opened_budget = 1U << 15;
 
 std::uint32_t opened_in(const ScreenTree& tree) { return tree.mark().nodes + tree.mark().setups; }
 
-/// The samples that have `lane`.
-unsigned samples_with(LanesBySample sets, unsigned lane) {
-    return static_cast<unsigned>((sets >> lane & 0x0101010101010101) * 0x0102040810204080 >> 56);
-}
-
 /// The lanes that any sample has.
 unsigned lanes_in(LanesBySample sets) {
     for (const int shift : {32, 16, 8}) sets |= sets >> shift;
@@ -24,19 +19,34 @@ unsigned lanes_in(LanesBySample sets) {
 SampleOcclusion::SampleOcclusion(const Tile& tile, ScreenTree& tree, const PixelPass* pixels)
     : tile_(tile), tree_(tree), pixels_(pixels), most_opened_(opened_budget + 2 * opened_in(tree)) {}
 
-unsigned SampleOcclusion::unhidden(LeafSamples& samples, unsigned lanes) {
+unsigned SampleOcclusion::past_winners(LeafSamples& samples, unsigned lanes) {
     if (opened_in(tree_) > most_opened_) {
         tree_.reset(tile_);
         pixels_ = nullptr;
     }
     const float excess = std::max(samples.places.xy_error / (least_error_share * tile_.grid.xy_error), 1.0F);
     samples.places.error_scale = excess * excess;
+    start(samples, lanes);
+    if (pixels_) try_winners();
+    return live_;
+}
+
+unsigned SampleOcclusion::past_tree(LeafSamples& samples, unsigned lanes) {
+    start(samples, lanes);
+    if (live_ != 0) try_under(tree_.root(), live_);
+    return live_;
+}
+
+bool SampleOcclusion::setup_hides(const LeafSetup& setup, LeafSamples& samples, unsigned lane) {
+    start(samples, 1U << lane);
+    try_setup(setup, live_);
+    return live_ == 0;
+}
+
+void SampleOcclusion::start(LeafSamples& samples, unsigned lanes) {
     samples_ = &samples;
     live_ = lanes;
     occluder_error_ = -1;
-    if (pixels_) try_winners();
-    if (live_ != 0) try_under(tree_.root(), live_);
-    return live_;
 }
 
 /// What hides a place has mostly won the nearest pixel, or is in a leaf with what has.
@@ -83,7 +93,7 @@ void SampleOcclusion::try_setup(const LeafSetup& setup, unsigned lanes) {
 }
 
 bool SampleOcclusion::is_hidden_by(const LeafSetup& setup, unsigned triangle, unsigned lane) {
-    if (setup.leaf.owner == samples_->leaf.owner && setup.id(triangle) == samples_->leaf.id(lane)) return false;
+    if (samples_->is_on(setup, triangle, lane)) return false;
     const ExactSample* const sample = samples_->exact_at(lane);
     if (!sample || tile_.query.region.cancellation.poll()) return true;
     bool hidden = false;

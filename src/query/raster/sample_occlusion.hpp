@@ -13,16 +13,29 @@ struct ExactSample {
 };
 
 /// Up to eight places on the primitives of one leaf, each in the lane of its primitive.
-struct LeafSamples {
+struct LeafPlaces {
     Samples places;
     float nearest; ///< None is nearer.
     RasterLeaf leaf;
 
+    /// Whether a triangle of a setup is the primitive of `lane`.
+    [[nodiscard]] bool is_on(const LeafSetup& setup, unsigned triangle, unsigned lane) const {
+        return setup.leaf.owner == leaf.owner && setup.id(triangle) == leaf.id(lane);
+    }
+};
+
+/// The same, and in double where that is needed.
+struct LeafSamples : LeafPlaces {
     /// Makes `exact` of a lane when float cannot settle it. It makes nothing of a place that is not drawn in the
     /// region.
     std::function<void(unsigned lane, std::optional<ExactSample>& made)> make_exact;
     std::array<std::optional<ExactSample>, width> exact;
     unsigned made = 0;
+
+    void start_from(const LeafPlaces& given) {
+        LeafPlaces::operator=(given);
+        made = 0;
+    }
 
     /// Null if it turns out not to count.
     const ExactSample* exact_at(unsigned lane) {
@@ -39,12 +52,22 @@ public:
     SampleOcclusion(const Tile& tile, ScreenTree& tree, const PixelPass* pixels);
 
     /// Gives those of `lanes` that nothing hides.
-    unsigned unhidden(LeafSamples& samples, unsigned lanes);
+    unsigned unhidden(LeafSamples& samples, unsigned lanes) { return past_tree(samples, past_winners(samples, lanes)); }
+
+    /// The two halves of that. The first tries only what has won the nearest pixels.
+    unsigned past_winners(LeafSamples& samples, unsigned lanes);
+    unsigned past_tree(LeafSamples& samples, unsigned lanes);
+
+    /// For a sample that has been through `past_winners`.
+    bool setup_hides(const LeafSetup& setup, LeafSamples& samples, unsigned lane);
+
+    [[nodiscard]] ScreenTree& tree() const { return tree_; }
 
     /// Whether the pixels' slots still mean something. The tree is started afresh whenever it has grown large.
     [[nodiscard]] bool has_pixels() const { return pixels_ != nullptr; }
 
 private:
+    void start(LeafSamples& samples, unsigned lanes);
     void try_winners();
     void try_under(ScreenNode& node, unsigned lanes);
     void try_setup(const LeafSetup& setup, unsigned lanes);

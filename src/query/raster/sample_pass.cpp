@@ -13,9 +13,9 @@ struct SamplePass::Walk {
     bool only_tied;
     SampleOcclusion occlusion{tile, occluders, &pixels};
     OwnSamples samples{tile, occlusion};
+    double scene_error = PositionError::most(tile.query.region.filter.scene());
 
     /// A cover costs time in the front's triangles, so it is built once hidden leaves have cost a share of that.
-    std::size_t hidden_leaves = 0;
     std::size_t next_cover = 16 + occluders.mark().setups / 16;
 
     void visit(const ScreenNode& node) {
@@ -26,13 +26,14 @@ struct SamplePass::Walk {
             if (tile.query.region.cancellation.poll() || (node.object && node.object->owner->is_settled())) return;
             if (node.holds_object(lane)) {
                 visit_object(node, lane, rects[lane]);
-            } else if (node.object && !cover.empty() &&
-                       cover.hides(rects[lane], node.boxes.nearest[lane], node.position_error)) {
+            } else if (!cover.empty() && cover.hides(rects[lane], node.boxes.nearest[lane],
+                                                     node.object ? node.position_error : scene_error)) {
                 continue;
             } else if (!node.holds_leaf(lane)) {
                 descend(node, lane);
-            } else if (samples.sample_leaf(node.object->view, node.leaf(lane), (node.boxes.uncut >> lane & 1) != 0)) {
-                count_hidden_leaf();
+            } else {
+                samples.sample_leaf(node.object->view, node.leaf(lane), (node.boxes.uncut >> lane & 1) != 0);
+                cover_if_due();
             }
         }
     }
@@ -44,19 +45,27 @@ struct SamplePass::Walk {
         if (!cover.empty() &&
             cover.hides(rect, node.boxes.nearest[lane], PositionError::most(object, object.shape->traits.bounds)))
             return;
-        object.bvh() ? descend(node, lane) : samples.sample_shape(*owner);
+        if (object.bvh()) {
+            descend(node, lane);
+        } else {
+            samples.sample_shape(*owner);
+            cover_if_due();
+        }
     }
 
     void descend(const ScreenNode& node, unsigned lane) {
         const ScreenTree::Mark mark = candidates.mark();
         if (const ScreenNode* const child = candidates.open_node(node, lane)) visit(*child);
+        if (candidates.mark().clusters != mark.clusters) samples.flush();
         candidates.rewind(mark);
     }
 
-    void count_hidden_leaf() {
-        if (++hidden_leaves != next_cover || !occlusion.has_pixels() || tile.query.region.filter.has_hit_callback())
+    void cover_if_due() {
+        if (samples.hidden_leaves() < next_cover || !occlusion.has_pixels() ||
+            tile.query.region.filter.has_hit_callback())
             return;
-        if (!cover.build(tile, occluders, pixels.buffer(), 32 * hidden_leaves)) next_cover *= 4;
+        const bool is_whole = cover.build(tile, occluders, pixels.buffer(), 32 * samples.hidden_leaves());
+        next_cover = is_whole ? std::numeric_limits<std::size_t>::max() : 4 * samples.hidden_leaves();
     }
 };
 
@@ -65,7 +74,9 @@ void SamplePass::run(const Tile& tile, ScreenTree& occluders, const PixelPass& p
     cover_.clear();
     // It pays where many samples show, and so meet all the boxes around them.
     if (tile.query.options.primitives) occluders.tighten();
-    Walk{tile, occluders, pixels, candidates_, cover_, only_tied}.visit(candidates_.root());
+    Walk walk{tile, occluders, pixels, candidates_, cover_, only_tied};
+    walk.visit(candidates_.root());
+    walk.samples.flush();
 }
 
 } // namespace pickray::detail

@@ -1,5 +1,7 @@
 #include "query/ray/occlusion.hpp"
 
+#include "scene/scene_data.hpp"
+
 #include <bit>
 
 namespace pickray::detail {
@@ -45,6 +47,13 @@ double double_error(const Affine& to_world, Vec3 sizes) {
            64 * double_roundoff * max_norm(to_world.offset);
 }
 
+double most_error(const Affine& to_world, Vec3 sizes) {
+    const Vec3 extent = to_world.transform_extent(sizes);
+    // The quarter more is for the rounding of the place itself.
+    return 1.25 * ((place_rounding + corner_rounding) * length(extent) + turn_rounding * max_component(extent)) +
+           double_error(to_world, sizes);
+}
+
 } // namespace
 
 PositionError::PositionError(const Object& object, const Hit& hit)
@@ -74,11 +83,12 @@ double PositionError::along(Vec3 normal, double distance) const {
 }
 
 double PositionError::most(const Object& object, const Box& bounds) {
-    const Vec3 sizes = largest_coordinates(bounds);
-    const Vec3 extent = object.to_world.transform_extent(sizes);
-    // The quarter more is for the rounding of the place itself.
-    return 1.25 * ((place_rounding + corner_rounding) * length(extent) + turn_rounding * max_component(extent)) +
-           double_error(object.to_world, sizes);
+    return most_error(object.to_world, largest_coordinates(bounds));
+}
+
+double PositionError::most(const SceneData& scene) {
+    const double reach = scene.most_reach();
+    return most_error({{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {scene.most_offset(), 0, 0}}, {reach, reach, reach});
 }
 
 bool hides(const Object& occluder, const Hit& surface, Vec3 direction, double distance, const PositionError& error,

@@ -6,6 +6,8 @@
 // must be in front by more than that.
 namespace pickray::detail {
 
+class SceneData;
+
 /// How far rounding may have moved one place on an object. Nothing else of its mesh has a say.
 class PositionError {
 public:
@@ -18,6 +20,9 @@ public:
     /// No less than `along` for any place on a primitive whose corners are within `bounds`, in the object's own space,
     /// but for `distance_error`.
     [[nodiscard]] static double most(const Object& object, const Box& bounds);
+
+    /// The same for any place on any object of a scene.
+    [[nodiscard]] static double most(const SceneData& scene);
 
     /// What the arithmetic of a ray adds.
     [[nodiscard]] static double distance_error(double distance) { return 64 * double_roundoff * std::abs(distance); }
