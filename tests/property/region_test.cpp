@@ -279,6 +279,50 @@ TEST(Regions, VisibleOnlyAmongManyObjectsIsWhatPicksFind) {
     });
 }
 
+/// Specks on a grid behind a wall that is far wider than the view. Those show that are in line with a slit in it, or
+/// whose coordinates are too coarse to tell that they are behind.
+TEST(Regions, AWallHidesOnlyWhatIsSurelyBehindIt) {
+    for_seeds(6, [](Random& random) {
+        const auto mesh_of = [](const std::vector<std::array<float, 3>>& points) {
+            pr::MeshDesc desc;
+            desc.positions = pr::strided(points);
+            return *pr::Mesh::create(desc);
+        };
+        const auto speck_at = [&](float z) {
+            return mesh_of({{-1e-3F, -1e-3F, z}, {1e-3F, -1e-3F, z}, {0, 2e-3F, z}});
+        };
+        pr::Scene scene;
+        Members expected;
+        for (const float side : {-1.0F, 1.0F}) {
+            const float slit = side * 1e-4F;
+            const float end = side * static_cast<float>(random.between(20, 200));
+            const pr::Mesh half =
+                mesh_of({{slit, -90, 0}, {end, -90, 0}, {end, 70, 0}, {slit, -90, 0}, {end, 70, 0}, {slit, 70, 0}});
+            expected.insert({*scene.add(half), ~0U});
+        }
+        constexpr float far_off = 1e5F;
+        const pr::Mesh fine = speck_at(0);
+        const pr::Mesh coarse = speck_at(far_off);
+        for (int row = -30; row <= 30; ++row) {
+            for (int column = -30; column <= 30; ++column) {
+                const bool is_coarse = (row + 30) / 8 % 3 == 1 && (column + 30) / 8 % 3 == 1;
+                const pr::Vec3 place{column * 0.04, row * 0.04, is_coarse ? -0.02 - far_off : -0.005};
+                const pr::ObjectId id = *scene.add(is_coarse ? coarse : fine, {.transform = pr::translation(place)});
+                if (is_coarse || column == 0) expected.insert({id, ~0U});
+            }
+        }
+        const pr::Camera camera = *pr::Camera::create(
+            *pr::look_at({0, random.between(-0.2, 0.2), 6}, {}, {random.between(-1, 1), 1, 0}),
+            *pr::perspective({}, pr::DepthRange::zero_to_one), {0, 0, 250, 250}, pr::DepthRange::zero_to_one);
+        for (const bool primitives : {false, true}) {
+            Members answer = members_of(scene.select(camera, *pr::Region::box({0, 0}, {250, 250}),
+                                                     {.visible_only = true, .primitives = primitives}));
+            std::erase_if(answer, [](const auto& member) { return member.second != ~0U; });
+            EXPECT_TRUE(answer == expected);
+        }
+    });
+}
+
 /// A floor of any width and a wall through the eye, at any turn: only what is over the floor shows.
 TEST(Regions, WhatIsBuriedOrEdgeOnDoesNotShow) {
     for_seeds(100, [](Random& random) {

@@ -79,12 +79,15 @@ struct alignas(32) PixelRects {
     }
 };
 
-/// Eight triangles in a tile's coordinates.
-struct alignas(32) ScreenTriangles {
-    Packet corners;                ///< x, y and depth.
-    std::array<Lanes, 3> centroid; ///< Likewise.
+/// What the own samples of eight triangles need, in a tile's coordinates.
+struct alignas(32) ScreenCentroids {
+    std::array<Lanes, 3> centroid; ///< x, y and depth.
     Lanes xy_error;                ///< The most that a position is off.
     Lanes depth_error;             ///< The most that a depth is off.
+};
+
+struct ScreenTriangles : ScreenCentroids {
+    Packet corners; ///< As `centroid`.
 };
 
 /// Eight triangles, ready to be sampled.

@@ -71,22 +71,36 @@ void OpenEdges::add(const LeafSetup& setup, std::uint32_t number, unsigned lanes
     if (setup.is_clipped) return add_pieces(setup, number, lanes);
     if (owner_ != setup.leaf.owner) first_of_owner_ = keys_.size();
     owner_ = setup.leaf.owner;
+    // All are fetched before any is needed.
+    std::array<Key, 3 * width> added;
+    std::size_t count = 0;
+    const Geometry& geometry = *setup.leaf.tree->geometry;
+    const std::span<const std::uint32_t> ids = setup.leaf.tree->ids_of(setup.leaf.ref);
     while (lanes != 0) {
         const unsigned lane = take_lane(lanes);
-        const std::uint32_t slot = number * width + lane;
-        slots_.push_back(slot);
-        const Corners vertices = setup.leaf.tree->geometry->corners(setup.id(lane));
+        slots_.push_back(number * width + lane);
+        const Corners vertices = geometry.corners(ids[lane]);
         const int turn = static_cast<int>(setup.triangles.turns_to_y >> lane & 1) * 32;
-        for (std::size_t corner = 0; corner < 3; ++corner) {
-            const Key key = std::rotr(Key{vertices[(corner + 1) % 3]} << 32 | vertices[(corner + 2) % 3], turn);
-            const Key reversed = std::rotr(key, 32);
-            std::uint32_t& latest =
-                latest_[static_cast<std::size_t>(std::min(key, reversed) * golden_ratio >> (64 - table_bits))];
-            const Key kept = Key{keys_[latest] == reversed && latest >= first_of_owner_} - 1;
-            keys_[latest] &= kept;
-            latest = static_cast<std::uint32_t>(keys_.size());
-            keys_.push_back(key & kept);
-        }
+        for (std::size_t corner = 0; corner < 3; ++corner)
+            added[count++] = std::rotr(Key{vertices[(corner + 1) % 3]} << 32 | vertices[(corner + 2) % 3], turn);
+    }
+    keys_.insert(keys_.end(), added.data(), added.data() + count);
+    pair_by_number(keys_.size() - count);
+}
+
+void OpenEdges::pair_by_number(std::size_t first) {
+    const std::span<Key> keys = keys_;
+    const std::span<std::uint32_t> table = latest_;
+    const std::size_t first_of_owner = first_of_owner_;
+    for (std::size_t index = first; index < keys.size(); ++index) {
+        const Key key = keys[index];
+        const Key reversed = std::rotr(key, 32);
+        std::uint32_t& latest =
+            table[static_cast<std::size_t>(std::min(key, reversed) * golden_ratio >> (64 - table_bits))];
+        const Key kept = (Key{keys[latest] == reversed} & Key{latest >= first_of_owner}) - 1;
+        keys[latest] &= kept;
+        latest = static_cast<std::uint32_t>(index);
+        keys[index] = key & kept;
     }
 }
 

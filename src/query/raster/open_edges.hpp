@@ -26,6 +26,7 @@ private:
     /// which no edge of a triangle with an area is.
     using Key = std::uint64_t;
 
+    void pair_by_number(std::size_t first);
     void add_pieces(const LeafSetup& setup, std::uint32_t number, unsigned lanes);
 
     std::vector<Key> keys_;             ///< Three for each of `slots_`, after one that is unused.

@@ -41,7 +41,7 @@ RegionTest& OwnSamples::region() {
     return region_;
 }
 
-void OwnSamples::sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut) {
+void OwnSamples::sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut, const LeafSetup* drawn) {
     const SelectedPrimitives& selected = leaf.owner->selected;
     const std::span<const std::uint32_t> ids = leaf.tree->ids_of(leaf.ref);
     unsigned lanes = 0;
@@ -50,15 +50,21 @@ void OwnSamples::sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool
 
     samples_.leaf = leaf;
     const bool lines = leaf.object().topology() == Topology::lines;
-    unsigned waiting = 0;
-    unsigned shown = lines ? 0 : sample_in_float(view, lanes, uncut, waiting);
+    Outcome in_float;
+    if (drawn) {
+        in_float = sample_in_float(drawn->centroids, drawn->triangles, lanes & drawn->projected, uncut);
+    } else if (!lines) {
+        in_float = project_and_sample(view, lanes, uncut);
+    }
+    lanes &= ~in_float.tried;
+    unsigned shown = in_float.shown;
     while (lanes != 0 && (shown == 0 || selected.listed()) && !tile_.query.region.cancellation.poll()) {
         const unsigned lane = take_lane(lanes);
         const std::optional<Vec2> cursor = make_centroid(lane, samples_.exact[lane]);
         shown |= unsigned{(cursor && shows_exact(lane, *cursor)) || (lines && line_shows(lane))} << lane;
     }
     for (unsigned left = shown; left != 0;) tile_.query.mark(*leaf.owner, ids[take_lane(left)]);
-    hidden_leaves_ += std::size_t{(shown | waiting) == 0};
+    hidden_leaves_ += std::size_t{(shown | in_float.waiting) == 0};
     if (batch_.is_full()) flush();
 }
 
@@ -71,57 +77,64 @@ void OwnSamples::flush() {
     batch_.clear();
 }
 
-unsigned OwnSamples::sample_in_float(const LocalView& view, unsigned& lanes, bool uncut, unsigned& waiting) {
+OwnSamples::Outcome OwnSamples::project_and_sample(const LocalView& view, unsigned lanes, bool uncut) {
     ScreenTriangles triangles;
-    const unsigned projected = lanes & project_leaf(tile_, view, samples_.leaf, triangles);
-    lanes &= ~projected;
+    lanes &= project_leaf(tile_, view, samples_.leaf, triangles);
+    const Object& object = samples_.leaf.object();
+    TriangleSetup setup;
+    const LaneMasks drawn =
+        object.topology() == Topology::triangles
+            ? tile_.drawn_lanes(object, tile_.kernels().set_up(triangles, tile_.grid.xy_error, setup))
+            : LaneMasks{};
+    setup.bounds.lanes = ~drawn.outside;
+    setup.opaque = drawn.inside;
+    return sample_in_float(triangles, setup, lanes, uncut);
+}
 
+OwnSamples::Outcome OwnSamples::sample_in_float(const ScreenCentroids& centroids, const TriangleSetup& setup,
+                                                unsigned lanes, bool uncut) {
     Samples& places = samples_.places;
-    const auto& [xs, ys, depths] = triangles.centroid;
+    const auto& [xs, ys, depths] = centroids.centroid;
     places.x = xs;
     places.y = ys;
     places.xy_error = 0;
     samples_.nearest = depth_limit;
     samples_.made = 0;
     unsigned owned = 0;
-    for (unsigned left = projected; left != 0;) {
+    for (unsigned left = lanes & setup.bounds.lanes; left != 0;) {
         const unsigned lane = take_lane(left);
         owned |= unsigned{tile_.owns({xs[lane], ys[lane]})} << lane;
-        places.limit[lane] = depths[lane] + triangles.depth_error[lane];
-        places.xy_error = std::max(places.xy_error, triangles.xy_error[lane]);
-        samples_.nearest = std::min(samples_.nearest, depths[lane] - triangles.depth_error[lane]);
+        places.limit[lane] = depths[lane] + centroids.depth_error[lane];
+        places.xy_error = std::max(places.xy_error, centroids.xy_error[lane]);
+        samples_.nearest = std::min(samples_.nearest, depths[lane] - centroids.depth_error[lane]);
     }
     const LaneMasks in_region = tile_.classify(tile_.query.region.outline, {xs, ys}, {xs, ys}, owned);
     owned &= ~in_region.outside;
-    if (owned == 0) return 0;
+    if (owned == 0) return {lanes, 0, 0};
 
-    const unsigned sure = surely_drawn(triangles, owned) & (uncut ? in_region.inside : 0);
+    const unsigned sure = surely_drawn(setup) & (uncut ? in_region.inside : 0);
     owned = occlusion_.past_winners(samples_, owned);
     // Where one sample settles the object, none waits.
-    waiting = samples_.leaf.owner->selected.listed() ? owned & sure : 0;
+    const unsigned waiting = samples_.leaf.owner->selected.listed() ? owned & sure : 0;
     if (waiting != 0) batch_.add(samples_, waiting);
     unsigned shown = occlusion_.past_tree(samples_, owned & ~waiting);
     for (unsigned left = shown & ~sure; left != 0;) {
         const unsigned lane = take_lane(left);
         if (!samples_.exact_at(lane)) shown ^= 1U << lane;
     }
-    return shown;
+    return {lanes, shown, waiting};
 }
 
-/// Takes those that are surely culled out of `lanes`.
-unsigned OwnSamples::surely_drawn(const ScreenTriangles& triangles, unsigned& lanes) const {
+unsigned OwnSamples::surely_drawn(const TriangleSetup& setup) const {
     const Object& object = samples_.leaf.object();
-    const unsigned opaque = tile_.query.region.filter.is_opaque(object) ? lanes : 0;
-    if (object.topology() != Topology::triangles) return opaque;
-    TriangleSetup setup;
-    const LaneMasks drawn = tile_.drawn_lanes(object, tile_.kernels().set_up(triangles, tile_.grid.xy_error, setup));
-    lanes &= ~drawn.outside;
+    if (!tile_.query.region.filter.is_opaque(object)) return 0;
+    if (object.topology() != Topology::triangles) return ~0U;
     // Whatever is nearly edge-on is for double to judge.
     const double steep =
         tile_.grid.xy_error * tile_.query.depth_scale.gradient(samples_.nearest, 0x1p-4 / edge_on_sine);
     unsigned facing = 0;
     for (unsigned lane = 0; lane < width; ++lane) facing |= unsigned{setup.plane_error[lane] < steep} << lane;
-    return opaque & drawn.inside & facing;
+    return setup.opaque & facing;
 }
 
 /// Gives the cursor over it, if it makes one.

@@ -14,7 +14,8 @@ public:
 
     /// For the primitives of a mesh's leaf that are not selected yet. Some may wait for `flush`, and the leaf's tree
     /// must last until then.
-    void sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut);
+    /// `drawn`, if there is one, is the leaf's setup with its centroids.
+    void sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut, const LeafSetup* drawn);
     void sample_shape(RasterObject& owner);
     void flush();
 
@@ -22,10 +23,17 @@ public:
     [[nodiscard]] std::size_t hidden_leaves() const { return hidden_leaves_; }
 
 private:
-    /// Takes those of `lanes` that float can place out of them, and gives the ones that show. Those that join the batch
-    /// are `waiting`.
-    unsigned sample_in_float(const LocalView& view, unsigned& lanes, bool uncut, unsigned& waiting);
-    [[nodiscard]] unsigned surely_drawn(const ScreenTriangles& triangles, unsigned& lanes) const;
+    /// What became of some of a leaf's lanes.
+    struct Outcome {
+        unsigned tried = 0;
+        unsigned shown = 0;
+        unsigned waiting = 0; ///< In the batch.
+    };
+
+    /// These try those of `lanes` that float can place.
+    Outcome project_and_sample(const LocalView& view, unsigned lanes, bool uncut);
+    Outcome sample_in_float(const ScreenCentroids& centroids, const TriangleSetup& setup, unsigned lanes, bool uncut);
+    [[nodiscard]] unsigned surely_drawn(const TriangleSetup& setup) const;
     bool line_shows(unsigned lane);
     bool shows_exact(unsigned lane, Vec2 cursor);
 

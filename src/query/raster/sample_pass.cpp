@@ -18,27 +18,27 @@ struct SamplePass::Walk {
     /// A cover costs time in the front's triangles, so it is built once hidden leaves have cost a share of that.
     std::size_t next_cover = 16 + occluders.mark().setups / 16;
 
-    void visit(const ScreenNode& node) {
+    /// `twin` is the same node among the occluders, if it has been opened there.
+    void visit(const ScreenNode& node, const ScreenNode* twin) {
         PixelRects rects;
         unsigned lanes = tile.kernels().find_pixels(tile.grid, node.boxes, pixel_radius, rects);
         lanes &= ~tile.classify(tile.query.wide_outline, node.boxes.lower, node.boxes.upper, lanes).outside;
         for (const unsigned lane : NearestFirst(node.boxes, lanes)) {
             if (tile.query.region.cancellation.poll() || (node.object && node.object->owner->is_settled())) return;
             if (node.holds_object(lane)) {
-                visit_object(node, lane, rects[lane]);
+                visit_object(node, twin, lane, rects[lane]);
             } else if (!cover.empty() && cover.hides(rects[lane], node.boxes.nearest[lane],
                                                      node.object ? node.position_error : scene_error)) {
                 continue;
             } else if (!node.holds_leaf(lane)) {
-                descend(node, lane);
+                descend(node, twin, lane);
             } else {
-                samples.sample_leaf(node.object->view, node.leaf(lane), (node.boxes.uncut >> lane & 1) != 0);
-                cover_if_due();
+                visit_leaf(node, twin, lane);
             }
         }
     }
 
-    void visit_object(const ScreenNode& node, unsigned lane, const PixelRect& rect) {
+    void visit_object(const ScreenNode& node, const ScreenNode* twin, unsigned lane, const PixelRect& rect) {
         RasterObject* const owner = tile.query.object_at(node.refs[lane]);
         if (!owner || owner->is_settled() || (only_tied && !owner->has_tied)) return;
         const Object& object = *owner->object;
@@ -46,16 +46,33 @@ struct SamplePass::Walk {
             cover.hides(rect, node.boxes.nearest[lane], PositionError::most(object, object.shape->traits.bounds)))
             return;
         if (object.bvh()) {
-            descend(node, lane);
+            descend(node, twin, lane);
         } else {
             samples.sample_shape(*owner);
             cover_if_due();
         }
     }
 
-    void descend(const ScreenNode& node, unsigned lane) {
+    void visit_leaf(const ScreenNode& node, const ScreenNode* twin, unsigned lane) {
+        const ScreenChild child = opened_under(twin, lane);
+        const LeafSetup* const drawn =
+            child.first_setup < child.end_setup ? &occluders.setup(child.first_setup) : nullptr;
+        // Each tree skins a posed cluster for itself.
+        const bool is_kept = drawn && drawn->projected != 0 && drawn->leaf.tree == node.tree;
+        PICKRAY_ASSERT(!is_kept || (drawn->leaf.owner == node.object->owner && drawn->leaf.ref == node.refs[lane]));
+        samples.sample_leaf(node.object->view, node.leaf(lane), (node.boxes.uncut >> lane & 1) != 0,
+                            is_kept ? drawn : nullptr);
+        cover_if_due();
+    }
+
+    [[nodiscard]] ScreenChild opened_under(const ScreenNode* twin, unsigned lane) const {
+        return twin && occlusion.has_pixels() && (twin->opened >> lane & 1) ? twin->children[lane] : ScreenChild{};
+    }
+
+    void descend(const ScreenNode& node, const ScreenNode* twin, unsigned lane) {
         const ScreenTree::Mark mark = candidates.mark();
-        if (const ScreenNode* const child = candidates.open_node(node, lane)) visit(*child);
+        if (const ScreenNode* const child = candidates.open_node(node, lane))
+            visit(*child, opened_under(twin, lane).node);
         if (candidates.mark().clusters != mark.clusters) samples.flush();
         candidates.rewind(mark);
     }
@@ -75,7 +92,7 @@ void SamplePass::run(const Tile& tile, ScreenTree& occluders, const PixelPass& p
     // It pays where many samples show, and so meet all the boxes around them.
     if (tile.query.options.primitives) occluders.tighten();
     Walk walk{tile, occluders, pixels, candidates_, cover_, only_tied};
-    walk.visit(candidates_.root());
+    walk.visit(candidates_.root(), &occluders.root());
     walk.samples.flush();
 }
 

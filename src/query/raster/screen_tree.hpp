@@ -105,7 +105,7 @@ private:
     ScreenNode* add_scene_node(Ref ref, bool uncut);
     const ObjectView& add_view(RasterObject& owner, double extent, bool uncut);
     ScreenNode* add_object(RasterObject& owner, bool uncut);
-    ScreenNode* add_mesh_node(const ObjectView& object, const Tree& tree, Ref ref, const Box& bounds, bool uncut);
+    ScreenNode* add_mesh_node(const ObjectView& parent, const Tree& tree, Ref ref, const Box& bounds, bool uncut);
     const Tree& cluster(const Object& object, std::uint32_t index);
     void find_cuts(const Affine& to_world, double extent, bool uncut, std::vector<BoundedPlaneF>& cuts) const;
 

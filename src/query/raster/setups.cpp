@@ -20,6 +20,7 @@ LeafSetup* add_setup(const Tile& tile, const RasterLeaf& leaf, const ScreenTrian
     setup.leaf = leaf;
     setup.lanes = {0, 1, 2, 3, 4, 5, 6, 7};
     setup.is_clipped = false;
+    setup.projected = 0;
     return &setup;
 }
 
@@ -155,7 +156,11 @@ void set_up_leaf(const Tile& tile, const LocalView& view, const RasterLeaf& leaf
     if (uncut) {
         ScreenTriangles triangles;
         const unsigned projected = project_leaf(tile, view, leaf, triangles);
-        add_setup(tile, leaf, triangles, projected, opaque, setups);
+        LeafSetup* const setup = add_setup(tile, leaf, triangles, projected, opaque, setups);
+        if (setup && tile.query.options.primitives && !tile.query.options.pixels_only) {
+            setup->projected = projected;
+            setup->centroids = static_cast<const ScreenCentroids&>(triangles);
+        }
         left &= ~projected;
     }
     if (left == 0) return;
@@ -170,7 +175,7 @@ void set_up_leaf(const Tile& tile, const LocalView& view, const RasterLeaf& leaf
 
 void set_up_unknown(const RasterLeaf& leaf, unsigned primitive_lane, const ScreenBoxes& boxes, unsigned lane,
                     Arena<LeafSetup>& setups) {
-    LeafSetup& setup = setups.push() = {{}, leaf, {static_cast<std::uint8_t>(primitive_lane)}, true};
+    LeafSetup& setup = setups.push() = {{}, leaf, {static_cast<std::uint8_t>(primitive_lane)}, true, 0, {}};
     TriangleSetup& anywhere = setup.triangles;
     for (std::size_t axis = 0; axis < 2; ++axis) {
         anywhere.bounds.lower[axis][0] = boxes.lower[axis][lane];

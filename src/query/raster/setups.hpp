@@ -23,6 +23,8 @@ struct LeafSetup {
     RasterLeaf leaf;
     std::array<std::uint8_t, width> lanes; ///< Each one's place in the leaf.
     bool is_clipped;                       ///< They are pieces, whose edges are not the mesh's.
+    unsigned projected; ///< The lanes of `centroids`, which are kept only where most leaves will be sampled.
+    ScreenCentroids centroids;
 
     [[nodiscard]] std::uint32_t id(unsigned lane) const { return leaf.id(lanes[lane]); }
 
