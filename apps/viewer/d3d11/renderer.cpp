@@ -138,7 +138,7 @@ IdBuffer Renderer::draw_ids(const Frame& frame) {
     context.OMSetRenderTargets(1, ids.target.GetAddressOf(), depth.depth.Get());
     context.PSSetShader(shaders_.ids.Get(), nullptr, 0);
     // Of equal depths the first stays, and a blended surface lies over all before it.
-    std::for_each(frame.front.rbegin(), frame.front.rend(), draw_ids_of);
+    std::for_each(frame.front.rbegin(), frame.front.rend(), [this](const Batch& batch) { draw_ids_of(batch); });
     for (const Batch& batch : frame.batches) draw_ids_of(batch);
     return read_back(gpu_, ids);
 }
