@@ -118,7 +118,7 @@ private:
         json["part"] = unless_box(object.part);
         json["primitive"] = unless_box(hit.primitive);
         json["face"] = unless_box(object.geometry->face(hit.primitive));
-        json["kind"] = name_of(hit.kind);
+        json["kind"] = to_string(hit.kind);
         json["position"] = numbers(hit.position);
         json["normal"] = numbers(hit.normal);
         json["distance"] = number(hit.distance);

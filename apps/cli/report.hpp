@@ -32,16 +32,4 @@ public:
     return reason == Reason::wrong_layer ? "not_selectable" : to_string(reason);
 }
 
-[[nodiscard]] constexpr const char* name_of(HitKind kind) {
-    switch (kind) {
-    case HitKind::surface: break;
-    case HitKind::line: return "line";
-    case HitKind::point: return "point";
-    case HitKind::vertex: return "vertex";
-    case HitKind::edge: return "edge";
-    case HitKind::midpoint: return "midpoint";
-    }
-    return "surface";
-}
-
 } // namespace pickray::cli

@@ -10,7 +10,9 @@ Summary summarise(const app::Stage& stage) {
     for (std::uint64_t part = 0; part < stage.size(); ++part) {
         const Mesh& mesh = stage.object(part).mesh;
         switch (mesh.topology()) {
+        case Topology::triangle_strip:
         case Topology::triangles: summary.triangles += mesh.primitive_count(); break;
+        case Topology::line_strip:
         case Topology::lines: summary.segments += mesh.primitive_count(); break;
         case Topology::points: summary.points += mesh.primitive_count(); break;
         }

@@ -147,7 +147,7 @@ private:
         value += ", face " + to_string(object.geometry->face(hit.primitive));
         value += hit.vertex_count == 1 ? ", vertex" : ", vertices";
         for (std::size_t i = 0; i < hit.vertex_count; ++i) value += " " + to_string(hit.vertices[i]);
-        return row(std::string("  ") + name_of(hit.kind), value) + names_row("  material", stage_.material_at(hit)) +
+        return row(std::string("  ") + to_string(hit.kind), value) + names_row("  material", stage_.material_at(hit)) +
                names_row("  joint", stage_.joint_at(hit));
     }
 

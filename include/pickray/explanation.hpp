@@ -26,6 +26,10 @@ enum class Reason {
     needs_radius, ///< The object is lines or points, which a plain pick never hits.
     missed,
     bad_tolerance, ///< The radius or the bias is negative or not finite, so that nothing is hit.
+    under_overlay, ///< Something of a higher overlay is drawn over it.
+    depth_biased,  ///< It is the nearer, but a depth bias puts something else in front.
+    blocked,       ///< An occluder is in front, which the filter leaves out and so is not picked either.
+    capped,        ///< Another object's cap is in front.
 };
 
 /// The enumerator's name, such as "wrong_layer".
@@ -35,7 +39,7 @@ struct Explanation {
     Reason reason = Reason::missed;
     std::string message;         ///< A sentence for a person; its wording may change.
     std::optional<Hit> hit;      ///< The place on the object that the reason is about, if there is one.
-    std::optional<Hit> occluder; ///< For `occluded`: what was picked instead.
+    std::optional<Hit> occluder; ///< What is in front, or was picked instead.
     std::optional<double> alpha; ///< For `cut_out`.
     /// For `missed` and `needs_radius`: how far the object is from the cursor, if any of it is in view.
     std::optional<double> pixel_distance;

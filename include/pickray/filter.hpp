@@ -10,7 +10,7 @@
 
 namespace pickray {
 
-/// What a query sees. What the filter rejects is not there: it is not found, and it hides nothing.
+/// What a query sees. But for occluders, what the filter rejects is not there: it is not found, and it hides nothing.
 ///
 /// Callbacks run on the querying thread, in no set order and perhaps more than once for the same thing.
 /// They may query the scene but not change it.
@@ -24,6 +24,13 @@ struct Filter {
     /// Asked now and then by `select` and the explanations, which can be long. Once it returns true, `select` gives
     /// nothing and an explanation gives `ErrorCode::cancelled`.
     std::function<bool()> should_cancel{};
+    /// An object on one of these layers that `layers` or `accept_object` leaves out is never given, but still hides
+    /// things: a list of hits ends at it. Regions that see through things ignore it.
+    std::uint64_t occluder_layers = 0;
+    /// Where a clip plane cuts a solid, the cut is a surface of that object, which faces the removed side. A place on
+    /// the plane is inside if the object's next surface behind it is a back face, whatever the culling, alpha and far
+    /// plane.
+    bool caps = false;
 };
 
 } // namespace pickray

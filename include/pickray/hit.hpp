@@ -12,8 +12,12 @@
 
 namespace pickray {
 
-/// Picks give `surface`, `line` or `point`. Snaps give `vertex`, `midpoint`, `edge` or `surface`.
-enum class HitKind { surface, line, point, vertex, edge, midpoint };
+/// Picks give `surface`, `cap`, `line` or `point`. Snaps give `vertex`, `intersection`, `midpoint` or `edge`, or else
+/// what a pick does.
+enum class HitKind { surface, line, point, vertex, edge, midpoint, cap, intersection };
+
+/// The enumerator's name, such as "midpoint".
+[[nodiscard]] PICKRAY_API const char* to_string(HitKind kind);
 
 struct Hit {
     ObjectId object;
@@ -32,6 +36,8 @@ struct Hit {
     std::uint32_t vertex_count = 0;
     Vec3 barycentric; ///< The weights of `vertices`, in their order.
     Vec2 texcoord;    ///< Zero if the mesh has no texture coordinates.
+
+    std::uint32_t face = 0; ///< The polygon that `MeshDesc::faces` gives for `primitive`; without those, `primitive`.
 };
 
 /// The first `components` (1 to 4) numbers of a vertex attribute at `hit`; the rest are zero. 8- and 16-bit numbers

@@ -66,6 +66,17 @@ struct Mat4 {
         return from_bytes<M>(&matrix);
     }
 
+    /// To any type that `from` takes, such as `XMFLOAT4X4`, `XMMATRIX` or `glm::mat4`.
+    template <class M>
+    requires(detail::MatrixSized<M> || detail::MatrixOf<M, float> || detail::MatrixOf<M, double>) [[nodiscard]] M
+        to() const {
+        std::array<detail::MatrixScalar<M>, 16> values{};
+        for (std::size_t i = 0; i < 16; ++i) values[i] = static_cast<detail::MatrixScalar<M>>(elements[i]);
+        M matrix{};
+        std::memcpy(static_cast<void*>(&matrix), values.data(), sizeof(M));
+        return matrix;
+    }
+
     /// The element for a matrix that multiplies column vectors: the translation is in column 3.
     constexpr double& operator()(std::size_t row, std::size_t column) { return elements[4 * column + row]; }
     constexpr double operator()(std::size_t row, std::size_t column) const { return elements[4 * column + row]; }

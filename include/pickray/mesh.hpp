@@ -22,8 +22,16 @@ struct Access;
 class MeshData;
 } // namespace detail
 
-/// What a mesh is a list of: three, two or one vertices for each primitive.
-enum class Topology { triangles, lines, points };
+/// What a mesh is a list of: three, two or one vertices for each primitive. Or strips, which restart at the largest
+/// value of the indices' type; their primitives are numbered as they are drawn, and keep the strip's winding.
+enum class Topology { triangles, lines, points, triangle_strip, line_strip };
+
+/// The arguments of `DrawIndexed`. Only the vertices that they name are checked, bounded and copied.
+struct DrawRange {
+    std::uint32_t index_count = 0;
+    std::uint32_t first_index = 0;
+    std::int32_t base_vertex = 0; ///< Added to each index.
+};
 
 /// Answers are the same under either.
 enum class Tuning {
@@ -55,6 +63,11 @@ struct MeshDesc {
     /// It counts in the `cutouts` only.
     Strided vertex_alpha;
     std::vector<Cutout> cutouts; ///< Their ranges may not overlap. Other triangles are solid.
+
+    /// The part of the buffers that is drawn. Primitives count from its start, and vertices keep the buffers' numbers.
+    std::optional<DrawRange> range{};
+    /// For each primitive, the 8-, 16- or 32-bit number of its polygon. An edge inside one polygon is no edge.
+    Strided faces{};
 };
 
 struct Progress {

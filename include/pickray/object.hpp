@@ -11,8 +11,8 @@
 
 namespace pickray {
 
-/// Names an object of one scene. After the object is removed its id is refused, and never names another.
-/// The default names nothing. Ids ascend in the order of adding until an object is removed.
+/// Names an object of one scene. Other scenes refuse it. So does its own once it is removed, and it never names
+/// another. The default names nothing. Ids ascend in the order of adding until an object is removed.
 struct ObjectId {
     std::uint64_t value = 0; ///< Opaque.
 
@@ -24,12 +24,32 @@ struct ObjectId {
 /// to in mesh space, under a mirroring transform too. A shape's front is its outside.
 enum class Cull { none, back, front };
 
+/// How an object is drawn, beyond where it is. A query in world space has no camera: it does not hit billboards or
+/// pixel-sized objects, and the other members do not count.
+struct DrawStyle {
+    /// Drawn over every lower overlay, whatever the depth. Hits rank by it first, from the highest.
+    int overlay = 0;
+    /// It ranks, hides and is hidden as if it were this much nearer, in world units. Hits keep their true distance.
+    double depth_bias = 0;
+    /// In cursor units: points are discs of this diameter, and lines are strokes of this width with round ends. A plain
+    /// pick then hits them, at their place nearest to the cursor, and they hide what is behind.
+    double width = 0;
+    /// About its origin, it turns with the camera: after the transform's own rotation and scale, x runs to the right of
+    /// the screen, y up, and z to the viewer.
+    bool billboard = false;
+    /// About its origin, it is scaled so that one unit is one cursor unit at the origin's depth.
+    bool pixel_sized = false;
+
+    friend constexpr bool operator==(const DrawStyle&, const DrawStyle&) = default;
+};
+
 struct ObjectDesc {
     Mat4 transform; ///< To world space. Any affine matrix: it may mirror, shear or flatten.
     std::uint64_t user_data = 0;
     std::uint64_t layers = 1; ///< A query sees the object if its filter has any of these bits.
     Cull cull = Cull::none;
     bool visible = true;
+    DrawStyle style{};
 };
 
 /// How an object stands at one moment: the arguments of `set_transform`, `set_pose` and `set_morph_weights`, and more.

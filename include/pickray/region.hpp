@@ -5,6 +5,7 @@
 #include <pickray/result.hpp>
 #include <pickray/vector.hpp>
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -20,6 +21,9 @@ public:
     /// A closed outline, filled by the even-odd rule; it may be concave or cross itself.
     /// Refuses fewer than three points, and a point that is not finite.
     static Result<Region> lasso(std::span<const Vec2> points);
+
+    /// A round brush. Refuses what is not finite, and a negative radius.
+    static Result<Region> circle(Vec2 center, double radius);
 
     [[nodiscard]] std::span<const Vec2> outline() const { return outline_; }
 
@@ -40,13 +44,21 @@ struct SelectOptions {
     double bias = 0; ///< As in `Tolerance`.
     /// Just what `pick` finds at the region's pixel centres, which is quicker. It implies `visible_only`.
     bool pixels_only = false;
+    // List these too, with `enclosed` and `visible_only` applied to each.
+    bool vertices = false;
+    bool edges = false; ///< An edge inside one of `MeshDesc::faces` is none.
+    bool faces = false;
 };
 
 /// An object that a region selects.
 struct Selected {
     ObjectId object;
     std::uint64_t user_data = 0;
-    std::vector<std::uint32_t> primitives; ///< Ascending; empty unless asked for.
+    // Each list ascends, and is empty unless it was asked for.
+    std::vector<std::uint32_t> primitives;
+    std::vector<std::uint32_t> vertices{};
+    std::vector<std::array<std::uint32_t, 2>> edges{}; ///< Two vertex numbers each, the lower first.
+    std::vector<std::uint32_t> faces{};
 };
 
 } // namespace pickray

@@ -52,6 +52,14 @@ enum class Fit {
     tight, ///< From every vertex as it is drawn.
 };
 
+/// The order of a matrix's floats or doubles in a palette as it is uploaded.
+enum class MatrixLayout {
+    columns_4x4, ///< As in `Mat4`: the translation is in numbers 12 to 14.
+    rows_4x4,    ///< Transposed: it is in numbers 3, 7 and 11.
+    rows_3x4,    ///< The first twelve of those, as in `XMFLOAT3X4`.
+    columns_4x3, ///< Twelve, with the translation last, as in `XMFLOAT4X3` and `glm::mat4x3`.
+};
+
 /// Objects to pick from. Every change counts from the next query on; there is nothing to commit.
 ///
 /// Any number of threads may make `const` calls at once, or one may make a change. A moved-from scene is empty.
@@ -84,6 +92,18 @@ public:
     Result<> set_layers(ObjectId id, std::uint64_t layers);
     Result<> set_cull(ObjectId id, Cull cull);
     Result<> set_user_data(ObjectId id, std::uint64_t user_data);
+    /// Refuses a bias or width that is not finite, and a negative width.
+    Result<> set_style(ObjectId id, const DrawStyle& style);
+
+    /// Gives the object other geometry. It keeps its id and every setting, and loses its pose.
+    Result<> set_mesh(ObjectId id, const Mesh& mesh);
+    Result<> set_shape(ObjectId id, const Sphere& sphere);
+    Result<> set_shape(ObjectId id, const Box& box);
+    Result<> set_shape(ObjectId id, const OrientedBox& box);
+    Result<> set_shape(ObjectId id, const Capsule& capsule);
+    /// Gives the `vertices` of this one instance new rest positions, one for each, and keeps its pose. After its first
+    /// call on an object, it takes time in the vertices that move.
+    Result<> move_vertices(ObjectId id, std::span<const std::uint32_t> vertices, const Strided& positions);
 
     // Poses. Each instance of a mesh has its own. Morphing comes first, then skinning, then the object's transform.
 
@@ -93,6 +113,8 @@ public:
     template <detail::OwnMatrices R> Result<> set_pose(ObjectId id, const R& palette) {
         return set_pose(id, detail::converted(palette));
     }
+    /// The same with matrices as a shader gets them: one for each element, or packed numbers.
+    Result<> set_pose(ObjectId id, const Strided& palette, MatrixLayout layout);
     /// One weight for each morph target; they may be negative.
     Result<> set_morph_weights(ObjectId id, std::span<const float> weights);
     Result<> set_morph_weights(ObjectId id, std::span<const double> weights);
@@ -120,7 +142,7 @@ public:
     /// `Mesh::prepare` for every mesh. Optional: it builds now what queries would build later.
     Progress prepare(const PrepareOptions& options = {}) const;
 
-    // Queries. Lists of hits ascend by distance, then object id, then primitive.
+    // Queries. Lists of hits descend by overlay, then ascend by distance less depth bias, object id and primitive.
 
     /// The surface drawn under `cursor`. A cursor outside the viewport hits nothing.
     [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Vec2 cursor, const Filter& filter = {}) const;
@@ -149,6 +171,13 @@ public:
     /// What lies in a box or lasso, between the near and far planes, by ascending object id.
     [[nodiscard]] std::vector<Selected> select(const Camera& camera, const Region& region,
                                                const SelectOptions& options = {}, const Filter& filter = {}) const;
+
+    /// The place on any surface, line or point that is nearest to `point` in world space, if one is within
+    /// `max_distance`. The hit's `distance` is from `point`.
+    [[nodiscard]] std::optional<Hit> closest(Vec3 point, double max_distance, const Filter& filter = {}) const;
+    /// What has a surface, line or point in a ball of world space, by ascending object id. Nothing hides anything.
+    [[nodiscard]] std::vector<Selected> overlap(const Sphere& sphere, const SelectOptions& options = {},
+                                                const Filter& filter = {}) const;
 
     /// Why `pick` with the same arguments does or does not give the object `id`.
     Result<Explanation> explain(const Camera& camera, Vec2 cursor, ObjectId id, const Filter& filter = {}) const;

@@ -27,9 +27,10 @@ struct SelectionChange {
 
 /// What is selected. A value: copy it to keep it.
 ///
-/// An object is held either whole, with no primitives listed, or by some of its primitives. Naming it whole acts on all
-/// that is held of it. Adding or toggling primitives of an object that is held whole leaves just those primitives, and
-/// subtracting them changes nothing. Adding, subtracting and toggling take time in what is named, not in what is held.
+/// An object is held either whole, with all its lists empty, or by some of its primitives, vertices, edges and faces.
+/// Naming it whole acts on all that is held of it. Adding or toggling parts of an object that is held whole leaves just
+/// those parts, and subtracting them changes nothing. Adding, subtracting and toggling take time in what is named, not
+/// in what is held.
 class PICKRAY_API SelectionSet {
 public:
     /// `items` may be in any order, and repeats count once. An id that names nothing is skipped.
@@ -38,6 +39,8 @@ public:
     SelectionChange apply(SelectMode mode, const Selected& item);
     /// One whole object. Replacing with the default id clears the set, as a click on empty space should.
     SelectionChange apply(SelectMode mode, ObjectId object);
+    /// Several whole objects.
+    SelectionChange apply(SelectMode mode, std::span<const ObjectId> objects);
 
     SelectionChange clear();
     /// Takes out each object that `scene` no longer holds.

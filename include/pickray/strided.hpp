@@ -18,7 +18,8 @@ enum class Scalar {
     int8,
     int16,
     int32,
-    other, ///< A type that pickray does not read.
+    other,   ///< A type that pickray does not read.
+    float16, ///< IEEE 754 half precision.
 };
 
 /// A view of `count` elements, `stride` bytes apart, in the caller's memory. Make one with `strided`.
@@ -29,6 +30,9 @@ struct Strided {
     std::size_t stride = 0;
     Scalar scalar = Scalar::unknown;
     std::size_t element_size = 0; ///< In bytes; 0 stands for as many numbers as the use needs.
+
+    /// The same bytes, read as numbers of another type: for halves, which C++ has no type for, and for raw bytes.
+    [[nodiscard]] constexpr Strided as(Scalar type) const { return {data, count, stride, type, element_size}; }
 };
 
 namespace detail {

@@ -22,6 +22,11 @@ struct Vec2 {
 
     /// From any type with members `x` and `y`, such as `ImVec2`.
     template <class V> [[nodiscard]] static constexpr Vec2 from(const V& v) { return {v.x, v.y}; }
+    /// To any such type.
+    template <class V> [[nodiscard]] constexpr V to() const {
+        using Scalar = decltype(V::x);
+        return V{static_cast<Scalar>(x), static_cast<Scalar>(y)};
+    }
 
     friend constexpr bool operator==(const Vec2&, const Vec2&) = default;
 };
@@ -39,6 +44,11 @@ struct Vec3 {
 
     /// From any type with members `x`, `y` and `z`, such as `XMFLOAT3` or `glm::vec3`.
     template <class V> [[nodiscard]] static constexpr Vec3 from(const V& v) { return {v.x, v.y, v.z}; }
+    /// To any such type.
+    template <class V> [[nodiscard]] constexpr V to() const {
+        using Scalar = decltype(V::x);
+        return V{static_cast<Scalar>(x), static_cast<Scalar>(y), static_cast<Scalar>(z)};
+    }
 
     /// `axis` is 0, 1 or 2.
     constexpr double& operator[](std::size_t axis) { return axis == 0 ? x : axis == 1 ? y : z; }

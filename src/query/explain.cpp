@@ -260,6 +260,20 @@ private:
 
 namespace pickray {
 
+const char* to_string(HitKind kind) {
+    switch (kind) {
+    case HitKind::surface: return "surface";
+    case HitKind::line: return "line";
+    case HitKind::point: return "point";
+    case HitKind::vertex: return "vertex";
+    case HitKind::edge: return "edge";
+    case HitKind::midpoint: return "midpoint";
+    case HitKind::cap: return "cap";
+    case HitKind::intersection: return "intersection";
+    }
+    return "unknown";
+}
+
 const char* to_string(Reason reason) {
     switch (reason) {
     case Reason::picked: return "picked";
@@ -278,6 +292,10 @@ const char* to_string(Reason reason) {
     case Reason::needs_radius: return "needs_radius";
     case Reason::missed: return "missed";
     case Reason::bad_tolerance: return "bad_tolerance";
+    case Reason::under_overlay: return "under_overlay";
+    case Reason::depth_biased: return "depth_biased";
+    case Reason::blocked: return "blocked";
+    case Reason::capped: return "capped";
     }
     return "unknown";
 }

@@ -10,7 +10,8 @@ namespace {
 /// A tree's refs have 31 bits for a slot or a node, and retired slots count too.
 constexpr std::size_t max_objects = std::size_t{1} << 29;
 
-constexpr std::uint64_t last_generation = 0xFFFFFFFF;
+/// The core's one mutable global: all scenes draw their ids from it, so that none takes another's for its own.
+std::atomic<std::uint64_t> objects_added{0};
 
 /// The box that the tree keeps for `shape` under `transform`. Nothing if the transform cannot be used.
 std::optional<Box> tree_box(const Shape& shape, const Mat4& transform) {
@@ -42,6 +43,12 @@ Error unknown_object(ObjectId id, std::string_view argument) {
 
 Result<> check_cull(Cull cull) { return check_enumerator(cull, Cull::front, "cull", "Cull"); }
 
+ObjectId SceneData::next_id(std::uint32_t slot, ObjectId previous) {
+    const std::uint64_t serial = objects_added.fetch_add(1, std::memory_order_relaxed) & last_serial;
+    // A slot's ids ascend even after the count has wrapped.
+    return {std::max(std::uint64_t{slot + 1} << serial_bits | serial, previous.value + 1)};
+}
+
 void SceneData::place(Object& object, const Mat4& transform) {
     object.transform = Affine::from(transform);
     object.to_world = object.shape->to_world(object.transform);
@@ -67,8 +74,7 @@ Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
     Object object{.shape = std::move(shape)};
     const std::uint32_t slot = objects_.take();
     PICKRAY_ASSERT(!objects_[slot].shape);
-    const ObjectId previous = objects_[slot].id;
-    object.id = {previous ? previous.value + 1 : std::uint64_t{slot + 1} << 32};
+    object.id = next_id(slot, objects_[slot].id);
     object.user_data = desc.user_data;
     object.layers = desc.layers;
     object.cull = desc.cull;
@@ -87,8 +93,8 @@ void SceneData::remove(Object& object) {
     tree_.erase(slot);
     --counts_[static_cast<std::size_t>(object.topology())];
     object.shape.reset();
-    // A slot that has run out of generations is retired, so that no id ever comes back.
-    if ((object.id.value & last_generation) != last_generation) objects_.give_back(slot);
+    // A slot that has run out of serial numbers is retired, so that no id ever comes back.
+    if ((object.id.value & last_serial) != last_serial) objects_.give_back(slot);
     --size_;
 }
 

@@ -71,8 +71,11 @@ public:
     }
 
 private:
-    // An id is its slot plus one in the high half, so that ids order as slots do, and a generation in the low half.
-    static std::uint32_t slot_of(ObjectId id) { return static_cast<std::uint32_t>(id.value >> 32) - 1; }
+    // An id is its slot plus one in the high bits, so that ids order as slots do, and a serial number in the low ones.
+    static constexpr int serial_bits = 34;
+    static constexpr std::uint64_t last_serial = (std::uint64_t{1} << serial_bits) - 1;
+    static std::uint32_t slot_of(ObjectId id) { return static_cast<std::uint32_t>(id.value >> serial_bits) - 1; }
+    static ObjectId next_id(std::uint32_t slot, ObjectId previous);
 
     void place(Object& object, const Mat4& transform);
 

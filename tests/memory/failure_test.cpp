@@ -1,6 +1,7 @@
 // Each allocation of each call fails in turn, and the scene must be as it was.
 #include "memory/heap.hpp"
 #include "oracle/scenes.hpp"
+#include "oracle/verdict.hpp"
 
 #include <pickray/pickray.hpp>
 
@@ -20,7 +21,7 @@ void note(Record& record, std::initializer_list<double> numbers) {
 }
 
 void note(Record& record, const pr::Hit& hit) {
-    record.insert(record.end(), {hit.object.value, hit.primitive});
+    record.insert(record.end(), {oracle::slot_of(hit.object), hit.primitive});
     note(record, {hit.distance});
 }
 
@@ -29,8 +30,8 @@ Record state_of(const pr::Scene& scene) {
     Record record{scene.size()};
     for (const pr::ObjectId id : scene.objects()) {
         const pr::ObjectDesc desc = *scene.describe(id);
-        record.insert(record.end(), {id.value, desc.user_data, desc.layers, static_cast<std::uint64_t>(desc.cull),
-                                     std::uint64_t{desc.visible}});
+        record.insert(record.end(), {oracle::slot_of(id), desc.user_data, desc.layers,
+                                     static_cast<std::uint64_t>(desc.cull), std::uint64_t{desc.visible}});
         for (const double element : desc.transform.elements) note(record, {element});
         const pr::Box box = *scene.bounds(id);
         note(record, {box.lower.x, box.lower.y, box.lower.z, box.upper.x, box.upper.y, box.upper.z});
@@ -72,7 +73,7 @@ struct Edit {
 };
 
 /// One of each kind. `ids` are of instances of `mesh`.
-std::vector<Edit> edits_of(Random& random, const oracle::Geometry& geometry, const pr::Mesh& mesh,
+std::vector<Edit> edits_of(Random random, const oracle::Geometry& geometry, const pr::Mesh& mesh,
                            const std::vector<pr::ObjectId>& ids) {
     const pr::ObjectId id = ids[random.below(ids.size())];
     const pr::Mat4 to = anywhere(random);
@@ -112,11 +113,11 @@ std::vector<Edit> edits_of(Random& random, const oracle::Geometry& geometry, con
             {"remove", [=](pr::Scene& s) { *s.remove(id); }}};
 }
 
-/// Makes `edit` through every failure in `scene`, and plainly in `twin`.
-std::size_t expect_all_or_nothing(pr::Scene& scene, pr::Scene& twin, const Edit& edit) {
+/// Makes `edit` through every failure in `scene`, and plainly in `twin`, which has ids of its own.
+std::size_t expect_all_or_nothing(pr::Scene& scene, const Edit& edit, pr::Scene& twin, const Edit& twins_edit) {
     const auto expect_same = [&] { EXPECT_TRUE(state_of(scene) == state_of(twin)) << edit.name; };
     const std::size_t failures = fail_in_turn([&] { edit.apply(scene); }, expect_same);
-    edit.apply(twin);
+    twins_edit.apply(twin);
     return failures;
 }
 
@@ -131,11 +132,14 @@ TEST(FailedAllocation, LeavesEveryEditUndone) {
         pr::Scene twin;
         for (std::uint32_t count = 1 + random.below(140); count > 0; --count) {
             const pr::Mat4 to = anywhere(random);
-            failures["add"] += expect_all_or_nothing(scene, twin, {"add", [&](pr::Scene& s) { *s.add(mesh, {to}); }});
+            const Edit add{"add", [&](pr::Scene& s) { *s.add(mesh, {to}); }};
+            failures["add"] += expect_all_or_nothing(scene, add, twin, add);
         }
-        for (const Edit& edit : edits_of(random, geometry, mesh, scene.objects())) {
-            failures[edit.name] += expect_all_or_nothing(scene, twin, edit);
-            ASSERT_TRUE(state_of(scene) == state_of(twin)) << "after " << edit.name;
+        const std::vector<Edit> edits = edits_of(random, geometry, mesh, scene.objects());
+        const std::vector<Edit> twins_edits = edits_of(random, geometry, mesh, twin.objects());
+        for (std::size_t i = 0; i < edits.size(); ++i) {
+            failures[edits[i].name] += expect_all_or_nothing(scene, edits[i], twin, twins_edits[i]);
+            ASSERT_TRUE(state_of(scene) == state_of(twin)) << "after " << edits[i].name;
         }
     }
     for (const char* name : {"add", "add a sphere", "set_pose", "set_positions", "set_transforms", "set_placements"})
@@ -154,9 +158,12 @@ TEST(FailedAllocation, LeavesAMoveUndone) {
         for (std::uint32_t count = 150 + random.below(60); count > 0; --count) {
             for (pr::Scene* const each : {&scene, &twin}) *each->add(pr::Sphere{{count, 0, 0}, 0.4});
         }
-        for (const pr::ObjectId id : scene.objects()) {
+        for (std::size_t i = 0; i < scene.size(); ++i) {
             const pr::Mat4 to = anywhere(random);
-            failures += expect_all_or_nothing(scene, twin, {"move", [&](pr::Scene& s) { *s.set_transform(id, to); }});
+            const auto move = [to](pr::ObjectId id) {
+                return Edit{"move", [=](pr::Scene& s) { *s.set_transform(id, to); }};
+            };
+            failures += expect_all_or_nothing(scene, move(scene.objects()[i]), twin, move(twin.objects()[i]));
         }
         EXPECT_TRUE(state_of(scene) == state_of(twin));
     }

@@ -25,7 +25,8 @@ std::string listing(const std::vector<Crossing>& expected) {
 
 // A shape's two crossings have the same primitive, and differ in their side.
 bool same_surface(const pr::Hit& a, const pr::Hit& b) {
-    return a.object == b.object && a.primitive == b.primitive && (a.vertex_count > 0 || a.front_face == b.front_face);
+    return slot_of(a.object) == slot_of(b.object) && a.primitive == b.primitive &&
+           (a.vertex_count > 0 || a.front_face == b.front_face);
 }
 
 const char* wrong_member(const Crossing& crossing, const pr::Hit& hit) {
@@ -88,12 +89,17 @@ std::string judge_any(const std::vector<Crossing>& expected, bool answer) {
     return sure ? "any hit was not found" + listing(expected) : "";
 }
 
+std::uint64_t slot_of(pr::ObjectId id) {
+    constexpr int serial_bits = 34;
+    return id.value >> serial_bits;
+}
+
 bool identical(const pr::Hit& a, const pr::Hit& b) {
     const auto members = [](const pr::Hit& h) {
-        return std::tie(h.object, h.user_data, h.primitive, h.kind, h.distance, h.pixel_distance, h.position, h.normal,
-                        h.front_face, h.vertices, h.vertex_count, h.barycentric, h.texcoord);
+        return std::tie(h.user_data, h.primitive, h.kind, h.distance, h.pixel_distance, h.position, h.normal,
+                        h.front_face, h.vertices, h.vertex_count, h.barycentric, h.texcoord, h.face);
     };
-    return members(a) == members(b);
+    return slot_of(a.object) == slot_of(b.object) && members(a) == members(b);
 }
 
 bool identical(const std::optional<pr::Hit>& a, const std::optional<pr::Hit>& b) {
@@ -103,6 +109,15 @@ bool identical(const std::optional<pr::Hit>& a, const std::optional<pr::Hit>& b)
 bool identical(const std::vector<pr::Hit>& a, const std::vector<pr::Hit>& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                       [](const pr::Hit& p, const pr::Hit& q) { return identical(p, q); });
+}
+
+bool identical(const std::vector<pr::Selected>& a, const std::vector<pr::Selected>& b) {
+    const auto members = [](const pr::Selected& s) {
+        return std::tie(s.user_data, s.primitives, s.vertices, s.edges, s.faces);
+    };
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), [&](const pr::Selected& p, const pr::Selected& q) {
+        return slot_of(p.object) == slot_of(q.object) && members(p) == members(q);
+    });
 }
 
 std::string text(Point point) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pickray/region.hpp>
+
 // Each judge gives what is wrong with an answer, or nothing. Unclear cases are judged too: an answer must have every
 // sure crossing, and may have the others.
 
@@ -15,10 +17,14 @@ std::string judge_nearest(const std::vector<Crossing>& expected, const std::opti
 std::string judge_all(const std::vector<Crossing>& expected, const std::vector<pr::Hit>& answer);
 std::string judge_any(const std::vector<Crossing>& expected, bool answer);
 
-/// Whether every member is exactly equal.
+/// No two scenes share an id, but those that had the same edits share this part of it.
+std::uint64_t slot_of(pr::ObjectId id);
+
+/// Whether every member is exactly equal, with objects compared by `slot_of`.
 bool identical(const pr::Hit& a, const pr::Hit& b);
 bool identical(const std::optional<pr::Hit>& a, const std::optional<pr::Hit>& b);
 bool identical(const std::vector<pr::Hit>& a, const std::vector<pr::Hit>& b);
+bool identical(const std::vector<pr::Selected>& a, const std::vector<pr::Selected>& b);
 
 /// For messages, at full precision.
 std::string text(Point point);

@@ -1,6 +1,6 @@
 #include "oracle/world.hpp"
 
-#include <stdexcept>
+#include <algorithm>
 
 namespace oracle {
 
@@ -77,33 +77,35 @@ std::size_t World::index_of(pr::ObjectId id) const {
 }
 
 template <class Edit> Object& World::edit(pr::ObjectId id, Edit change_scene) {
-    for (Replica& replica : replicas_) *change_scene(replica.scene);
+    for (Replica& replica : replicas_) *change_scene(replica.scene, replica.ids.at(id));
     return objects_.at(index_of(id));
 }
 
 pr::ObjectId World::add(const Form& form, const pr::ObjectDesc& desc) {
     const pr::ObjectId id = replicas_.front().add(form, desc);
-    for (std::size_t i = 1; i < replicas_.size(); ++i) {
-        if (replicas_[i].add(form, desc) != id) throw std::logic_error("the same edits gave different ids");
-    }
+    for (Replica& replica : replicas_) replica.ids[id] = &replica == &replicas_.front() ? id : replica.add(form, desc);
     objects_.push_back({id, form, desc});
     place(objects_.back());
     return id;
 }
 
 void World::remove(pr::ObjectId id) {
-    edit(id, [&](pr::Scene& scene) { return scene.remove(id); });
+    edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.remove(own); });
     std::erase_if(objects_, [id](const Object& object) { return object.id == id; });
 }
 
 void World::set_transform(pr::ObjectId id, const pr::Mat4& transform) {
-    Object& object = edit(id, [&](pr::Scene& scene) { return scene.set_transform(id, transform); });
+    Object& object = edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_transform(own, transform); });
     object.desc.transform = transform;
     place(object);
 }
 
 void World::set_transforms(std::span<const pr::ObjectId> ids, std::span<const pr::Mat4> transforms) {
-    for (Replica& replica : replicas_) *replica.scene.set_transforms(ids, transforms);
+    for (Replica& replica : replicas_) {
+        std::vector<pr::ObjectId> own(ids.size());
+        std::transform(ids.begin(), ids.end(), own.begin(), [&](pr::ObjectId id) { return replica.ids.at(id); });
+        *replica.scene.set_transforms(own, transforms);
+    }
     for (std::size_t i = 0; i < ids.size(); ++i) {
         Object& object = objects_.at(index_of(ids[i]));
         object.desc.transform = transforms[i];
@@ -112,43 +114,47 @@ void World::set_transforms(std::span<const pr::ObjectId> ids, std::span<const pr
 }
 
 void World::set_visible(pr::ObjectId id, bool visible) {
-    edit(id, [&](pr::Scene& scene) { return scene.set_visible(id, visible); }).desc.visible = visible;
+    edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_visible(own, visible); }).desc.visible =
+        visible;
 }
 
 void World::set_layers(pr::ObjectId id, std::uint64_t layers) {
-    edit(id, [&](pr::Scene& scene) { return scene.set_layers(id, layers); }).desc.layers = layers;
+    edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_layers(own, layers); }).desc.layers = layers;
 }
 
 void World::set_cull(pr::ObjectId id, pr::Cull cull) {
-    edit(id, [&](pr::Scene& scene) { return scene.set_cull(id, cull); }).desc.cull = cull;
+    edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_cull(own, cull); }).desc.cull = cull;
 }
 
 void World::set_user_data(pr::ObjectId id, std::uint64_t user_data) {
-    edit(id, [&](pr::Scene& scene) { return scene.set_user_data(id, user_data); }).desc.user_data = user_data;
+    edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_user_data(own, user_data); }).desc.user_data =
+        user_data;
 }
 
 void World::set_pose(pr::ObjectId id, const std::vector<pr::Mat4>& palette) {
-    Object& object = edit(id, [&](pr::Scene& scene) { return scene.set_pose(id, palette); });
+    Object& object = edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_pose(own, palette); });
     object.pose.palette = palette;
     object.pose.positions.clear();
     place(object);
 }
 
 void World::set_morph_weights(pr::ObjectId id, const std::vector<float>& weights) {
-    Object& object = edit(id, [&](pr::Scene& scene) { return scene.set_morph_weights(id, weights); });
+    Object& object =
+        edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_morph_weights(own, weights); });
     object.pose.morph_weights = weights;
     object.pose.positions.clear();
     place(object);
 }
 
 void World::set_positions(pr::ObjectId id, const std::vector<Float3>& positions) {
-    Object& object = edit(id, [&](pr::Scene& scene) { return scene.set_positions(id, pr::strided(positions)); });
+    Object& object =
+        edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_positions(own, pr::strided(positions)); });
     object.pose = {{}, {}, positions};
     place(object);
 }
 
 void World::reset_pose(pr::ObjectId id) {
-    Object& object = edit(id, [&](pr::Scene& scene) { return scene.reset_pose(id); });
+    Object& object = edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.reset_pose(own); });
     object.pose = {};
     place(object);
 }

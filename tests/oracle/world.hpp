@@ -78,12 +78,15 @@ public:
 
     [[nodiscard]] std::size_t scene_count() const { return replicas_.size(); }
     [[nodiscard]] const pr::Scene& scene(std::size_t maker = 0) const { return replicas_[maker].scene; }
+    /// The world goes by the ids of its first scene. This is another scene's id for the same object.
+    [[nodiscard]] pr::ObjectId id_in(std::size_t maker, pr::ObjectId id) const { return replicas_[maker].ids.at(id); }
 
 private:
     struct Replica {
         MeshMaker make;
         pr::Scene scene;
         std::map<SharedGeometry, pr::Mesh> meshes;
+        std::map<pr::ObjectId, pr::ObjectId> ids;
 
         pr::ObjectId add(const Form& form, const pr::ObjectDesc& desc);
     };

@@ -59,7 +59,7 @@ TEST(Concurrency, FirstQueriesOnAFreshlyPosedScene) {
         World world;
         const pr::ObjectId id = world.add(geometry);
         pr::Scene scene;
-        *scene.add(mesh_of(*geometry, tunings.at(random.below(2))));
+        const pr::ObjectId own = *scene.add(mesh_of(*geometry, tunings.at(random.below(2))));
         for (int frame = 0; frame < 4; ++frame) {
             if (frame == 2) {
                 world.set_positions(id, oracle::random_positions(random, *geometry));
@@ -69,7 +69,7 @@ TEST(Concurrency, FirstQueriesOnAFreshlyPosedScene) {
             }
             const Exam exam(world, random);
             const pr::Box bounds = world.scene().bounds(pr::Fit::tight);
-            pose_alike(scene, id, world.object(id).pose);
+            pose_alike(scene, own, world.object(id).pose);
             together(4, [&](std::size_t thread) {
                 if (thread == 3) {
                     EXPECT_EQ(scene.bounds(pr::Fit::tight), bounds);
@@ -93,7 +93,7 @@ TEST(Concurrency, ThreadsPrepareAMeshWhileItsSceneIsQueriedAndChanged) {
         for (const pr::Tuning tuning : tunings) {
             const pr::Mesh mesh = mesh_of(*geometry, tuning);
             pr::Scene scene;
-            *scene.add(mesh);
+            const pr::ObjectId own = *scene.add(mesh);
             together(4, [&](std::size_t thread) {
                 if (thread == 1) {
                     while (!mesh.prepare({.budget = no_time}).done) std::this_thread::yield();
@@ -103,7 +103,7 @@ TEST(Concurrency, ThreadsPrepareAMeshWhileItsSceneIsQueriedAndChanged) {
                 for (std::size_t frame = 0; thread == 0 && frame < 3; ++frame) {
                     const pr::ObjectId passing = *scene.add(mesh);
                     *scene.set_transform(passing, pr::translation({0, 0, frame}));
-                    pose_alike(scene, id, world.object(id).pose);
+                    pose_alike(scene, own, world.object(id).pose);
                     *scene.remove(passing);
                     EXPECT_TRUE(exam.passed_by(scene));
                     EXPECT_GT(scene.memory_usage(), 0U);

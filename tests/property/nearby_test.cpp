@@ -343,7 +343,8 @@ TEST(Nearby, ExplainSaysPickedExactlyWhenPickDoes) {
             reasons.insert(why.reason);
             EXPECT_EQ(why.reason == pr::Reason::picked, picked && picked->object == object.id);
             EXPECT_TRUE(oracle::identical(why.occluder, why.reason == pr::Reason::occluded ? picked : std::nullopt));
-            EXPECT_EQ(why.message, q.world.scene(1).explain(q.camera, q.cursor, object.id, q.filter)->message);
+            EXPECT_EQ(why.message,
+                      q.world.scene(1).explain(q.camera, q.cursor, q.world.id_in(1, object.id), q.filter)->message);
             expect_borne_out(q, object, why);
         }
     });

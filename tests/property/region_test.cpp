@@ -91,7 +91,7 @@ void expect_right(const World& world, const pr::Camera& camera, const Outline& o
         const std::vector<pr::Selected> answer = world.scene().select(camera, region, options, filter);
         ASSERT_EQ(oracle::judge_selection(world, placings, options, answer), "");
         for (std::size_t way = 1; way < world.scene_count(); ++way) {
-            ASSERT_TRUE(members_of(world.scene(way).select(camera, region, options, filter)) == members_of(answer))
+            ASSERT_TRUE(oracle::identical(world.scene(way).select(camera, region, options, filter), answer))
                 << "way " << way;
         }
     }
@@ -150,8 +150,8 @@ TEST(Regions, LargeMeshesAgreeColdOrPrepared) {
              {pr::SelectOptions{.enclosed = true}, pr::SelectOptions{.visible_only = true, .primitives = true}}) {
             const World world = cold_and_prepared();
             const pr::Region region = *pr::Region::lasso(outline);
-            EXPECT_TRUE(members_of(world.scene(0).select(camera, region, options)) ==
-                        members_of(world.scene(1).select(camera, region, options)));
+            EXPECT_TRUE(oracle::identical(world.scene(0).select(camera, region, options),
+                                          world.scene(1).select(camera, region, options)));
         }
     });
     count.expect_telling();

@@ -143,7 +143,9 @@ TEST_F(Stack, EveryCallRefusesAnIdThatNamesNothing) {
     const ObjectId heir = *scene.add(mesh, {translation({0, 0, 5})});
     const std::array<Mat4, 1> palette{};
     const std::array<float, 1> weights{};
-    for (const ObjectId id : {high, ObjectId{}, ObjectId{heir.value + 1000}, ObjectId{~std::uint64_t{0}}}) {
+    Scene other;
+    const ObjectId foreign = *other.add(mesh);
+    for (const ObjectId id : {high, foreign, ObjectId{}, ObjectId{heir.value + 1000}, ObjectId{~std::uint64_t{0}}}) {
         EXPECT_FALSE(scene.contains(id));
         for (const Result<>& result :
              {scene.remove(id), scene.set_transform(id, {}), scene.set_transforms({&id, 1}, palette),

@@ -79,10 +79,8 @@ void draw_measurement(Canvas& canvas, const Document& document, const Camera& ca
         canvas.label((ends[0] + ends[1]) / 2, {0.5, 0.5}, format_number(length(points[1] - points[0])), colors::accent);
     }
     if (const std::optional<Vec2> spot = snapped ? on_screen(camera, snapped->position) : std::nullopt) {
-        constexpr std::array kinds{"surface", "line", "point", "vertex", "edge", "midpoint"};
         canvas.dot(*spot, snapped->kind == HitKind::surface ? 2.5 : 4.5, colors::guide);
-        canvas.label(*spot + Vec2{12, -10} * canvas.scale(), {0, 1}, kinds[static_cast<std::size_t>(snapped->kind)],
-                     colors::guide);
+        canvas.label(*spot + Vec2{12, -10} * canvas.scale(), {0, 1}, to_string(snapped->kind), colors::guide);
     }
 }
 

@@ -29,6 +29,8 @@ struct LoadOptions {
     std::function<bool(double fraction)> on_progress;
     /// The code page of names that are not in Unicode, such as "cp949", "shift-jis" or "windows-1251".
     std::string encoding{};
+    /// Give each mesh the file's own polygons as `MeshDesc::faces`, so that the edges inside one are no edges.
+    bool faces = false;
 };
 
 /// Reads glTF, OBJ, STL, PLY, OFF, FBX, PMX and 3MF, and through assimp the rest. Never throws: an error names the
