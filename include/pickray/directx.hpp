@@ -26,7 +26,8 @@ public:
     DirectX::XMFLOAT3 direction{0.0F, 0.0F, 1.0F}; ///< Of any length. Without one, the ray hits nothing.
 
     PickingRay() = default;
-    /// Keeps both as they are given.
+    /// Keeps both as they are given, where the tutorials' class normalises the direction. So `t` counts lengths of
+    /// `ray_direction`: give one of unit length for a distance.
     PickingRay(const DirectX::XMFLOAT3& ray_origin, const DirectX::XMFLOAT3& ray_direction)
         : origin(ray_origin), direction(ray_direction) {}
 

@@ -5,6 +5,7 @@
 #include <pickray/drag.hpp>
 #include <pickray/explanation.hpp>
 #include <pickray/filter.hpp>
+#include <pickray/gizmo.hpp>
 #include <pickray/hit.hpp>
 #include <pickray/matrix.hpp>
 #include <pickray/mesh.hpp>

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -67,6 +68,9 @@ struct PointerOptions {
     /// How far the cursor may stray and still be at the same spot, in cursor units. Past it a press becomes a drag.
     double click_radius = 4;
     double double_click_time = 0.5; ///< The longest time from press to press, in seconds.
+    /// A press while another pointer is down begins a gesture: every press is cancelled, and there is no other until
+    /// all of those pointers have lifted.
+    bool gestures = false;
 };
 
 /// Turns input and hits into events. It reads no clock and calls nothing back.
@@ -100,6 +104,8 @@ public:
     /// Whether a press that began in the scene is still held, as a drag or not.
     [[nodiscard]] bool pressed(PointerButton button, std::uint64_t pointer = 0) const;
     [[nodiscard]] bool dragging(PointerButton button, std::uint64_t pointer = 0) const;
+    /// Whether a pointer of a gesture is still down. Never without `PointerOptions::gestures`.
+    [[nodiscard]] bool gesturing() const;
 
 private:
     struct Press {
@@ -114,6 +120,7 @@ private:
         Vec2 cursor;
         std::optional<Hit> hit;
         std::map<PointerButton, Press> held;
+        std::set<PointerButton> in_gesture;
     };
     class Step;
 
@@ -136,6 +143,11 @@ public:
 
     /// The next click starts afresh.
     void reset();
+
+    /// The last click gave object `position()` of `count()`, from 1, as in "2 of 5". Both are zero if it gave none, and
+    /// after `reset`.
+    [[nodiscard]] std::size_t position() const { return objects_.empty() ? 0 : index_ % objects_.size() + 1; }
+    [[nodiscard]] std::size_t count() const { return objects_.size(); }
 
 private:
     PointerOptions options_;

@@ -3,6 +3,8 @@
 #include "math/numbers.hpp"
 #include "pointer/options.hpp"
 
+#include <algorithm>
+
 namespace pickray {
 namespace {
 
@@ -10,6 +12,8 @@ using Events = std::vector<PointerEvent>;
 using Kind = PointerEventKind;
 
 ObjectId object_of(const std::optional<Hit>& hit) { return hit ? hit->object : ObjectId{}; }
+
+bool is_scenes(const PointerInput& press) { return !press.over_ui && detail::is_finite(press.cursor); }
 
 } // namespace
 
@@ -38,13 +42,14 @@ public:
     void press(PointerButton button, const PointerInput& input) {
         // Whoever takes it, a press comes between the last click and any later one.
         const std::optional<Press> last = std::exchange(tracker_.last_click_, std::nullopt);
-        if (input.over_ui || !detail::is_finite(input.cursor)) return;
+        if (!is_scenes(input)) return;
         Press& held = pointer_.held[button] = {button, input.cursor, input.time, input.hit};
         held.second = last && repeats(held, *last);
         emit(Kind::press, held);
     }
 
     void release(PointerButton button) {
+        pointer_.in_gesture.erase(button);
         const auto node = pointer_.held.extract(button);
         if (!node) return;
         const Press& held = node.mapped();
@@ -64,6 +69,12 @@ public:
             emit(Kind::cancel, entry.second);
             return true;
         });
+    }
+
+    /// Gives up the presses, but remembers that their buttons are down.
+    void join_gesture() {
+        for (const auto& [button, held] : pointer_.held) pointer_.in_gesture.insert(button);
+        cancel_if([](const Press&) { return true; });
     }
 
     void hover(const std::optional<Hit>& hit) {
@@ -134,8 +145,20 @@ Events PointerTracker::press(PointerButton button, const PointerInput& input) {
     Events events;
     Step step(*this, input.pointer, events);
     step.cancel_if([button](const Press& held) { return held.button == button; });
+    std::set<PointerButton>& in_gesture = pointers_[input.pointer].in_gesture;
+    in_gesture.erase(button);
+
+    const auto another_is_down = [&input](const auto& entry) {
+        return entry.first != input.pointer && !entry.second.held.empty();
+    };
+    if (options_.gestures && is_scenes(input) &&
+        (gesturing() || std::any_of(pointers_.begin(), pointers_.end(), another_is_down))) {
+        in_gesture.insert(button);
+        for (const auto& [id, pointer] : pointers_) Step(*this, id, events).join_gesture();
+        last_click_.reset();
+    }
     step.move(input);
-    step.press(button, input);
+    if (!in_gesture.contains(button)) step.press(button, input);
     return events;
 }
 
@@ -189,6 +212,11 @@ bool PointerTracker::pressed(PointerButton button, std::uint64_t pointer) const 
 
 bool PointerTracker::dragging(PointerButton button, std::uint64_t pointer) const {
     return pressed(button, pointer) && pointers_.at(pointer).held.at(button).dragging;
+}
+
+bool PointerTracker::gesturing() const {
+    return std::any_of(pointers_.begin(), pointers_.end(),
+                       [](const auto& entry) { return !entry.second.in_gesture.empty(); });
 }
 
 } // namespace pickray
