@@ -5,9 +5,15 @@
 #include "common/files.hpp"
 #include "dxf/records.hpp"
 
+#include <pickray/io/load.hpp>
+
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace pickray::io::detail {
 namespace {
@@ -56,16 +62,22 @@ std::optional<Format> by_signature(std::string_view bytes, std::string_view open
     return std::nullopt;
 }
 
+constexpr std::array<std::pair<std::string_view, Format>, 11> own_extensions{{{".gltf", Format::gltf},
+                                                                              {".glb", Format::gltf},
+                                                                              {".vrm", Format::gltf},
+                                                                              {".obj", Format::obj},
+                                                                              {".stl", Format::stl},
+                                                                              {".ply", Format::ply},
+                                                                              {".off", Format::off},
+                                                                              {".fbx", Format::fbx},
+                                                                              {".pmx", Format::pmx},
+                                                                              {".3mf", Format::threemf},
+                                                                              {".dxf", Format::dxf}}};
+
 std::optional<Format> by_extension(const std::string& extension) {
-    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") return Format::gltf;
-    if (extension == ".obj") return Format::obj;
-    if (extension == ".stl") return Format::stl;
-    if (extension == ".ply") return Format::ply;
-    if (extension == ".off") return Format::off;
-    if (extension == ".fbx") return Format::fbx;
-    if (extension == ".pmx") return Format::pmx;
-    if (extension == ".3mf") return Format::threemf;
-    if (extension == ".dxf") return Format::dxf;
+    for (const auto& [own, format] : own_extensions) {
+        if (extension == own) return format;
+    }
     if (assimp_knows(extension)) return Format::other;
     return std::nullopt;
 }
@@ -99,3 +111,11 @@ Result<Format> format_of(std::string_view bytes, const std::filesystem::path& fi
 }
 
 } // namespace pickray::io::detail
+
+std::vector<std::string> pickray::io::extensions() {
+    std::vector<std::string> all = detail::assimp_extensions();
+    for (const auto& own : detail::own_extensions) all.emplace_back(own.first);
+    std::sort(all.begin(), all.end());
+    all.erase(std::unique(all.begin(), all.end()), all.end());
+    return all;
+}

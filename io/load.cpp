@@ -22,7 +22,7 @@ constexpr double readers_share = 0.9;
 
 // The options for one stage of a load, whose own fractions become those from `from` to `to`.
 LoadOptions stage(const LoadOptions& options, double from, double to) {
-    LoadOptions result{options.limits, options.tuning, options.all_textures, {}, options.encoding};
+    LoadOptions result{options.limits, options.tuning, options.all_textures, {}, options.encoding, options.faces};
     if (options.on_progress) {
         result.on_progress = [&options, from, to, reached = 0.0](double fraction) mutable {
             reached = std::clamp(fraction, reached, 1.0); // A reader may start again.
@@ -36,20 +36,28 @@ void report(const LoadOptions& options, double fraction) {
     if (options.on_progress && !options.on_progress(fraction)) throw Refusal{cancelled()};
 }
 
+// For the formats whose files do not say.
+Result<Document> with_axes(Result<Document> document, const Axes& axes) {
+    if (document) document->axes = axes;
+    return document;
+}
+
 Result<Document> read_document(const std::filesystem::path& file, const LoadOptions& options) {
-    if (std::optional<Result<Document>> streamed = stream_stl(file, options)) return std::move(*streamed);
+    constexpr Axes stl_axes{z_up_axes.up, z_up_axes.front};
+    if (std::optional<Result<Document>> streamed = stream_stl(file, options))
+        return with_axes(std::move(*streamed), stl_axes);
     const std::string bytes = value_of(read_file(file));
     const Source source{bytes, file, options};
     switch (value_of(format_of(bytes, file))) {
     case Format::gltf: return read_gltf(source);
     case Format::obj: return read_obj(source);
-    case Format::stl: return read_stl(source);
+    case Format::stl: return with_axes(read_stl(source), stl_axes);
     case Format::ply: return read_ply(source);
     case Format::off: return read_off(source);
     case Format::fbx: return read_fbx(source);
-    case Format::pmx: return read_pmx(source);
-    case Format::threemf: return read_3mf(source);
-    case Format::dxf: return read_dxf(source);
+    case Format::pmx: return with_axes(read_pmx(source), direct3d_axes);
+    case Format::threemf: return with_axes(read_3mf(source), z_up_axes);
+    case Format::dxf: return with_axes(read_dxf(source), z_up_axes);
     case Format::other: break;
     }
     return read_with_assimp(source);

@@ -14,8 +14,10 @@
 #include <assimp/scene.h>
 
 #include <algorithm>
+#include <cmath>
 #include <new>
 #include <set>
+#include <sstream>
 
 namespace pickray::io::detail {
 namespace {
@@ -78,6 +80,17 @@ std::string format_read_by(const Assimp::Importer& importer) {
     return extensions.substr(0, extensions.find(' '));
 }
 
+// Before `restore_axes`. The formats that are not named here come from assimp in its own convention.
+Axes axes_of(const aiScene& scene, const std::string& format) {
+    if (format == "x") return direct3d_axes;
+    if (format == "3ds" || format == "amf" || format == "blend" || format == "smd") return z_up_axes;
+    if (format != "dae") return {};
+    // The root turns the file's <up_axis> to y.
+    const aiMatrix4x4& root = scene.mRootNode->mTransformation;
+    if (std::abs(root.b3) > std::abs(root.b2)) return z_up_axes;
+    return {.up = std::abs(root.b1) > std::abs(root.b2) ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, .stated = true};
+}
+
 // assimp turns these formats into its own convention: right-handed, with y up.
 void restore_axes(Assimp::Importer& importer, const std::string& format) {
     if (format == "x") {
@@ -92,6 +105,19 @@ void restore_axes(Assimp::Importer& importer, const std::string& format) {
 
 bool assimp_knows(const std::string& extension) {
     return extension.size() > 1 && Assimp::Importer().IsExtensionSupported(extension);
+}
+
+std::vector<std::string> assimp_extensions() {
+    Assimp::Importer importer;
+    remove_replaced_readers(importer);
+    std::string patterns; // "*.3ds;*.dae"
+    importer.GetExtensionList(patterns);
+    std::istringstream list(lower_case(patterns));
+    std::vector<std::string> found;
+    for (std::string pattern; std::getline(list, pattern, ';');) {
+        if (const std::size_t dot = pattern.rfind('.'); dot != std::string::npos) found.push_back(pattern.substr(dot));
+    }
+    return found;
 }
 
 Imported import_scene(const Source& source) {
@@ -117,8 +143,9 @@ Imported import_scene(const Source& source) {
         importer->SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, false);
         read(*importer, name);
     }
+    const Axes axes = axes_of(*importer->GetScene(), format);
     restore_axes(*importer, format);
-    return {{importer, importer->GetScene()}, format, std::move(screened.warnings)};
+    return {{importer, importer->GetScene()}, format, std::move(screened.warnings), axes};
 }
 
 } // namespace pickray::io::detail

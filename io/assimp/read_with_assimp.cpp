@@ -59,6 +59,7 @@ public:
         : scene_(*imported.scene), options_(source.options), materials_(imported, source, document_.warnings),
           copies_(source.options.limits, source.bytes.size()) {
         document_.warnings = imported.warnings;
+        document_.axes = imported.axes;
     }
 
     Document convert() {

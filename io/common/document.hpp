@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pickray/io/model.hpp>
 #include <pickray/io/part.hpp>
 #include <pickray/matrix.hpp>
 
@@ -95,6 +96,9 @@ struct MorphDriver {
     std::size_t own_stop = 1;
 };
 
+inline constexpr Axes z_up_axes{.up = {0, 0, 1}, .front = {0, -1, 0}, .stated = true};
+inline constexpr Axes direct3d_axes{.front = {0, 0, -1}, .left_handed = true, .stated = true};
+
 struct Document {
     std::vector<Part> parts;
     std::vector<Node> nodes;
@@ -104,6 +108,7 @@ struct Document {
     std::vector<NodePose> rest; ///< If not empty, it stands for the nodes' own transforms, visibility and weights.
     /// By part, one for each morph target. In other parts, each target takes the node's weight of the same number.
     std::map<std::uint32_t, std::vector<MorphDriver>> morph_drivers;
+    Axes axes;
 };
 
 } // namespace pickray::io::detail

@@ -29,6 +29,20 @@ struct Drawing {
     Vec3 origin; ///< Of the parts' positions.
 };
 
+Axes stated_axes(const File& file) {
+    const Record none;
+    const Object settings{&file.root["GlobalSettings"], &none};
+    const auto axis = [&](const std::string& name) {
+        const double number = settings.number(name, -1);
+        const double sign = settings.number(name + "Sign", 1) < 0 ? -1 : 1;
+        return Vec3{number == 0 ? sign : 0, number == 1 ? sign : 0, number == 2 ? sign : 0};
+    };
+    const Vec3 up = axis("UpAxis");
+    const Vec3 front = axis("FrontAxis");
+    const double handedness = dot(cross(axis("CoordAxis"), up), front);
+    return handedness == 0 ? Axes{} : Axes{up, front, handedness < 0, true};
+}
+
 class Reader {
 public:
     Reader(const File& file, const Source& source)
@@ -52,6 +66,7 @@ public:
         }
         document_.clips = clips_of(stacks_, rig_, slots_, file_, budget_);
         document_.rest = rig_->pose(rig_->rest());
+        document_.axes = stated_axes(file_);
         warn_of_hidden_models();
         return std::move(document_);
     }

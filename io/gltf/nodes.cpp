@@ -125,6 +125,17 @@ void read_transforms(const Asset& asset, Document& document) {
         if (!document.nodes[i].parts.empty()) read_upwards(i);
     }
     for (const Skin& skin : document.skins) std::for_each(skin.joints.begin(), skin.joints.end(), read_upwards);
+
+    // The rest place nothing, so a fault in one is no reason to refuse the file: it stays at its parent.
+    for (std::uint32_t i = 0; i < document.nodes.size(); ++i) {
+        if (done[i]) continue;
+        const Result<Trs> read = catching([&] {
+            Node alone;
+            read_transform(sources.at(i), alone);
+            return alone.trs;
+        });
+        if (read) document.nodes[i].trs = *read;
+    }
 }
 
 Skin read_skin(const Json& source, Buffers& buffers) {

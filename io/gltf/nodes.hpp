@@ -14,7 +14,7 @@ std::vector<Node> read_hierarchy(const Asset& asset, Budget& budget);
 std::vector<bool> shown_nodes(const Asset& asset, const std::vector<Node>& nodes,
                               const std::map<std::uint32_t, std::vector<std::uint32_t>>& showings);
 
-/// Reads the transforms that place something: those of nodes with parts, of joints, and of all above them.
+/// Refuses only the transforms that place something: those of nodes with parts, of joints, and of all above them.
 void read_transforms(const Asset& asset, Document& document);
 
 Skin read_skin(const Json& source, Buffers& buffers);

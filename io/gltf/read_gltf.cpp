@@ -30,6 +30,9 @@ public:
         if (const Json extensions = asset_["extensions"]; extensions.is_object() && extensions["CESIUM_RTC"]) {
             document_.warnings.emplace_back("the offset of CESIUM_RTC is left out, so positions are relative to it");
         }
+        document_.axes.stated = true;
+        // VRM 1 is another extension, and faces as glTF does.
+        if (asset_.declares("VRM")) document_.axes.front = {0, 0, -1};
         document_.nodes = read_hierarchy(asset_, buffers_.budget());
         document_.skins.resize(asset_["skins"].size());
         const std::vector<bool> shown = shown_nodes(asset_, document_.nodes, animations_.showings());

@@ -154,9 +154,14 @@ void add_objects(ModelState& model, const LoadOptions& options) {
 
 void add_names(ModelState& model, const std::string& encoding) {
     const Document& document = model.document;
+    model.nodes.reserve(document.nodes.size());
+    for (const Node& node : document.nodes) model.nodes.push_back({to_utf8(node.name, encoding), node.parent});
     for (const Skin& skin : document.skins) {
         std::vector<std::string>& names = model.joint_names.emplace_back();
-        for (const std::uint32_t joint : skin.joints) names.push_back(to_utf8(document.nodes.at(joint).name, encoding));
+        for (const std::uint32_t joint : skin.joints) {
+            model.nodes.at(joint).joint = true;
+            names.push_back(model.nodes[joint].name);
+        }
     }
     const auto collector = [](std::vector<std::string>& list) {
         return [&list, seen = std::unordered_set<std::string_view>()](const std::string& name) mutable {

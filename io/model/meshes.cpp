@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace pickray::io::detail {
 namespace {
@@ -45,6 +46,14 @@ void tidy(Part& part, const std::string& encoding) {
     part.material.name = to_utf8(part.material.name, encoding);
     part.morph_names.resize(part.morph_targets.size());
     for (std::string& name : part.morph_names) name = to_utf8(name, encoding);
+}
+
+// A mesh's own numbers count from zero.
+void spell_out_faces(Part& part) {
+    if (!part.faces.empty() || part.first_face == 0) return;
+    const std::size_t corners = part.topology == Topology::triangles ? 3 : part.topology == Topology::lines ? 2 : 1;
+    part.faces.resize((part.indices.empty() ? part.positions.size() : part.indices.size()) / corners);
+    std::iota(part.faces.begin(), part.faces.end(), part.first_face);
 }
 
 bool is_partly_unbound(const Part& part) {
@@ -89,6 +98,7 @@ void MeshMaker::add_cutout(const Part& part, bool alpha_is_animated, MeshDesc& d
 
 PartMesh MeshMaker::make(Part source, bool alpha_is_animated) {
     tidy(source, options_.encoding);
+    if (options_.faces) spell_out_faces(source);
     const auto part = std::make_shared<const Part>(std::move(source));
     MeshDesc desc;
     desc.positions = view(part->positions);
@@ -100,6 +110,7 @@ PartMesh MeshMaker::make(Part source, bool alpha_is_animated) {
     desc.skin = {view(part->joints), view(part->weights), view(part->extra_joints), view(part->extra_weights)};
     for (const auto& target : part->morph_targets) desc.morph_targets.push_back(view(target));
     desc.texcoords = view(part->texcoords);
+    if (options_.faces) desc.faces = view(part->faces);
     add_cutout(*part, alpha_is_animated, desc);
 
     const Result<Mesh> mesh = Mesh::create(desc);

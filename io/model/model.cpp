@@ -50,6 +50,28 @@ std::span<const std::string> Model::joint_names(std::size_t object) const {
     return std::span(state_->joint_names[*skin]).first(owner.mesh.joint_count());
 }
 
+std::span<const std::uint32_t> Model::joint_nodes(std::size_t object) const {
+    const std::size_t count = joint_names(object).size();
+    if (count == 0) return {};
+    const detail::Document& document = state_->document;
+    return std::span(document.skins[*document.nodes[state_->objects[object].node].skin].joints).first(count);
+}
+
+std::span<const Node> Model::nodes() const { return state_->nodes; }
+const Axes& Model::axes() const { return state_->document.axes; }
+
+Result<std::vector<Mat4>> Model::node_transforms(const Moment& moment) const {
+    if (const Result<> sound = check(moment, *state_); !sound) return sound.error();
+    return detail::catching([&] { return detail::node_transforms_at(*state_, moment); });
+}
+
+Mat4 Model::instance_transform(std::size_t object) const {
+    if (object >= state_->objects.size()) return {};
+    const Object& owner = state_->objects[object];
+    const std::vector<Mat4>& instances = state_->document.nodes[owner.node].instances;
+    return instances.empty() ? Mat4{} : instances[owner.instance];
+}
+
 Result<std::vector<Placement>> Model::placements(const Moment& moment) const {
     if (const Result<> sound = check(moment, *state_); !sound) return sound.error();
     return detail::catching([&] { return detail::placements_at(*state_, moment); });

@@ -122,16 +122,31 @@ bool is_finite(const Placement& placement) {
                        [](const Mat4& matrix) { return all_finite(matrix.elements); });
 }
 
+Changes changes_at(const Document& document, const Moment& moment) {
+    return moment.animation ? changes_at(document.nodes, document.clips[*moment.animation], moment.time) : Changes{};
+}
+
+std::vector<NodePose> poses_at(const ModelState& model, const Moment& moment, const Changes& changes) {
+    const Document& document = model.document;
+    const Clip* clip = moment.animation ? &document.clips[*moment.animation] : nullptr;
+    if (clip && clip->evaluator) return clip->evaluator(std::clamp(moment.time, clip->start, clip->end));
+    return document.rest.empty() ? node_poses(model, changes) : document.rest;
+}
+
 } // namespace
+
+std::vector<Mat4> node_transforms_at(const ModelState& model, const Moment& moment) {
+    std::vector<Mat4> transforms;
+    transforms.reserve(model.nodes.size());
+    for (const NodePose& pose : poses_at(model, moment, changes_at(model.document, moment)))
+        transforms.push_back(all_finite(pose.world.elements) ? pose.world : Mat4{});
+    return transforms;
+}
 
 std::vector<Placement> placements_at(const ModelState& model, const Moment& moment) {
     const Document& document = model.document;
-    const Clip* clip = moment.animation ? &document.clips[*moment.animation] : nullptr;
-    const Changes changes = clip ? changes_at(document.nodes, *clip, moment.time) : Changes{};
-    const std::vector<NodePose> poses = clip && clip->evaluator
-                                            ? clip->evaluator(std::clamp(moment.time, clip->start, clip->end))
-                                        : document.rest.empty() ? node_poses(model, changes)
-                                                                : document.rest;
+    const Changes changes = changes_at(document, moment);
+    const std::vector<NodePose> poses = poses_at(model, moment, changes);
 
     std::vector<Placement> placements(model.objects.size());
     for (std::size_t i = 0; i < placements.size(); ++i) {

@@ -17,6 +17,7 @@ struct ModelState {
     std::vector<Animation> animations;
     std::vector<std::string> warnings;
     Names names;
+    std::vector<io::Node> nodes;
     std::vector<std::vector<std::string>> joint_names; ///< For each skin.
 
     Document document;                        ///< Without its parts, which the objects have taken.
@@ -30,6 +31,9 @@ struct ModelState {
 struct Access {
     static Model model(std::shared_ptr<const ModelState> state) { return Model(std::move(state)); }
 };
+
+/// One for each node, at a moment whose animation exists.
+std::vector<Mat4> node_transforms_at(const ModelState& model, const Moment& moment);
 
 /// One for each object, at a moment whose animation exists. Throws a Refusal if a number in them is not finite.
 std::vector<Placement> placements_at(const ModelState& model, const Moment& moment);

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace pickray::io {
 
@@ -36,5 +37,8 @@ struct LoadOptions {
 /// Reads glTF, OBJ, STL, PLY, OFF, FBX, PMX and 3MF, and through assimp the rest. Never throws: an error names the
 /// file, the cause, and the line or element. What a model refers to is read only if it is a regular local file.
 PICKRAY_IO_API Result<Model> load(const std::filesystem::path& file, const LoadOptions& options = {});
+
+/// The extensions of the files that `load` reads in this build, such as ".glb": in lower case, and sorted.
+[[nodiscard]] PICKRAY_IO_API std::vector<std::string> extensions();
 
 } // namespace pickray::io

@@ -34,6 +34,21 @@ struct Object {
     bool hoverable = true;  ///< False if the file says that hovering passes through it.
 };
 
+/// A place in the file's hierarchy: a group, a joint, or something that is drawn.
+struct Node {
+    std::string name;                    ///< In UTF-8; empty if the file gives none.
+    std::optional<std::uint32_t> parent; ///< Among `Model::nodes`, before or after this one.
+    bool joint = false;                  ///< Some skin follows it.
+};
+
+/// How a model is meant to be seen, in its own coordinates. Both directions lie along an axis and have unit length.
+struct Axes {
+    Vec3 up{0, 1, 0};
+    Vec3 front{0, 0, 1};      ///< The way that it faces: towards someone who sees it from the front.
+    bool left_handed = false; ///< A right-handed camera shows it mirrored.
+    bool stated = false;      ///< The file or its format says so. Otherwise these are only the custom.
+};
+
 /// The names that a model uses, in UTF-8: each once, in the order of `Model::objects`.
 struct Names {
     std::vector<std::string> objects;
@@ -80,6 +95,18 @@ public:
     /// The names of the joints of the `object`-th of `objects()`, in the order of its palette; empty where the file
     /// gives none. `Mesh::strongest_joint` gives a position in them. There are none for an object without a skin.
     [[nodiscard]] std::span<const std::string> joint_names(std::size_t object) const;
+    /// The same joints, as positions in `nodes()`.
+    [[nodiscard]] std::span<const std::uint32_t> joint_nodes(std::size_t object) const;
+
+    /// By the numbers of `Object::node`. Some that have no name and nothing below them only keep the others' numbers.
+    [[nodiscard]] std::span<const Node> nodes() const;
+    [[nodiscard]] const Axes& axes() const;
+    /// For each of `nodes()`, the transform from its space to the file's own coordinates. Refuses what `placements`
+    /// does of `moment`. Where the file's numbers are not finite, it is the identity.
+    Result<std::vector<Mat4>> node_transforms(const Moment& moment = {}) const;
+    /// Where the `object`-th of `objects()` stands in its node's space: its GPU instance or offset, else the identity.
+    /// With a skin, this applies after the joints have placed it.
+    [[nodiscard]] Mat4 instance_transform(std::size_t object) const;
 
     /// One for each of `objects()`, in the file's own coordinates, for `Scene::set_placements`. Refuses an animation or
     /// a morph that the model lacks, and a number that is not finite.
