@@ -26,7 +26,8 @@ class MeshData;
 /// value of the indices' type; their primitives are numbered as they are drawn, and keep the strip's winding.
 enum class Topology { triangles, lines, points, triangle_strip, line_strip };
 
-/// The arguments of `DrawIndexed`. Only the vertices that they name are checked, bounded and copied.
+/// The arguments of `DrawIndexed`. Only the vertices that they name are checked, bounded and copied. Without an index
+/// buffer, each index is its own place.
 struct DrawRange {
     std::uint32_t index_count = 0;
     std::uint32_t first_index = 0;
@@ -42,24 +43,27 @@ enum class Tuning {
 /// Linear-blend skinning. Weights are normalised and may not be negative; a vertex with none stays at rest.
 struct SkinDesc {
     Strided joints;        ///< Four 8-, 16- or 32-bit numbers for each vertex, indexing the palette of `set_pose`.
-    Strided weights;       ///< Four floats, or normalised 8- or 16-bit numbers, for each vertex.
+    Strided weights;       ///< Four floats, halves, or normalised 8- or 16-bit numbers, for each vertex.
     Strided extra_joints;  ///< The fifth to eighth influences, if any, unless `joints` holds all eight.
     Strided extra_weights; ///< Likewise.
 };
 
 struct MeshDesc {
-    Strided positions; ///< Three floats for each vertex, finite and within 1e30 of zero.
-    Strided indices;   ///< 8-, 16- or 32-bit. Left out, the vertices are taken in order.
+    /// Three floats for each vertex, finite and within 1e30 of zero. Or halves, or 8- or 16-bit whole numbers, which
+    /// are taken as they are.
+    Strided positions;
+    Strided indices; ///< 8-, 16- or 32-bit. Left out, the vertices are taken in order.
     Topology topology = Topology::triangles;
     Storage storage = Storage::copy;        ///< Of every buffer here.
     std::shared_ptr<const void> keep_alive; ///< Held for as long as borrowed buffers are needed.
     Tuning tuning = Tuning::balanced;
 
     SkinDesc skin;
-    std::vector<Strided> morph_targets; ///< For each target, an offset of three floats for each vertex.
+    /// For each target, an offset for each vertex, of a type that positions may have. Zeros cost next to nothing.
+    std::vector<Strided> morph_targets;
 
-    Strided texcoords; ///< Two floats, or normalised 8- or 16-bit numbers, for each vertex.
-    /// For each vertex, one value or four channels with alpha last: floats, or normalised 8- or 16-bit numbers.
+    Strided texcoords; ///< Two floats, halves, or normalised 8- or 16-bit numbers, for each vertex.
+    /// For each vertex, one value or four channels with alpha last: floats, halves, or normalised 8- or 16-bit numbers.
     /// It counts in the `cutouts` only.
     Strided vertex_alpha;
     std::vector<Cutout> cutouts; ///< Their ranges may not overlap. Other triangles are solid.
@@ -93,12 +97,12 @@ public:
     Progress prepare(const PrepareOptions& options = {}) const;
 
     [[nodiscard]] Topology topology() const;
-    [[nodiscard]] std::size_t vertex_count() const;
+    [[nodiscard]] std::size_t vertex_count() const; ///< Of the whole buffer, also with a `range`.
     [[nodiscard]] std::size_t primitive_count() const;
     [[nodiscard]] std::size_t joint_count() const; ///< One more than the highest joint with a weight; 0 without a skin.
     [[nodiscard]] std::size_t morph_target_count() const;
 
-    /// Of all the vertices at rest, whether or not the indices name them.
+    /// Of all the vertices at rest, whether or not the indices name them; with a `range`, of those that it names.
     [[nodiscard]] Box bounds() const;
 
     /// The joint with the largest normalised weight, interpolated at `hit`; of equals, the lowest. Nothing without a

@@ -102,7 +102,8 @@ public:
     Result<> set_shape(ObjectId id, const OrientedBox& box);
     Result<> set_shape(ObjectId id, const Capsule& capsule);
     /// Gives the `vertices` of this one instance new rest positions, one for each, and keeps its pose. After its first
-    /// call on an object, it takes time in the vertices that move.
+    /// call on an object, it takes time in the vertices that move. Those that a draw range does not name are passed
+    /// over.
     Result<> move_vertices(ObjectId id, std::span<const std::uint32_t> vertices, const Strided& positions);
 
     // Poses. Each instance of a mesh has its own. Morphing comes first, then skinning, then the object's transform.
@@ -121,7 +122,7 @@ public:
     /// Copies finished mesh-space positions, three floats for each vertex. They take the place of the pose and morph
     /// weights, and setting either of those drops them again.
     Result<> set_positions(ObjectId id, const Strided& positions);
-    /// Back to the mesh as it was created: no pose, morph weights, positions or alpha factor.
+    /// Back to the mesh as it was created: no pose, morph weights, positions, moved vertices or alpha factor.
     Result<> reset_pose(ObjectId id);
     /// Moves, poses, shows and fades all of `ids`, or on an error none.
     Result<> set_placements(std::span<const ObjectId> ids, std::span<const Placement> placements);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <iterator>
+#include <limits>
 #include <span>
 #include <type_traits>
 
@@ -30,12 +31,28 @@ struct Strided {
     std::size_t stride = 0;
     Scalar scalar = Scalar::unknown;
     std::size_t element_size = 0; ///< In bytes; 0 stands for as many numbers as the use needs.
+    bool is_stated = false;       ///< Set by `as`: `scalar` is meant, even where bytes usually stand for floats.
 
-    /// The same bytes, read as numbers of another type: for halves, which C++ has no type for, and for raw bytes.
-    [[nodiscard]] constexpr Strided as(Scalar type) const { return {data, count, stride, type, element_size}; }
+    /// The same bytes, read as numbers of another type: for halves, which C++20 has no type for, and for raw bytes.
+    /// A range of single bytes is regrouped into packed numbers; otherwise the count and stride stay as they are.
+    [[nodiscard]] constexpr Strided as(Scalar type) const { return {data, count, stride, type, element_size, true}; }
 };
 
 namespace detail {
+// A half has eleven digits, which tells it from a bfloat16. A compiler's own type, such as `_Float16` or `__fp16`,
+// shows that by holding 1025; a library's class says so in its `numeric_limits`.
+template <class T> constexpr bool is_half() {
+    if constexpr (std::is_class_v<T>) {
+        using Limits = std::numeric_limits<std::conditional_t<sizeof(T) == 2, T, int>>;
+        return Limits::digits == 11 && !Limits::is_integer;
+    } else if constexpr (sizeof(T) == 2 && !std::is_enum_v<T> && !std::is_array_v<T> && !std::is_union_v<T> &&
+                         !std::is_reference_v<T>) {
+        return static_cast<int>(static_cast<T>(1025)) == 1025 && static_cast<int>(static_cast<T>(2049)) == 2048;
+    } else {
+        return false;
+    }
+}
+
 template <class T> constexpr Scalar scalar_of() {
     using Plain = std::remove_cvref_t<T>;
     if constexpr (std::is_same_v<Plain, float>) {
@@ -52,7 +69,11 @@ template <class T> constexpr Scalar scalar_of() {
         return Scalar::other;
     } else if constexpr (std::is_array_v<Plain>) {
         return scalar_of<std::remove_all_extents_t<Plain>>();
-    } else if constexpr (requires(Plain & value) { requires std::is_arithmetic_v<decltype(value.x)>; }) {
+    } else if constexpr (is_half<Plain>()) {
+        return Scalar::float16;
+    } else if constexpr (requires(Plain & value) {
+                             requires std::is_arithmetic_v<decltype(value.x)> || is_half<decltype(value.x)>();
+                         }) {
         return scalar_of<decltype(Plain::x)>();
     } else if constexpr (std::is_class_v<Plain> && requires(Plain & value) { value[0]; }) {
         return scalar_of<decltype(std::declval<Plain&>()[0])>();

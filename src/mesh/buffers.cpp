@@ -216,6 +216,20 @@ Result<> read_morph_targets(const std::vector<Strided>& targets, Buffers& buffer
     return {};
 }
 
+Result<> read_faces(const Strided& given, Buffers& buffers) {
+    Result<Attribute> numbers = interpret(given, "faces", NumberKind::whole, 1);
+    if (!numbers) return numbers.error();
+    if (numbers->count != buffers.geometry.primitive_count) {
+        return refuse(invalid, "faces has ", numbers->count, " elements, but the mesh has ",
+                      buffers.geometry.primitive_count, " primitives");
+    }
+    buffers.store.keep(*numbers);
+    Result<Faces> faces = Faces::create(*numbers);
+    if (!faces) return faces.error();
+    buffers.faces = std::move(*faces);
+    return {};
+}
+
 } // namespace
 
 Result<Buffers> Buffers::create(const MeshDesc& desc) {
@@ -231,6 +245,7 @@ Result<Buffers> Buffers::create(const MeshDesc& desc) {
     }
     if (read) read = read_skin(desc.skin, buffers);
     if (read) read = read_morph_targets(desc.morph_targets, buffers);
+    if (read && desc.faces.count > 0) read = read_faces(desc.faces, buffers);
     if (!read) return read.error();
     return {std::move(buffers)};
 }

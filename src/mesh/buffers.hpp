@@ -2,6 +2,7 @@
 
 #include "bvh/run_tree.hpp"
 #include "mesh/attribute.hpp"
+#include "mesh/faces.hpp"
 #include "shapes/shape.hpp"
 
 #include <pickray/mesh.hpp>
@@ -30,6 +31,7 @@ struct Buffers {
     std::vector<Influences> influences; ///< None without a skin.
     std::uint32_t joint_count = 0;
     std::vector<Attribute> morph_targets;
+    Faces faces;
 
     [[nodiscard]] bool is_deformable() const { return !influences.empty() || !morph_targets.empty(); }
 

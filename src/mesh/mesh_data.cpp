@@ -14,8 +14,10 @@ MeshData::MeshData(Buffers buffers, Cutouts cutouts, Tuning tuning, const Instru
 void MeshData::run(std::uint32_t step) const {
     if (step < rest_.step_count()) {
         rest_.take_step(step);
+    } else if (const std::uint32_t later = step - rest_.step_count(); later < rig_step_count()) {
+        rig_->cluster(later);
     } else {
-        rig_->cluster(step - rest_.step_count());
+        buffers_.faces.take_step(later - rig_step_count());
     }
 }
 
@@ -38,8 +40,8 @@ double MeshData::fraction_built() const {
 
 std::size_t MeshData::memory_usage() const {
     return sizeof(MeshData) + buffers_.store.memory_usage() + bytes_of(buffers_.influences) +
-           bytes_of(buffers_.morph_targets) + bytes_of(cutouts_.ranges()) + rest_.memory_usage() +
-           (rig_ ? rig_->memory_usage() : 0);
+           bytes_of(buffers_.morph_targets) + buffers_.faces.memory_usage() + bytes_of(cutouts_.ranges()) +
+           rest_.memory_usage() + (rig_ ? rig_->memory_usage() : 0);
 }
 
 Progress prepare(std::span<const std::shared_ptr<const MeshData>> meshes, const PrepareOptions& options) {

@@ -37,7 +37,10 @@ public:
     [[nodiscard]] std::size_t memory_usage() const;
 
 private:
-    [[nodiscard]] std::uint32_t step_count() const { return rest_.step_count() + (rig_ ? rest_.cluster_count() : 0); }
+    [[nodiscard]] std::uint32_t rig_step_count() const { return rig_ ? rest_.cluster_count() : 0; }
+    [[nodiscard]] std::uint32_t step_count() const {
+        return rest_.step_count() + rig_step_count() + buffers_.faces.step_count();
+    }
     void run(std::uint32_t step) const;
 
     Buffers buffers_;

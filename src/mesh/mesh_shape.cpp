@@ -181,7 +181,23 @@ Hit MeshShape::make_hit(const Object& object, const Primitive& primitive, const 
             .vertices = vertices,
             .vertex_count = corner_count(buffers.topology),
             .barycentric = {place.weights.x, place.weights.y, place.weights.z},
-            .texcoord = {texcoord(0), texcoord(1)}};
+            .texcoord = {texcoord(0), texcoord(1)},
+            .face = buffers.faces.of(primitive.id)};
+}
+
+Corners MeshShape::vertices_of(std::uint32_t primitive) const { return mesh_.buffers().geometry.corners(primitive); }
+
+bool MeshShape::has_faces() const { return !mesh_.buffers().faces.empty(); }
+
+std::uint32_t MeshShape::face_of(std::uint32_t primitive) const { return mesh_.buffers().faces.of(primitive); }
+
+void MeshShape::primitives_of_face(std::uint32_t primitive, std::vector<std::uint32_t>& primitives) const {
+    mesh_.buffers().faces.list(primitive, primitives);
+}
+
+bool MeshShape::is_inner_side(std::uint32_t primitive, std::uint32_t corner) const {
+    return has_faces() && traits.topology == Topology::triangles &&
+           mesh_.buffers().faces.is_inner_side(mesh_.rest(), primitive, corner);
 }
 
 bool MeshShape::is_cutout(std::uint32_t primitive) const { return mesh_.cutouts().find(primitive) != nullptr; }

@@ -28,6 +28,11 @@ public:
     bool raycast(const Object& object, const ShearedRay& ray, HitCollector& collector) const override;
     [[nodiscard]] Hit make_hit(const Object& object, const Primitive& primitive, const Intersection& place,
                                const Vec3& normal, const Vec3& direction) const override;
+    [[nodiscard]] Corners vertices_of(std::uint32_t primitive) const override;
+    [[nodiscard]] bool has_faces() const override;
+    [[nodiscard]] std::uint32_t face_of(std::uint32_t primitive) const override;
+    void primitives_of_face(std::uint32_t primitive, std::vector<std::uint32_t>& primitives) const override;
+    [[nodiscard]] bool is_inner_side(std::uint32_t primitive, std::uint32_t corner) const override;
     [[nodiscard]] bool is_cutout(std::uint32_t primitive) const override;
     [[nodiscard]] std::optional<Alpha> alpha_at(const Object& object, const Hit& hit) const override;
     [[nodiscard]] bool is_faded(const Object& object) const override;

@@ -120,6 +120,24 @@ public:
     /// Without a `bvh`, a facet comes with its id alone.
     [[nodiscard]] virtual std::array<Vec3, 3> corners_of(const Primitive& facet) const { return facet.as_double(); }
 
+    /// For a shape with a `bvh`: a primitive's vertex numbers as the caller knows them, which its `Geometry` does not.
+    [[nodiscard]] virtual Corners vertices_of(std::uint32_t /*primitive*/) const { return {}; }
+
+    /// Whether the caller gave polygons. Without them, each primitive is a face of its own.
+    [[nodiscard]] virtual bool has_faces() const { return false; }
+    [[nodiscard]] virtual std::uint32_t face_of(std::uint32_t primitive) const { return primitive; }
+
+    /// Replaces `primitives` with all those of the face that `primitive` is in, ascending.
+    virtual void primitives_of_face(std::uint32_t primitive, std::vector<std::uint32_t>& primitives) const {
+        primitives.assign(1, primitive);
+    }
+
+    /// Whether a triangle's side from `corner` to the next is no edge, because another of its face has corners at the
+    /// same two places at rest.
+    [[nodiscard]] virtual bool is_inner_side(std::uint32_t /*primitive*/, std::uint32_t /*corner*/) const {
+        return false;
+    }
+
     /// For a curved shape: offers the nearest point of each silhouette, and of each curve in which a plane cuts it.
     virtual void find_silhouette(SilhouetteQuery& /*query*/) const {}
 

@@ -67,7 +67,7 @@ PositionError::PositionError(const Object& object, const Hit& hit)
         return;
     }
     std::array<Vec3, 3> corners = bvh->primitive(hit.primitive).as_double();
-    const Vec3 weights = corner_weights(bvh->geometry().corners(hit.primitive), hit);
+    const Vec3 weights = corner_weights(object.shape->vertices_of(hit.primitive), hit);
     // A vertex is as visible in one of its triangles as in another.
     if (hit.vertex_count == 1) corners.fill(Vec3(corners[largest_axis(weights)]));
     const auto& [a, b, c] = corners;
