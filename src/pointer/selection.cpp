@@ -3,15 +3,28 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
-#include <optional>
 #include <utility>
 
 namespace pickray {
 namespace {
 
-using Primitives = std::vector<std::uint32_t>;
+/// Calls `action` with the primitives of all the `entries`, then with their vertices, their edges and their faces.
+template <class Action, class... Entries> void for_each_list(const Action& action, Entries&... entries) {
+    action(entries.primitives...);
+    action(entries.vertices...);
+    action(entries.edges...);
+    action(entries.faces...);
+}
 
-/// One entry for each object, ascending, with ascending primitives. An object named whole stays whole.
+bool is_whole(const Selected& entry) {
+    bool whole = true;
+    for_each_list([&whole](const auto& list) { whole = whole && list.empty(); }, entry);
+    return whole;
+}
+
+Selected whole_of(const Selected& entry) { return {entry.object, entry.user_data, {}}; }
+
+/// One entry for each object, ascending, with ascending lists. An object named whole stays whole.
 std::vector<Selected> tidied(std::span<const Selected> items) {
     std::vector<const Selected*> order;
     for (const Selected& item : items) {
@@ -21,6 +34,7 @@ std::vector<Selected> tidied(std::span<const Selected> items) {
         return a->object != b->object ? a->object < b->object : a < b;
     });
 
+    const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
     std::vector<Selected> result;
     for (const Selected* item : order) {
         if (result.empty() || result.back().object != item->object) {
@@ -29,38 +43,31 @@ std::vector<Selected> tidied(std::span<const Selected> items) {
         }
         Selected& entry = result.back();
         if (item->user_data != 0) entry.user_data = item->user_data;
-        if (entry.primitives.empty() || item->primitives.empty()) {
-            entry.primitives.clear();
+        if (is_whole(entry) || is_whole(*item)) {
+            entry = whole_of(entry);
         } else {
-            entry.primitives.insert(entry.primitives.end(), item->primitives.begin(), item->primitives.end());
+            for_each_list(append, entry, *item);
         }
     }
-    for (Selected& entry : result) {
-        Primitives& list = entry.primitives;
+    const auto sort_out = [](auto& list) {
         if (!std::is_sorted(list.begin(), list.end())) std::sort(list.begin(), list.end());
         list.erase(std::unique(list.begin(), list.end()), list.end());
+    };
+    for (Selected& entry : result) {
+        for (auto& [lower, upper] : entry.edges) {
+            if (upper < lower) std::swap(lower, upper);
+        }
+        for_each_list(sort_out, entry);
     }
     return result;
 }
 
-/// What became of one object. An entry that is left out is no change; an empty list is the whole object.
-struct Edit {
-    std::optional<Primitives> added;
-    std::optional<Primitives> removed;
-    bool is_held = true;
-};
-
-std::optional<Primitives> unless_empty(Primitives list) {
-    return list.empty() ? std::nullopt : std::optional(std::move(list));
-}
-
-/// Neither list is empty. Only the stretch of `held` that `given` spans is looked at, unless all is replaced.
-Edit edit_primitives(SelectMode mode, Primitives& held, const Primitives& given) {
+/// Only the stretch of `held` that `given` spans is looked at, unless all is replaced.
+template <class List> void edit_list(SelectMode mode, List& held, const List& given, List& added, List& removed) {
     const bool replaces = mode == SelectMode::replace;
+    if (given.empty() && !replaces) return;
     const auto first = replaces ? held.begin() : std::lower_bound(held.begin(), held.end(), given.front());
     const auto last = replaces ? held.end() : std::upper_bound(first, held.end(), given.back());
-    Primitives added;
-    Primitives removed;
     if (mode != SelectMode::subtract) {
         std::set_difference(given.begin(), given.end(), first, last, std::back_inserter(added));
     }
@@ -69,19 +76,33 @@ Edit edit_primitives(SelectMode mode, Primitives& held, const Primitives& given)
     } else if (mode != SelectMode::add) {
         std::set_intersection(first, last, given.begin(), given.end(), std::back_inserter(removed));
     }
-    Primitives kept;
+    List kept;
     std::set_difference(first, last, removed.begin(), removed.end(), std::back_inserter(kept));
-    const auto gap = held.insert(held.erase(first, last), kept.size() + added.size(), 0);
+    const auto gap = held.insert(held.erase(first, last), kept.size() + added.size(), typename List::value_type{});
     std::merge(kept.begin(), kept.end(), added.begin(), added.end(), gap);
-    return {unless_empty(std::move(added)), unless_empty(std::move(removed)), !held.empty()};
 }
 
-Edit edit_held(SelectMode mode, Primitives& held, const Primitives& given) {
-    if (!held.empty() && !given.empty()) return edit_primitives(mode, held, given);
-    const bool takes_out = mode == SelectMode::subtract || mode == SelectMode::toggle;
-    if (given.empty() && takes_out) return {.removed = std::move(held), .is_held = false};
-    if (mode == SelectMode::subtract || held.empty() == given.empty()) return {};
-    return {given, std::exchange(held, given)};
+/// Notes in `change` what becomes of an object that is held. False if it is held no longer.
+bool edit_held(SelectMode mode, Selected& held, Selected given, SelectionChange& change) {
+    if (given.user_data != 0) held.user_data = given.user_data;
+    given.user_data = held.user_data;
+    if (!is_whole(held) && !is_whole(given)) {
+        Selected added = whole_of(held);
+        Selected removed = whole_of(held);
+        for_each_list([mode](auto&... lists) { edit_list(mode, lists...); }, held, given, added, removed);
+        if (!is_whole(added)) change.added.push_back(std::move(added));
+        if (!is_whole(removed)) change.removed.push_back(std::move(removed));
+        return !is_whole(held);
+    }
+    if (is_whole(given) && (mode == SelectMode::subtract || mode == SelectMode::toggle)) {
+        change.removed.push_back(std::move(held));
+        return false;
+    }
+    if (mode != SelectMode::subtract && is_whole(held) != is_whole(given)) {
+        change.added.push_back(given);
+        change.removed.push_back(std::exchange(held, std::move(given)));
+    }
+    return true;
 }
 
 } // namespace
@@ -113,12 +134,7 @@ SelectionChange SelectionSet::apply(SelectMode mode, std::span<const Selected> i
             change.added.push_back(std::move(item));
             continue;
         }
-        Selected& entry = (next++)->second;
-        if (item.user_data != 0) entry.user_data = item.user_data;
-        Edit edit = edit_held(mode, entry.primitives, item.primitives);
-        if (edit.added) change.added.push_back({entry.object, entry.user_data, std::move(*edit.added)});
-        if (edit.removed) change.removed.push_back({entry.object, entry.user_data, std::move(*edit.removed)});
-        if (!edit.is_held) held_.erase(found);
+        if (!edit_held(mode, (next++)->second, std::move(item), change)) held_.erase(found);
     }
     drop_until(held_.end());
     return change;
@@ -127,6 +143,12 @@ SelectionChange SelectionSet::apply(SelectMode mode, std::span<const Selected> i
 SelectionChange SelectionSet::apply(SelectMode mode, const Selected& item) { return apply(mode, std::span(&item, 1)); }
 
 SelectionChange SelectionSet::apply(SelectMode mode, ObjectId object) { return apply(mode, Selected{object, 0, {}}); }
+
+SelectionChange SelectionSet::apply(SelectMode mode, std::span<const ObjectId> objects) {
+    std::vector<Selected> items(objects.size());
+    for (std::size_t i = 0; i < objects.size(); ++i) items[i].object = objects[i];
+    return apply(mode, items);
+}
 
 SelectionChange SelectionSet::clear() { return apply(SelectMode::replace, ObjectId{}); }
 

@@ -10,12 +10,15 @@ namespace {
 using enum SelectMode;
 using Items = std::vector<Selected>;
 
-/// Such as "1 2:0:5" for all of object 1, and primitives 0 and 5 of object 2.
+/// Such as "1 2:0:5" for all of object 1, and primitives 0 and 5 of object 2. Other lists have a letter.
 std::string told(std::span<const Selected> items) {
     std::string text;
     for (const Selected& item : items) {
         text.append(text.empty() ? "" : " ").append(std::to_string(item.object.value));
         for (const std::uint32_t primitive : item.primitives) text.append(":").append(std::to_string(primitive));
+        for (const std::uint32_t vertex : item.vertices) text.append(":v").append(std::to_string(vertex));
+        for (const auto& [a, b] : item.edges) text.append(":e").append(std::to_string(a)).append(std::to_string(b));
+        for (const std::uint32_t face : item.faces) text.append(":f").append(std::to_string(face));
     }
     return text;
 }
@@ -63,6 +66,26 @@ TEST(Selection, ObjectIsHeldWholeOrByPrimitives) {
     EXPECT_EQ(told(set.apply(add, Items{faces, {{1}}, faces})), "+1 -");
 }
 
+TEST(Selection, ModesApplyToEachList) {
+    SelectionSet set;
+    EXPECT_EQ(told(set.apply(add, {.object = {1}, .vertices = {4, 2}, .edges = {{3, 1}, {1, 3}}})), "+1:v2:v4:e13 -");
+    EXPECT_FALSE(set.contains({1}, 2));
+    EXPECT_EQ(told(set.apply(toggle, {.object = {1}, .vertices = {2}, .faces = {2}})), "+1:f2 -1:v2");
+    EXPECT_EQ(told(set.apply(subtract, {.object = {1}, .primitives = {4}, .edges = {{1, 3}}})), "+ -1:e13");
+    EXPECT_EQ(told(set.apply(replace, {.object = {1}, .faces = {2, 5}})), "+1:f5 -1:v4");
+    EXPECT_EQ(told(set.apply(add, ObjectId{1})), "+1 -1:f2:f5");
+    EXPECT_EQ(told(set.apply(add, {.object = {1}, .vertices = {0}})), "+1:v0 -1");
+    EXPECT_EQ(told(set.apply(subtract, {.object = {1}, .vertices = {0}})), "+ -1:v0");
+    EXPECT_TRUE(set.empty());
+}
+
+TEST(Selection, TakesAListOfIds) {
+    SelectionSet set;
+    EXPECT_EQ(told(set.apply(add, std::vector<ObjectId>{{3}, {}, {1}, {3}})), "+1 3 -");
+    EXPECT_EQ(told(set.apply(toggle, std::vector<ObjectId>{{2}, {3}})), "+2 -3");
+    EXPECT_EQ(told(set.apply(subtract, set.objects())), "+ -1 2");
+}
+
 TEST(Selection, KeepsUserDataWhenOnlyAnIdIsGiven) {
     SelectionSet set;
     set.apply(add, Selected{{1}, 42, {}});
@@ -87,18 +110,28 @@ Items random_items(Dice& dice, bool whole_too) {
     Items items(dice.below(5));
     for (Selected& item : items) {
         item.object.value = 1 + dice.below(4);
-        item.primitives.resize(dice.below(3) + (whole_too ? 0 : 1));
-        for (std::uint32_t& primitive : item.primitives) primitive = dice.below(4);
+        for (std::uint32_t count = dice.below(4) + (whole_too ? 0 : 1); count > 0; --count) {
+            const std::uint32_t number = dice.below(4);
+            switch (dice.below(4)) {
+            case 0: item.primitives.push_back(number); break;
+            case 1: item.vertices.push_back(number); break;
+            case 2: item.edges.push_back({number, 4}); break;
+            default: item.faces.push_back(number);
+            }
+        }
     }
     return items;
 }
 
-TEST(Selection, PrimitivesFollowTheAlgebraOfSets) {
+TEST(Selection, ListsFollowTheAlgebraOfSets) {
     using Pairs = std::set<std::pair<std::uint64_t, std::uint32_t>>;
     const auto pairs_of = [](std::span<const Selected> items) {
         Pairs pairs;
         for (const Selected& item : items) {
             for (const std::uint32_t primitive : item.primitives) pairs.emplace(item.object.value, primitive);
+            for (const std::uint32_t vertex : item.vertices) pairs.emplace(item.object.value, 10 + vertex);
+            for (const auto& edge : item.edges) pairs.emplace(item.object.value, 20 + edge[0]);
+            for (const std::uint32_t face : item.faces) pairs.emplace(item.object.value, 30 + face);
         }
         return pairs;
     };
