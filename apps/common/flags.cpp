@@ -78,7 +78,11 @@ Flag limit_flag(const char* name, const std::string& what, std::uint64_t& limit)
 } // namespace
 
 FlagGroup camera_flags(CameraFlags& target) {
-    return {"Camera (right-handed; what is left out frames the whole scene)",
+    const auto take_size = [&target](std::string_view text) {
+        target.size_given = true;
+        return store(target.size, parse_size)(text);
+    };
+    return {"Camera (what is left out frames the whole scene)",
             {{"--eye", "X,Y,Z", "Where the camera is", store(target.eye, parse_vec3)},
              {"--target", "X,Y,Z", "What it looks at", store(target.target, parse_vec3)},
              {"--up", "X,Y,Z", "Which way is up (default 0,1,0)", store(target.up, parse_direction)},
@@ -90,7 +94,8 @@ FlagGroup camera_flags(CameraFlags& target) {
               .excludes = {"--fov"}},
              {"--near", "N", "The distance to the near plane", store(target.near_distance, parse_number)},
              {"--far", "F", "The distance to the far plane", store(target.far_distance, parse_number)},
-             {"--size", "WxH", "The size in pixels (default 1280x720)", store(target.size, parse_size)}}};
+             {"--size", "WxH", "The size in pixels (default 1280x720)", take_size},
+             switch_flag("--left-handed", "The coordinates are left-handed, as in Direct3D", target.left_handed)}};
 }
 
 FlagGroup scene_flags(SceneFlags& target) {

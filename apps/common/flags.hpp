@@ -28,6 +28,8 @@ struct CameraFlags {
     std::optional<double> near_distance;
     std::optional<double> far_distance;
     Size size;
+    bool left_handed = false;
+    bool size_given = false;
 };
 
 struct SceneFlags {
@@ -39,7 +41,7 @@ struct SceneFlags {
     std::string encoding;                ///< As in `io::LoadOptions`.
 };
 
-/// --eye, --target, --up, --fov, --ortho, --near, --far and --size.
+/// --eye, --target, --up, --fov, --ortho, --near, --far, --size and --left-handed.
 [[nodiscard]] FlagGroup camera_flags(CameraFlags& target);
 
 /// --animation, --time, --morph, --clip, --cull and --encoding.

@@ -10,7 +10,7 @@
 
 namespace pickray::app {
 
-/// A right-handed camera with nothing left out.
+/// A camera with nothing left out.
 struct View {
     Vec3 eye;
     Vec3 target;
@@ -20,6 +20,7 @@ struct View {
     double near_distance = 0;
     double far_distance = 0;
     Size size;
+    bool left_handed = false;
 };
 
 /// Fills in what `flags` leave out so that all of `bounds`, which may be empty, is in view and between the near and
