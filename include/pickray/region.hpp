@@ -7,10 +7,19 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace pickray {
+
+namespace detail {
+struct Access;
+struct RegionCircle {
+    Vec2 center;
+    double radius = 0;
+};
+} // namespace detail
 
 /// An area of the window, in cursor units. A query cuts it to the viewport.
 class PICKRAY_API Region {
@@ -25,12 +34,15 @@ public:
     /// A round brush. Refuses what is not finite, and a negative radius.
     static Result<Region> circle(Vec2 center, double radius);
 
+    /// For drawing. That of a circle is a polygon with its corners on it; queries use the circle itself.
     [[nodiscard]] std::span<const Vec2> outline() const { return outline_; }
 
 private:
+    friend struct detail::Access;
     explicit Region(std::vector<Vec2> outline);
 
     std::vector<Vec2> outline_;
+    std::optional<detail::RegionCircle> data_; // Set for a circle.
 };
 
 struct SelectOptions {
@@ -44,7 +56,8 @@ struct SelectOptions {
     double bias = 0; ///< As in `Tolerance`.
     /// Just what `pick` finds at the region's pixel centres, which is quicker. It implies `visible_only`.
     bool pixels_only = false;
-    // List these too, with `enclosed` and `visible_only` applied to each.
+    // List these too, with `enclosed` and `visible_only` applied to each. A shape is face 0, and has no vertices or
+    // edges. If any list is asked for, an object with nothing to list is left out.
     bool vertices = false;
     bool edges = false; ///< An edge inside one of `MeshDesc::faces` is none.
     bool faces = false;

@@ -1,5 +1,6 @@
 #include "query/filter/broad_phase.hpp"
 #include "query/raster/rasterize.hpp"
+#include "query/region/region_elements.hpp"
 
 #include <pickray/scene.hpp>
 
@@ -12,6 +13,7 @@ std::vector<Selected> select_see_through(const RegionQuery& query, const SelectO
     for_each_candidate(query.filter, query.around, [&](const Object& object) {
         if (query.cancellation.poll()) return;
         test.set_object(object);
+        if (lists_elements(options)) return select_elements(test, options, selection);
         report(object, select_in_object(test, options), selection);
     });
     return selection;
@@ -46,7 +48,7 @@ std::vector<Selected> Scene::select(const Camera& camera, const Region& region, 
     const FilterStage stage(*data_, filter);
     if (stage.explain_bad_plane()) return {};
     Cancellation cancellation(filter.should_cancel);
-    const RegionQuery query(camera, region.outline(), stage, cancellation);
+    const RegionQuery query(camera, region, stage, cancellation);
     if (query.area.bounds().empty()) return {};
     std::vector<Selected> selection =
         (options.visible_only || options.pixels_only ? select_visible : select_see_through)(query, options);

@@ -1,7 +1,7 @@
 #include <pickray/region.hpp>
 
 #include "math/errors.hpp"
-#include "math/numbers.hpp"
+#include "view/region_disc.hpp"
 
 #include <utility>
 
@@ -28,6 +28,15 @@ Result<Region> Region::lasso(std::span<const Vec2> points) {
             return refuse(ErrorCode::not_finite, "point ", index, " of the lasso is not finite ", points[index]);
     }
     return Region({points.begin(), points.end()});
+}
+
+Result<Region> Region::circle(Vec2 center, double radius) {
+    if (!detail::is_finite(center)) return refuse(ErrorCode::not_finite, "the circle's center is not finite ", center);
+    if (!std::isfinite(radius)) return refuse(ErrorCode::not_finite, "the circle's radius is not finite: ", radius);
+    if (radius < 0) return refuse(ErrorCode::invalid_argument, "the circle's radius is negative: ", radius);
+    Region region(detail::inscribed_polygon({center, radius}, 0.05));
+    region.data_ = {center, radius};
+    return region;
 }
 
 } // namespace pickray

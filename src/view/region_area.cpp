@@ -1,16 +1,15 @@
 #include "view/region_area.hpp"
 
+#include "base/access.hpp"
+
+#include <numbers>
 #include <numeric>
 #include <utility>
 
 namespace pickray::detail {
 namespace {
 
-double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 double l1_norm(Vec2 v) { return std::abs(v.x) + std::abs(v.y); }
-Vec2 after(std::span<const Vec2> corners, std::size_t index) {
-    return corners[index + 1 == corners.size() ? 0 : index + 1];
-}
 
 Rect edge_bounds(const RegionArea::Edge& edge) { return bounds_of(std::array{edge.from, edge.to}); }
 
@@ -100,12 +99,13 @@ Rect bounds_of(ConvexPolygon corners) {
     return rect;
 }
 
-RegionArea::RegionArea(std::span<const Vec2> outline, const Rect& viewport) {
+RegionArea::RegionArea(const Region& region, const Rect& viewport) {
     // Cutting leaves edges along the cut that were no part of the outline, so cut well outside the viewport.
     const Rect guard = expanded(viewport, l1_norm(viewport.upper - viewport.lower) / 16);
     extent_ =
         std::max(max_norm(Vec3{guard.lower.x, guard.lower.y, 0}), max_norm(Vec3{guard.upper.x, guard.upper.y, 0}));
-    std::vector<Vec2> points(outline.begin(), outline.end());
+    if (const std::optional<RegionCircle>& circle = Access::data(region)) disc_.emplace(*circle, guard);
+    std::vector<Vec2> points = disc_ ? disc_->polygon() : std::vector(region.outline().begin(), region.outline().end());
     for (const double x : {guard.upper.x, guard.upper.y, -guard.lower.x, -guard.lower.y}) {
         points = cut_and_turn(points, x);
     }
@@ -114,7 +114,7 @@ RegionArea::RegionArea(std::span<const Vec2> outline, const Rect& viewport) {
     std::vector<Edge> edges(points.size());
     for (std::size_t index = 0; index < points.size(); ++index) edges[index] = {points[index], after(points, index)};
     const Rect limits = expanded(bounds_of(points), tolerance());
-    bounds_ = limits.overlap(viewport);
+    bounds_ = expanded(limits, sag()).overlap(viewport);
     bin_edges(edges, limits);
 }
 
@@ -171,9 +171,22 @@ bool RegionArea::fills(Vec2 point) const {
     return odd;
 }
 
-bool RegionArea::contains(Vec2 point) const { return fills(point) || outline_meets({&point, 1}); }
+bool RegionArea::contains(Vec2 point) const {
+    return disc_ ? disc_->distance_to(point) <= tolerance() : fills(point) || outline_meets({&point, 1});
+}
+
+bool RegionArea::touches(ConvexPolygon polygon, double margin) const {
+    if (disc_) return disc_->distance_to(disc_->deepest_point(polygon)) <= margin * std::numbers::sqrt2 + tolerance();
+    return outline_meets(polygon, margin) || fills(polygon.front());
+}
 
 bool RegionArea::outline_meets(ConvexPolygon polygon, double margin) const {
+    if (disc_) {
+        const auto reaches_out = [&](Vec2 corner) {
+            return -disc_->distance_to(corner) <= margin * std::numbers::sqrt2 + tolerance();
+        };
+        return std::any_of(polygon.begin(), polygon.end(), reaches_out) && touches(polygon, margin);
+    }
     margin += tolerance();
     return any_edge_in(expanded(bounds_of(polygon), margin), [&](const Edge& edge) {
         if (separated_along(edge.to - edge.from, edge, polygon, margin)) return false;
@@ -185,9 +198,10 @@ bool RegionArea::outline_meets(ConvexPolygon polygon, double margin) const {
 }
 
 bool RegionArea::encloses(ConvexPolygon polygon) const {
-    if (!outline_meets(polygon)) return fills(polygon.front());
+    if (!disc_ && !outline_meets(polygon)) return fills(polygon.front());
     // The outline may only graze the polygon, or cross it twice along one line, so look at each side of it.
     if (!std::all_of(polygon.begin(), polygon.end(), [this](Vec2 corner) { return contains(corner); })) return false;
+    if (disc_) return true;
     for (std::size_t i = 0; i < polygon.size(); ++i) {
         if (!encloses_side(polygon[i], after(polygon, i))) return false;
     }

@@ -1,16 +1,14 @@
 #pragma once
 
-#include "view/screen.hpp"
+#include "view/region_disc.hpp"
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace pickray::detail {
-
-/// The corners of a convex polygon in order, either way round. It may be a segment or a point, but is not empty.
-using ConvexPolygon = std::span<const Vec2>;
 
 Rect bounds_of(ConvexPolygon corners);
 
@@ -19,7 +17,7 @@ inline Rect expanded(const Rect& rect, double margin) {
 }
 
 /// What a region covers, in cursor units: what the even-odd rule fills, and the outline itself to within rounding.
-/// It answers only for what lies in the viewport.
+/// It answers only for what lies in the viewport. A circle answers for itself, and its edges serve only the kernels.
 class RegionArea {
 public:
     struct Edge {
@@ -33,7 +31,7 @@ public:
         std::uint32_t end;
     };
 
-    RegionArea(std::span<const Vec2> outline, const Rect& viewport);
+    RegionArea(const Region& region, const Rect& viewport);
 
     /// Of what is in the viewport; empty if that is nothing.
     [[nodiscard]] const Rect& bounds() const { return bounds_; }
@@ -44,14 +42,15 @@ public:
     /// What is this near the outline is on it.
     [[nodiscard]] double tolerance() const { return 0x1p-36 * extent_; }
 
+    /// The true outline is no farther than this from the edges.
+    [[nodiscard]] double sag() const { return disc_ ? disc_->sag() : 0; }
+
     [[nodiscard]] bool contains(Vec2 point) const;
 
     /// Whether the outline comes within `margin` of the polygon, along each axis.
     [[nodiscard]] bool outline_meets(ConvexPolygon polygon, double margin = 0) const;
 
-    [[nodiscard]] bool touches(ConvexPolygon polygon, double margin = 0) const {
-        return outline_meets(polygon, margin) || fills(polygon.front());
-    }
+    [[nodiscard]] bool touches(ConvexPolygon polygon, double margin = 0) const;
 
     [[nodiscard]] bool encloses(ConvexPolygon polygon) const;
 
@@ -77,6 +76,7 @@ private:
 
     Rect bounds_{{1, 1}, {0, 0}};
     double extent_ = 0;
+    std::optional<RegionDisc> disc_;
 
     std::vector<Edge> edges_;
     std::vector<std::uint32_t> begun_{0, 0};   ///< For each band and the end, where the edges that begin in it start.

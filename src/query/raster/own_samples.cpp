@@ -33,7 +33,7 @@ template <class Action> bool any_between(double first, double last, Action actio
 
 OwnSamples::OwnSamples(const Tile& tile, SampleOcclusion& occlusion)
     : tile_(tile), occlusion_(occlusion), region_(tile.query.region), batch_(tile, occlusion) {
-    samples_.make_exact = [this](unsigned lane, std::optional<ExactSample>& made) { make_centroid(lane, made); };
+    samples_.make_exact = [this](unsigned lane, std::optional<ExactSample>& made) { make_own(lane, made); };
 }
 
 RegionTest& OwnSamples::region() {
@@ -42,30 +42,41 @@ RegionTest& OwnSamples::region() {
 }
 
 void OwnSamples::sample_leaf(const LocalView& view, const RasterLeaf& leaf, bool uncut, const LeafSetup* drawn) {
+    samples_.leaf = leaf;
+    const Outcome own =
+        tile_.query.samples_primitives(leaf.object()) ? sample_primitives(view, uncut, drawn) : Outcome{};
+    const Outcome parts = leaf.owner->elements ? sample_elements(view, uncut) : Outcome{};
+    hidden_leaves_ += std::size_t{(own.tried | parts.tried) != 0 && (own.shown | own.waiting | parts.shown) == 0};
+    if (batch_.is_full()) flush();
+}
+
+OwnSamples::Outcome OwnSamples::sample_primitives(const LocalView& view, bool uncut, const LeafSetup* drawn) {
+    const RasterLeaf& leaf = samples_.leaf;
     const SelectedPrimitives& selected = leaf.owner->selected;
     const std::span<const std::uint32_t> ids = leaf.tree->ids_of(leaf.ref);
     unsigned lanes = 0;
     for (unsigned lane = 0; lane < ids.size(); ++lane) lanes |= unsigned{!selected.has(ids[lane])} << lane;
-    if (lanes == 0) return;
+    if (lanes == 0) return {};
 
-    samples_.leaf = leaf;
     const bool lines = leaf.object().topology() == Topology::lines;
     Outcome in_float;
     if (drawn) {
         in_float = sample_in_float(drawn->centroids, drawn->triangles, lanes & drawn->projected, uncut);
     } else if (!lines) {
-        in_float = project_and_sample(view, lanes, uncut);
+        ScreenTriangles triangles;
+        TriangleSetup setup;
+        const unsigned projected = project_and_set_up(view, triangles, setup);
+        in_float = sample_in_float(triangles, setup, lanes & projected, uncut);
     }
-    lanes &= ~in_float.tried;
     unsigned shown = in_float.shown;
-    while (lanes != 0 && (shown == 0 || selected.listed()) && !tile_.query.region.cancellation.poll()) {
-        const unsigned lane = take_lane(lanes);
-        const std::optional<Vec2> cursor = make_centroid(lane, samples_.exact[lane]);
-        shown |= unsigned{(cursor && shows_exact(lane, *cursor)) || (lines && line_shows(lane))} << lane;
+    for (unsigned left = lanes & ~in_float.tried;
+         left != 0 && (shown == 0 || selected.listed()) && !tile_.query.region.cancellation.poll();) {
+        const unsigned lane = take_lane(left);
+        const std::optional<Vec2> cursor = make_own(lane, samples_.exact[lane]);
+        shown |= unsigned{(cursor && shows_exact(lane, *cursor)) || (lines && side_shows(lane, 0))} << lane;
     }
     for (unsigned left = shown; left != 0;) tile_.query.mark(*leaf.owner, ids[take_lane(left)]);
-    hidden_leaves_ += std::size_t{(shown | in_float.waiting) == 0};
-    if (batch_.is_full()) flush();
+    return {lanes, shown, in_float.waiting};
 }
 
 void OwnSamples::flush() {
@@ -77,18 +88,16 @@ void OwnSamples::flush() {
     batch_.clear();
 }
 
-OwnSamples::Outcome OwnSamples::project_and_sample(const LocalView& view, unsigned lanes, bool uncut) {
-    ScreenTriangles triangles;
-    lanes &= project_leaf(tile_, view, samples_.leaf, triangles);
+unsigned OwnSamples::project_and_set_up(const LocalView& view, ScreenTriangles& triangles, TriangleSetup& setup) const {
+    const unsigned lanes = project_leaf(tile_, view, samples_.leaf, triangles);
     const Object& object = samples_.leaf.object();
-    TriangleSetup setup;
     const LaneMasks drawn =
         object.topology() == Topology::triangles
             ? tile_.drawn_lanes(object, tile_.kernels().set_up(triangles, tile_.grid.xy_error, setup))
             : LaneMasks{};
     setup.bounds.lanes = ~drawn.outside;
     setup.opaque = drawn.inside;
-    return sample_in_float(triangles, setup, lanes, uncut);
+    return lanes;
 }
 
 OwnSamples::Outcome OwnSamples::sample_in_float(const ScreenCentroids& centroids, const TriangleSetup& setup,
@@ -113,16 +122,22 @@ OwnSamples::Outcome OwnSamples::sample_in_float(const ScreenCentroids& centroids
     if (owned == 0) return {lanes, 0, 0};
 
     const unsigned sure = surely_drawn(setup) & (uncut ? in_region.inside : 0);
-    owned = occlusion_.past_winners(samples_, owned);
-    // Where one sample settles the object, none waits.
-    const unsigned waiting = samples_.leaf.owner->selected.listed() ? owned & sure : 0;
+    const unsigned unhidden = occlusion_.past_winners(samples_, owned);
+    // None waits where one sample settles the object, or a vertex for its other triangles.
+    const bool may_wait = samples_.leaf.owner->selected.listed() && samples_.corner == LeafPlaces::no_corner;
+    const unsigned waiting = may_wait ? unhidden & sure : 0;
     if (waiting != 0) batch_.add(samples_, waiting);
-    unsigned shown = occlusion_.past_tree(samples_, owned & ~waiting);
+    unsigned shown = occlusion_.past_tree(samples_, unhidden & ~waiting);
+    unsigned hidden = owned & ~waiting & ~shown;
+    for (unsigned left = hidden & samples_.made; left != 0;) {
+        const unsigned lane = take_lane(left);
+        if (!samples_.exact[lane]) hidden ^= 1U << lane;
+    }
     for (unsigned left = shown & ~sure; left != 0;) {
         const unsigned lane = take_lane(left);
         if (!samples_.exact_at(lane)) shown ^= 1U << lane;
     }
-    return {lanes, shown, waiting};
+    return {lanes, shown, waiting, hidden};
 }
 
 unsigned OwnSamples::surely_drawn(const TriangleSetup& setup) const {
@@ -137,15 +152,25 @@ unsigned OwnSamples::surely_drawn(const TriangleSetup& setup) const {
     return setup.opaque & facing;
 }
 
+/// For the centroid, or the corner that is being tried.
+std::optional<Vec2> OwnSamples::make_own(unsigned lane, std::optional<ExactSample>& made) {
+    Vec3 weights;
+    if (samples_.corner == LeafPlaces::no_corner) {
+        weights = centroid_weights(samples_.leaf.object().topology());
+    } else {
+        weights[samples_.corner] = 1;
+    }
+    return make_in_region(lane, weights, made);
+}
+
 /// Gives the cursor over it, if it makes one.
-std::optional<Vec2> OwnSamples::make_centroid(unsigned lane, std::optional<ExactSample>& made) {
+std::optional<Vec2> OwnSamples::make_in_region(unsigned lane, Vec3 weights, std::optional<ExactSample>& made) {
     made.reset();
     const RasterLeaf& leaf = samples_.leaf;
-    const Vec3 weights = centroid_weights(leaf.object().topology());
-    const Vec3 centroid = point_on(leaf.tree->primitive(leaf.ref, lane), weights);
-    if (!is_within({&centroid, 1}, region().view_planes()) || !(evaluate(region_.screen().w, centroid) > 0))
+    const Vec3 point = point_on(leaf.tree->primitive(leaf.ref, lane), weights);
+    if (!is_within({&point, 1}, region().view_planes()) || !(evaluate(region_.screen().w, point) > 0))
         return std::nullopt;
-    const Vec2 cursor = region_.cursor_at(centroid);
+    const Vec2 cursor = region_.cursor_at(point);
     if (!tile_.owns(tile_.place_of(cursor)) || !(tile_.is_inside() || tile_.query.region.area.contains(cursor)))
         return std::nullopt;
     make_place(lane, weights, cursor, made);
@@ -155,17 +180,26 @@ std::optional<Vec2> OwnSamples::make_centroid(unsigned lane, std::optional<Exact
 /// For a point of a mesh's primitive, which is under `cursor`. It makes nothing unless that is drawn.
 void OwnSamples::make_place(unsigned lane, Vec3 weights, Vec2 cursor, std::optional<ExactSample>& made) const {
     made.reset();
-    const std::optional<ShearedRay> ray = tile_.query.ray_at(cursor);
+    std::optional<ShearedRay> ray = tile_.query.ray_at(cursor);
     if (!ray) return;
     const Object& object = samples_.leaf.object();
     const Primitive primitive = samples_.leaf.tree->primitive(samples_.leaf.ref, lane);
     const Vec3 point = point_on(primitive, weights);
     const Vec3 direction = ray->ray.direction;
     const double distance = dot(object.to_world.point(point) - ray->ray.origin, direction);
-    const std::optional<Hit> hit =
-        hit_on(object, primitive, primitive.as_double(), {distance, point, weights}, direction);
-    if (!hit || (hit->kind == HitKind::surface && std::abs(dot(hit->normal, direction)) <= edge_on_sine)) return;
-    if (tile_.query.region.filter.passes(object, *hit)) made.emplace(ExactSample{*ray, distance, {object, *hit}});
+    std::optional<Hit> hit = hit_on(object, primitive, primitive.as_double(), {distance, point, weights}, direction);
+    // A triangle that is edge-on covers nothing, but its edges and vertices can be seen.
+    const bool is_inside = min_component(weights) > 0;
+    if (!hit || (is_inside && std::abs(dot(hit->normal, direction)) <= edge_on_sine)) return;
+    if (!tile_.query.region.filter.passes(object, *hit)) return;
+    if (samples_.corner != LeafPlaces::no_corner) {
+        hit->vertices = {hit->vertices[samples_.corner]};
+        hit->vertex_count = 1;
+        hit->barycentric = {1, 0, 0};
+    }
+    // The way to a cursor and back rounds more than this does, and would miss a corner that is just in front.
+    ray->ray.origin = hit->position - direction * distance;
+    made.emplace(ExactSample{*ray, distance, {object, *hit}});
 }
 
 /// Whether the exact sample of a lane, which is under `cursor`, is there and not hidden.
@@ -206,10 +240,11 @@ void OwnSamples::sample_shape(RasterObject& owner) {
     hidden_leaves_ += std::size_t{!shows};
 }
 
-/// Tries the middle of its way through each pixel.
-bool OwnSamples::line_shows(unsigned lane) {
-    const Primitive line = samples_.leaf.tree->primitive(samples_.leaf.ref, lane);
-    const std::array<Vec3, 2> ends{to_double(line.corners[0]), to_double(line.corners[1])};
+/// Tries the middle of its way through each pixel. A line is its own first side.
+bool OwnSamples::side_shows(unsigned lane, std::uint32_t side) {
+    const std::uint32_t next = (side + 1) % 3;
+    const Primitive primitive = samples_.leaf.tree->primitive(samples_.leaf.ref, lane);
+    const std::array<Vec3, 2> ends{to_double(primitive.corners[side]), to_double(primitive.corners[next])};
     const Polygon seen = clipped(ends, region().planes());
     if (seen.corners().empty()) return false;
     const Vec3 start = seen.corners().front();
@@ -229,7 +264,10 @@ bool OwnSamples::line_shows(unsigned lane) {
             along == Vec3{} ? 0 : std::clamp(dot(point - ends[0], along) / dot(along, along), 0.0, 1.0);
         const Vec2 cursor = region_.cursor_at(point);
         if (!tile_.owns(tile_.place_of(cursor)) || tile_.query.region.cancellation.poll()) return false;
-        make_place(lane, {1 - weight, weight, 0}, cursor, samples_.exact[lane]);
+        Vec3 weights;
+        weights[side] = 1 - weight;
+        weights[next] = weight;
+        make_place(lane, weights, cursor, samples_.exact[lane]);
         return shows_exact(lane, cursor);
     };
     const bool selected = any_between(std::floor(range.lower.x), range.upper.x, [&](double column) {

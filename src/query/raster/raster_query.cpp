@@ -28,7 +28,8 @@ struct RootFinder {
 } // namespace
 
 RasterQuery::RasterQuery(const RegionQuery& given, const SelectOptions& asked)
-    : region(given), options(asked), depth_scale(given.screen, given.pixel),
+    : region(given), options(asked), lists(asked.primitives || lists_elements(asked)),
+      has_samples(!asked.pixels_only || asked.vertices || asked.edges), depth_scale(given.screen, given.pixel),
       wide_outline(given.area, given.screen.viewport, given.pixel), test_(given) {}
 
 RasterObject* RasterQuery::object_at(Ref leaf) {
@@ -46,12 +47,22 @@ std::uint32_t RasterQuery::add(const Object& object) {
     if (object.is_empty() || !region.filter.passes(object) || FilterStage::is_faded(object)) return left_out;
     if (object.bvh()) instruction_set_ = &object.bvh()->instruction_set();
     objects_.push_back({&object, nothing_selected(object, options), {}});
-    if (options.enclosed) {
+    if (object.bvh() && ((options.vertices && object.topology() != Topology::points) ||
+                         (options.edges && object.topology() == Topology::triangles)))
+        objects_.back().elements = std::make_unique<ShownElements>(object.bvh()->geometry());
+    if (options.enclosed && !lists_elements(options)) {
         test_.set_object(object);
         enclosed_.push_back(select_in_object(test_, options));
         objects_.back().selected.mark_all_but(enclosed_.back());
     }
     return static_cast<std::uint32_t>(objects_.size());
+}
+
+bool RasterQuery::samples_primitives(const Object& object) const {
+    if (options.pixels_only) return false;
+    return !lists_elements(options) || options.primitives || options.faces ||
+           (options.vertices && object.topology() == Topology::points) ||
+           (options.edges && object.topology() == Topology::lines);
 }
 
 const Tree* RasterQuery::root_of(RasterObject& owner) {
@@ -71,8 +82,14 @@ std::optional<ShearedRay> RasterQuery::ray_at(Vec2 cursor) const {
 std::vector<Selected> RasterQuery::take_selection() {
     std::vector<Selected> selection;
     for (std::size_t index = 0; index < objects_.size() && !region.cancellation.poll(); ++index) {
-        if (options.enclosed) objects_[index].selected.keep_common(enclosed_[index]);
-        report(*objects_[index].object, objects_[index].selected, selection);
+        RasterObject& owner = objects_[index];
+        if (!lists_elements(options)) {
+            if (options.enclosed) owner.selected.keep_common(enclosed_[index]);
+            report(*owner.object, owner.selected, selection);
+        } else if (owner.selected.any() || (owner.elements && owner.elements->primitives.any())) {
+            test_.set_object(*owner.object);
+            report_shown(test_, options, owner.selected, owner.elements.get(), selection);
+        }
     }
     return selection;
 }

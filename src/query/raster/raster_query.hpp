@@ -2,6 +2,7 @@
 
 #include "bvh/traversal.hpp"
 #include "query/raster/depth_scale.hpp"
+#include "query/raster/shown_elements.hpp"
 
 #include <deque>
 #include <memory>
@@ -11,11 +12,12 @@ namespace pickray::detail {
 /// An object that may show in the region, or hide what does.
 struct RasterObject {
     const Object* object;
-    SelectedPrimitives selected;     ///< What cannot be enclosed counts as selected until the end.
-    std::optional<const Tree*> root; ///< As `RasterQuery::root_of` gives it.
-    bool has_tied = false;           ///< At some pixel, another object was hit at the very same distance.
+    SelectedPrimitives selected;               ///< What cannot be enclosed counts as selected until the end.
+    std::optional<const Tree*> root;           ///< As `RasterQuery::root_of` gives it.
+    bool has_tied = false;                     ///< At some pixel, another object was hit at the very same distance.
+    std::unique_ptr<ShownElements> elements{}; ///< Null unless its vertices or edges need samples of their own.
 
-    [[nodiscard]] bool is_settled() const { return selected.complete(); }
+    [[nodiscard]] bool is_settled() const { return selected.complete() && !elements; }
 };
 
 /// What all the tiles of a visible-only selection share. An object gets a record only once a tile has come upon it.
@@ -43,6 +45,9 @@ public:
     /// Whether many objects have been met and few have shown, so that looking at each in turn no longer pays.
     [[nodiscard]] bool finds_few() const { return objects_.size() > 8 * objects_marked_ + 4096; }
 
+    /// Whether the answer depends on the own samples of its primitives.
+    [[nodiscard]] bool samples_primitives(const Object& object) const;
+
     void mark(RasterObject& owner, std::uint32_t primitive) {
         objects_marked_ += std::size_t{!owner.selected.any()};
         owner.selected.mark(primitive);
@@ -56,6 +61,8 @@ public:
 
     const RegionQuery& region;
     const SelectOptions& options;
+    const bool lists;       ///< Whether any list is asked for, so that one sample does not settle an object.
+    const bool has_samples; ///< Whether any place is tried but the pixel centres.
     const DepthScale depth_scale;
     const RegionAreaF wide_outline; ///< A line may be tried up to a pixel outside the region.
 
@@ -71,7 +78,7 @@ private:
 
     std::vector<std::unique_ptr<Page>> pages_;
     std::deque<RasterObject> objects_;
-    std::vector<SelectedPrimitives> enclosed_; ///< For each of `objects_`, if that is asked.
+    std::vector<SelectedPrimitives> enclosed_; ///< For each of `objects_`, if that is asked and no elements are.
     std::size_t objects_marked_ = 0;
     bool met_tie_ = false;
     RegionTest test_;

@@ -105,10 +105,10 @@ std::vector<Selected> select_visible(const RegionQuery& query, const SelectOptio
     RasterQuery raster(query, options);
     Tiler tiler(raster);
     // One sample settles a whole object, so the cheapest come first, in all tiles.
-    if (!options.primitives) tiler.run(Round::probes);
+    if (!raster.lists) tiler.run(Round::probes);
     if (!options.pixels_only && raster.met_tie()) tiler.run(Round::ties);
-    if (options.pixels_only || !options.primitives) tiler.run(Round::pixels);
-    if (!options.pixels_only) tiler.run(Round::samples);
+    if (!raster.has_samples || !raster.lists) tiler.run(Round::pixels);
+    if (raster.has_samples) tiler.run(Round::samples);
     return raster.take_selection();
 }
 

@@ -14,13 +14,20 @@ struct ExactSample {
 
 /// Up to eight places on the primitives of one leaf, each in the lane of its primitive.
 struct LeafPlaces {
+    static constexpr std::uint32_t no_corner = 3;
+
     Samples places;
     float nearest; ///< None is nearer.
     RasterLeaf leaf;
+    std::uint32_t corner = no_corner; ///< The corner of its primitive that each is, if they are vertices.
 
-    /// Whether a triangle of a setup is the primitive of `lane`.
+    /// Whether a triangle of a setup is the primitive of `lane`, or shares the vertex that is tried.
     [[nodiscard]] bool is_on(const LeafSetup& setup, unsigned triangle, unsigned lane) const {
-        return setup.leaf.owner == leaf.owner && setup.id(triangle) == leaf.id(lane);
+        if (setup.leaf.owner != leaf.owner) return false;
+        if (corner == no_corner) return setup.id(triangle) == leaf.id(lane);
+        const Geometry& geometry = leaf.object().bvh()->geometry();
+        const Corners vertices = geometry.corners(setup.id(triangle));
+        return std::find(vertices.begin(), vertices.end(), geometry.corners(leaf.id(lane))[corner]) != vertices.end();
     }
 };
 

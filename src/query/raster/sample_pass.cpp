@@ -42,6 +42,7 @@ struct SamplePass::Walk {
         RasterObject* const owner = tile.query.object_at(node.refs[lane]);
         if (!owner || owner->is_settled() || (only_tied && !owner->has_tied)) return;
         const Object& object = *owner->object;
+        if (!owner->elements && !tile.query.samples_primitives(object)) return;
         if (!cover.empty() &&
             cover.hides(rect, node.boxes.nearest[lane], PositionError::most(object, object.shape->traits.bounds)))
             return;
@@ -90,7 +91,7 @@ void SamplePass::run(const Tile& tile, ScreenTree& occluders, const PixelPass& p
     candidates_.reset(tile);
     cover_.clear();
     // It pays where many samples show, and so meet all the boxes around them.
-    if (tile.query.options.primitives) occluders.tighten();
+    if (tile.query.lists) occluders.tighten();
     Walk walk{tile, occluders, pixels, candidates_, cover_, only_tied};
     walk.visit(candidates_.root(), &occluders.root());
     walk.samples.flush();

@@ -165,7 +165,7 @@ ScreenNode* ScreenTree::add_mesh_node(const ObjectView& parent, const Tree& tree
     node.refs = node.source->children.data();
     node.object = &object;
     node.tree = &tree;
-    node.position_error = tile_->query.options.pixels_only ? 0 : PositionError::most(*object.owner->object, bounds);
+    node.position_error = tile_->query.has_samples ? PositionError::most(*object.owner->object, bounds) : 0;
     node.opened = 0;
     return &node;
 }

@@ -157,7 +157,7 @@ void set_up_leaf(const Tile& tile, const LocalView& view, const RasterLeaf& leaf
         ScreenTriangles triangles;
         const unsigned projected = project_leaf(tile, view, leaf, triangles);
         LeafSetup* const setup = add_setup(tile, leaf, triangles, projected, opaque, setups);
-        if (setup && tile.query.options.primitives && !tile.query.options.pixels_only) {
+        if (setup && tile.query.lists && tile.query.samples_primitives(leaf.object())) {
             setup->projected = projected;
             setup->centroids = static_cast<const ScreenCentroids&>(triangles);
         }

@@ -29,9 +29,9 @@ RegionAreaF::Edge to_float(const RegionArea::Edge& edge) {
 } // namespace
 
 RegionAreaF::RegionAreaF(const RegionArea& source, const Rect& viewport, double clearance)
-    : area(source),
-      margin(source.extent() < largest_coordinate ? to_float(clearance + 16 * float_roundoff * source.extent())
-                                                  : float_infinity) {
+    : area(source), margin(source.extent() < largest_coordinate
+                               ? to_float(clearance + source.sag() + 16 * float_roundoff * source.extent())
+                               : float_infinity) {
     const Vec2 center = (viewport.lower + viewport.upper) / 2;
     const Vec2 half = (viewport.upper - viewport.lower) / 2;
     viewport_center = {to_float(center.x), to_float(center.y)};
@@ -40,9 +40,8 @@ RegionAreaF::RegionAreaF(const RegionArea& source, const Rect& viewport, double 
     for (const RegionArea::Edge& edge : area.edges()) edges.push_back(to_float(edge));
 }
 
-RegionQuery::RegionQuery(const Camera& view, std::span<const Vec2> points, const FilterStage& limits,
-                         Cancellation& caller)
-    : camera(view), filter(limits), cancellation(caller), screen(Projection::of(view)), area(points, screen.viewport),
+RegionQuery::RegionQuery(const Camera& view, const Region& region, const FilterStage& limits, Cancellation& caller)
+    : camera(view), filter(limits), cancellation(caller), screen(Projection::of(view)), area(region, screen.viewport),
       outline(area, screen.viewport, 0), pixel(1 / view.options().pixel_scale),
       surroundings(expanded(area.bounds(), pixel)), around(screen.frustum(surroundings)),
       visible(screen.frustum(expanded(screen.viewport, area.tolerance() / 2))),
@@ -158,6 +157,7 @@ Vec3 centroid_weights(Topology topology) {
 
 Vec3 point_on(const Primitive& primitive, Vec3 weights) {
     const auto [a, b, c] = primitive.as_double();
+    if (weights.x == 0) return weights.y == 0 ? c : b + (c - b) * weights.z;
     return a + (b - a) * weights.y + (c - a) * weights.z;
 }
 

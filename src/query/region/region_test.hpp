@@ -4,6 +4,7 @@
 #include "math/polygon.hpp"
 #include "query/filter/cancellation.hpp"
 #include "query/filter/filter_stage.hpp"
+#include "query/region/elements.hpp"
 #include "query/region/kernels.hpp"
 #include "query/region/selected_primitives.hpp"
 
@@ -16,7 +17,7 @@ namespace pickray::detail {
 
 /// One selection's camera, region and filter.
 struct RegionQuery {
-    RegionQuery(const Camera& view, std::span<const Vec2> points, const FilterStage& limits, Cancellation& caller);
+    RegionQuery(const Camera& view, const Region& region, const FilterStage& limits, Cancellation& caller);
     RegionQuery(const RegionQuery&) = delete;
     RegionQuery& operator=(const RegionQuery&) = delete;
 
@@ -121,12 +122,15 @@ enum class Question { touches, escapes };
 bool test_surface(RegionTest& region, Question question);
 
 inline SelectedPrimitives nothing_selected(const Object& object, const SelectOptions& options) {
-    return {object.shape->traits.primitive_count, options.primitives};
+    return {object.shape->traits.primitive_count, options.primitives || lists_elements(options)};
 }
 
 inline void report(const Object& object, const SelectedPrimitives& selected, std::vector<Selected>& selection) {
     if (selected.any()) selection.push_back({object.id, object.user_data, selected.list()});
 }
+
+/// Whether the filter's callback, if there is one, takes a mesh's primitive as a hit at its centroid.
+bool is_offered(const RegionTest& region, const Primitive& primitive);
 
 /// What the region selects of an object when it sees through things, whatever `options.visible_only` says.
 SelectedPrimitives select_in_object(RegionTest& region, const SelectOptions& options);

@@ -161,15 +161,7 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_present(const Primitive& primitive) const {
-        if (!has_callback_) return true;
-        // A triangle without area is not drawn, but it lies somewhere all the same.
-        const Vec3 normal = object_.topology() == Topology::triangles
-                                ? front_normal(object_, primitive.as_double()).value_or(Vec3{})
-                                : Vec3{};
-        const Vec3 weights = centroid_weights(object_.topology());
-        return is_accepted(region_, primitive, {0, point_on(primitive, weights), weights}, normal);
-    }
+    [[nodiscard]] bool is_present(const Primitive& primitive) const { return is_offered(region_, primitive); }
 
     RegionTest& region_;
     const Object& object_;
@@ -195,6 +187,17 @@ bool selects_shape(RegionTest& region, bool enclosed) {
 }
 
 } // namespace
+
+bool is_offered(const RegionTest& region, const Primitive& primitive) {
+    if (!region.query().filter.has_hit_callback()) return true;
+    const Object& object = region.object();
+    // A triangle without area is not drawn, but it lies somewhere all the same.
+    const Vec3 normal = object.topology() == Topology::triangles
+                            ? front_normal(object, primitive.as_double()).value_or(Vec3{})
+                            : Vec3{};
+    const Vec3 weights = centroid_weights(object.topology());
+    return is_accepted(region, primitive, {0, point_on(primitive, weights), weights}, normal);
+}
 
 SelectedPrimitives select_in_object(RegionTest& region, const SelectOptions& options) {
     if (region.object().bvh()) return MeshSelection(region, options).run();

@@ -8,7 +8,7 @@
 
 namespace pickray::detail {
 
-/// Which primitives of one object are selected, or only whether any is.
+/// Which primitives of one object are selected, or only whether any is. It serves for vertices and sides too.
 class SelectedPrimitives {
 public:
     SelectedPrimitives(std::uint32_t primitive_count, bool listed) : count_(primitive_count), listed_(listed) {}
