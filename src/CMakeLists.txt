@@ -11,8 +11,8 @@ if(NOT MSVC)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # A ray's set-up is short chains of doubles. Pairing them makes wide loads wait for the narrow stores before them.
-  set_source_files_properties(math/ray_space.cpp mesh/mesh_shape.cpp shapes/convex.cpp query/ray/raycast.cpp
-    bvh/partition.cpp bvh/morton.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  set_source_files_properties(math/ray_space.cpp mesh/mesh_shape.cpp shapes/convex.cpp query/ray/cast.cpp
+    query/ray/raycast.cpp bvh/partition.cpp bvh/morton.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 
 option(PICKRAY_ASSERTIONS "Check the core's assertions even where NDEBUG is defined" OFF)

@@ -19,6 +19,20 @@ Result<ObjectId> add_shape(OwnedScene& data, Result<SharedShape> shape, const Ob
     return data->add(std::move(*shape), desc);
 }
 
+Result<> replace_shape(const OwnedScene& data, ObjectId id, Result<SharedShape> shape, const char* name) {
+    Object* const object = find_to_edit(data, id);
+    if (!object) return unknown_object(id);
+    if (!shape) return shape.error();
+    Result<> replaced = data->set_shape(*object, std::move(*shape), name);
+    if (replaced) object->alpha_factor.reset();
+    return replaced;
+}
+
+Result<SharedShape> shape_of(const Mesh& mesh) {
+    if (!Access::data(mesh)) return refuse(ErrorCode::invalid_argument, "mesh was moved from");
+    return SharedShape(Access::data(mesh)->rest_shape());
+}
+
 template <class T> Result<> set(const OwnedScene& data, ObjectId id, T Object::*member, T value) {
     Object* const object = find_to_edit(data, id);
     if (!object) return unknown_object(id);
@@ -27,7 +41,10 @@ template <class T> Result<> set(const OwnedScene& data, ObjectId id, T Object::*
 }
 
 Box bounds_of(const Object& object, Fit fit) {
-    return fit == Fit::tight ? object.shape->tight_bounds(object.to_world) : object.quick_bounds();
+    if (!follows_camera(object.style) || object.is_empty())
+        return fit == Fit::tight ? object.shape->tight_bounds(object.to_world) : object.quick_bounds();
+    const Box origin{object.transform.offset, object.transform.offset};
+    return object.style.pixel_sized ? origin : expanded(origin, turning_radius(*object.shape, object.transform));
 }
 
 /// For each of the six sides, the visible object whose quick bounds reach farthest. Null if there is none.
@@ -36,7 +53,7 @@ std::array<const Object*, 6> outermost(const SceneData& data) {
     Box all;
     data.for_each([&](const Object& object) {
         if (!object.visible) return;
-        const Box bounds = object.quick_bounds();
+        const Box bounds = bounds_of(object, Fit::quick);
         for (std::size_t axis = 0; axis < 3; ++axis) {
             if (bounds.lower[axis] < all.lower[axis]) objects[axis] = &object;
             if (bounds.upper[axis] > all.upper[axis]) objects[axis + 3] = &object;
@@ -65,10 +82,7 @@ Scene::~Scene() = default;
 Scene::Scene(Scene&& other) noexcept = default;
 Scene& Scene::operator=(Scene&& other) noexcept = default;
 
-Result<ObjectId> Scene::add(const Mesh& mesh, const ObjectDesc& desc) {
-    if (!Access::data(mesh)) return refuse(ErrorCode::invalid_argument, "mesh was moved from");
-    return add_shape(data_, Access::data(mesh)->rest_shape(), desc);
-}
+Result<ObjectId> Scene::add(const Mesh& mesh, const ObjectDesc& desc) { return add_shape(data_, shape_of(mesh), desc); }
 
 Result<ObjectId> Scene::add(const Sphere& sphere, const ObjectDesc& desc) {
     return add_shape(data_, make_shape(sphere), desc);
@@ -114,6 +128,28 @@ Result<> Scene::set_user_data(ObjectId id, std::uint64_t user_data) {
     return set(data_, id, &Object::user_data, user_data);
 }
 
+Result<> Scene::set_style(ObjectId id, const DrawStyle& style) {
+    Object* const object = find_to_edit(data_, id);
+    if (!object) return unknown_object(id);
+    return data_->set_style(*object, style);
+}
+
+Result<> Scene::set_mesh(ObjectId id, const Mesh& mesh) { return replace_shape(data_, id, shape_of(mesh), "the mesh"); }
+
+Result<> Scene::set_shape(ObjectId id, const Sphere& sphere) {
+    return replace_shape(data_, id, make_shape(sphere), "the sphere");
+}
+
+Result<> Scene::set_shape(ObjectId id, const Box& box) { return replace_shape(data_, id, make_shape(box), "the box"); }
+
+Result<> Scene::set_shape(ObjectId id, const OrientedBox& box) {
+    return replace_shape(data_, id, make_shape(box), "the box");
+}
+
+Result<> Scene::set_shape(ObjectId id, const Capsule& capsule) {
+    return replace_shape(data_, id, make_shape(capsule), "the capsule");
+}
+
 bool Scene::contains(ObjectId id) const { return find(data_, id) != nullptr; }
 
 std::size_t Scene::size() const { return data_ ? data_->size() : 0; }
@@ -128,7 +164,8 @@ std::vector<ObjectId> Scene::objects() const {
 Result<ObjectDesc> Scene::describe(ObjectId id) const {
     const Object* const object = find(data_, id);
     if (!object) return unknown_object(id);
-    return ObjectDesc{object->transform.matrix(), object->user_data, object->layers, object->cull, object->visible};
+    return ObjectDesc{
+        object->transform.matrix(), object->user_data, object->layers, object->cull, object->visible, object->style};
 }
 
 Result<Box> Scene::bounds(ObjectId id, Fit fit) const {
@@ -143,7 +180,8 @@ Box Scene::bounds(Fit fit) const {
     if (!data_) return all;
     // What cannot reach outside the bounds so far need not have its vertices looked at, so the outermost go first.
     const auto include = [&](const Object& object) {
-        if (object.visible && !detail::contains(all, object.quick_bounds())) all = merge(all, bounds_of(object, fit));
+        if (object.visible && !detail::contains(all, bounds_of(object, Fit::quick)))
+            all = merge(all, bounds_of(object, fit));
     };
     if (fit == Fit::tight) {
         for (const Object* const object : outermost(*data_)) {

@@ -4,6 +4,9 @@
 #include "math/ray_space.hpp"
 #include "simd/masked_traps.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace pickray::detail {
 namespace {
 
@@ -33,7 +36,67 @@ Error unusable(const Mat4& transform, std::string_view name) {
     return refuse(ErrorCode::limit_exceeded, name, " takes the object beyond ", max_world_coordinate);
 }
 
+Result<> check_style(const DrawStyle& style) {
+    if (!std::isfinite(style.depth_bias))
+        return refuse(ErrorCode::not_finite, "style.depth_bias is not finite (", style.depth_bias, ")");
+    if (!std::isfinite(style.width))
+        return refuse(ErrorCode::not_finite, "style.width is not finite (", style.width, ")");
+    if (style.width < 0) return refuse(ErrorCode::invalid_argument, "style.width is negative (", style.width, ")");
+    return {};
+}
+
 } // namespace
+
+/// The styled objects of a batch of moves. One that changes its tree is entered in the new one before anything moves,
+/// since that allocates. Whichever of its two entries is not needed in the end is erased.
+class SceneData::StyledMoves {
+public:
+    explicit StyledMoves(SceneData& scene) : scene_(scene) {}
+    StyledMoves(const StyledMoves&) = delete;
+    StyledMoves& operator=(const StyledMoves&) = delete;
+
+    ~StyledMoves() {
+        for (const Move& move : moves_) {
+            if (move.spare.tree) scene_.unfile(move.spare);
+        }
+    }
+
+    void add(const Object& object, const Mat4& transform, const Box& unstyled) {
+        const std::uint32_t slot = slot_of(object.id);
+        Move& move = moves_.emplace_back(
+            Move{slot, &transform, Footprint::of(*object.shape, Affine::from(transform), object.style, unstyled), {}});
+        ObjectTree& tree = scene_.tree_for(move.footprint);
+        if (&tree != scene_.filings_[slot].tree) move.spare = {&tree, tree.insert(slot, move.footprint)};
+    }
+
+    [[nodiscard]] bool empty() const { return moves_.empty(); }
+
+    /// Once the objects are placed.
+    void finish() {
+        for (const Move& move : moves_) {
+            const Filing& filing = scene_.filings_[move.slot];
+            if (!move.spare.tree) filing.tree->move(filing.item, move.footprint);
+        }
+        for (Move& move : moves_) {
+            // An object may come more than once, and then its last transform counts.
+            if (move.spare.tree && scene_.objects_[move.slot].transform.rows == Affine::from(*move.transform).rows &&
+                scene_.objects_[move.slot].transform.offset == Affine::from(*move.transform).offset) {
+                std::swap(scene_.filings_[move.slot], move.spare);
+            }
+        }
+    }
+
+private:
+    struct Move {
+        std::uint32_t slot;
+        const Mat4* transform;
+        Footprint footprint;
+        Filing spare;
+    };
+
+    SceneData& scene_;
+    std::vector<Move> moves_;
+};
 
 Error unknown_object(ObjectId id, std::string_view argument) {
     return refuse(ErrorCode::unknown_object, argument,
@@ -49,27 +112,65 @@ ObjectId SceneData::next_id(std::uint32_t slot, ObjectId previous) {
     return {std::max(std::uint64_t{slot + 1} << serial_bits | serial, previous.value + 1)};
 }
 
-void SceneData::place(Object& object, const Mat4& transform) {
-    object.transform = Affine::from(transform);
-    object.to_world = object.shape->to_world(object.transform);
-    object.to_local = InverseAffine::of(object.to_world);
-    object.mirrored = object.to_world.determinant() < 0;
+void SceneData::place(Object& object, const Affine& transform) {
+    object.set_transform(transform);
     if (object.is_empty()) return;
     most_offset_ = std::max(most_offset_, max_norm(object.to_world.offset));
     most_reach_ = std::max(most_reach_, object.to_world.max_scale() * object.extent());
+}
+
+ObjectTree& SceneData::tree_for(const Footprint& footprint) {
+    const std::uint32_t slots = objects_.size() + 1;
+    if (!footprint.kind.is_styled) {
+        plain_.reserve(slots);
+        return plain_;
+    }
+    filings_.reserve(slots);
+    const auto place = std::partition_point(styled_.begin(), styled_.end(),
+                                            [&](const auto& tree) { return footprint.kind < tree->kind(); });
+    if (place != styled_.end() && (*place)->kind() == footprint.kind) {
+        (*place)->reserve(slots);
+        return **place;
+    }
+    auto tree = std::make_unique<ObjectTree>(footprint.kind);
+    tree->reserve(slots);
+    return **styled_.insert(place, std::move(tree));
+}
+
+void SceneData::unfile(const Filing& filing) {
+    filing.tree->erase(filing.item);
+    if (filing.tree->size() == 0) std::erase_if(styled_, [&](const auto& tree) { return tree.get() == filing.tree; });
+}
+
+SceneData::Filing SceneData::filing_of(const Object& object) {
+    const std::uint32_t slot = slot_of(object.id);
+    return object.is_styled ? filings_[slot] : Filing{&plain_, slot};
+}
+
+void SceneData::refile(const Object& object, const Footprint& footprint) {
+    const Filing before = filing_of(object);
+    ObjectTree& tree = tree_for(footprint);
+    if (&tree == before.tree) return tree.move(before.item, footprint);
+    const std::uint32_t slot = slot_of(object.id);
+    const Filing after{&tree, tree.insert(slot, footprint)};
+    if (footprint.kind.is_styled) filings_[slot] = after;
+    unfile(before);
 }
 
 Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
     assert_editable();
     const MaskedTraps traps;
     if (Result<> valid = check_cull(desc.cull); !valid) return valid.error();
+    if (Result<> valid = check_style(desc.style); !valid) return valid.error();
     if (size_ == max_objects)
         return refuse(ErrorCode::limit_exceeded, "a scene holds at most ", max_objects, " objects");
     const std::optional<Box> box = tree_box(*shape, desc.transform);
     if (!box) return unusable(desc.transform, "transform");
 
+    const Affine transform = Affine::from(desc.transform);
+    const Footprint footprint = Footprint::of(*shape, transform, desc.style, *box);
     objects_.reserve(objects_.taken() + 1);
-    tree_.reserve(objects_.size() + 1);
+    ObjectTree& tree = tree_for(footprint);
 
     Object object{.shape = std::move(shape)};
     const std::uint32_t slot = objects_.take();
@@ -79,8 +180,11 @@ Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
     object.layers = desc.layers;
     object.cull = desc.cull;
     object.visible = desc.visible;
-    place(object, desc.transform);
-    tree_.insert(slot, *box);
+    object.style = desc.style;
+    object.is_styled = footprint.kind.is_styled;
+    place(object, transform);
+    const std::uint32_t item = tree.insert(slot, footprint);
+    if (object.is_styled) filings_[slot] = {&tree, item};
     objects_[slot] = std::move(object);
     ++size_;
     ++counts_[static_cast<std::size_t>(objects_[slot].topology())];
@@ -90,7 +194,7 @@ Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
 void SceneData::remove(Object& object) {
     const std::uint32_t slot = slot_of(object.id);
     PICKRAY_ASSERT(find(object.id) == &object);
-    tree_.erase(slot);
+    unfile(filing_of(object));
     --counts_[static_cast<std::size_t>(object.topology())];
     object.shape.reset();
     // A slot that has run out of serial numbers is retired, so that no id ever comes back.
@@ -102,9 +206,9 @@ Result<> SceneData::move(Object& object, const Mat4& transform) {
     const MaskedTraps traps;
     const std::optional<Box> box = tree_box(*object.shape, transform);
     if (!box) return unusable(transform, "transform");
-    tree_.reserve(objects_.size());
-    place(object, transform);
-    tree_.move(slot_of(object.id), *box);
+    const Affine affine = Affine::from(transform);
+    refile(object, object.is_styled ? Footprint::of(*object.shape, affine, object.style, *box) : Footprint{*box});
+    place(object, affine);
     return {};
 }
 
@@ -119,6 +223,7 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
     constexpr std::size_t ahead = 6;
     std::vector<Box> boxes;
     boxes.reserve(ids.size());
+    StyledMoves styled(*this);
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (i + ahead < ids.size() && slot_of(ids[i + ahead]) < objects_.size())
             prefetch_all(objects_[slot_of(ids[i + ahead])]);
@@ -127,31 +232,57 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
         const std::optional<Box> box = tree_box(*object->shape, transforms[i]);
         if (!box) return unusable(transforms[i], text(argument, "[", i, "]"));
         boxes.push_back(*box);
+        if (object->is_styled) styled.add(*object, transforms[i], *box);
     }
-    tree_.reserve(objects_.size());
+    plain_.reserve(objects_.size());
+    // What is fetched for a styled object would be no node of the plain tree.
+    const bool all_are_plain = styled.empty();
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (i + ahead < ids.size()) {
-            tree_.prefetch_item(slot_of(ids[i + ahead]));
-            tree_.prefetch_node(slot_of(ids[i + 2 * ahead / 3]));
-            tree_.prefetch_parent(slot_of(ids[i + ahead / 3]));
+            if (all_are_plain) {
+                tree().prefetch_item(slot_of(ids[i + ahead]));
+                tree().prefetch_node(slot_of(ids[i + 2 * ahead / 3]));
+                tree().prefetch_parent(slot_of(ids[i + ahead / 3]));
+            }
             prefetch_all(objects_[slot_of(ids[i + ahead])]);
         }
-        place(objects_[slot_of(ids[i])], transforms[i]);
-        tree_.move(slot_of(ids[i]), boxes[i]);
+        Object& object = objects_[slot_of(ids[i])];
+        place(object, Affine::from(transforms[i]));
+        if (!object.is_styled) plain_.move(slot_of(ids[i]), boxes[i]);
     }
+    styled.finish();
     return {};
 }
 
-Result<> SceneData::set_shape(Object& object, SharedShape shape) {
+Result<> SceneData::set_shape(Object& object, SharedShape shape, const char* cause) {
     const MaskedTraps traps;
-    const Mat4 transform = object.transform.matrix();
-    const std::optional<Box> box = tree_box(*shape, transform);
-    if (!box) return refuse(ErrorCode::limit_exceeded, "the pose takes the object beyond ", max_world_coordinate);
-    tree_.reserve(objects_.size());
+    const std::optional<Box> box = tree_box(*shape, object.transform.matrix());
+    if (!box) return refuse(ErrorCode::limit_exceeded, cause, " takes the object beyond ", max_world_coordinate);
+    refile(object, Footprint::of(*shape, object.transform, object.style, *box));
+    --counts_[static_cast<std::size_t>(object.topology())];
     object.shape = std::move(shape);
-    place(object, transform);
-    tree_.move(slot_of(object.id), *box);
+    ++counts_[static_cast<std::size_t>(object.topology())];
+    place(object, object.transform);
     return {};
+}
+
+Result<> SceneData::set_style(Object& object, const DrawStyle& style) {
+    const MaskedTraps traps;
+    if (Result<> valid = check_style(style); !valid) return valid;
+    const std::optional<Box> box = tree_box(*object.shape, object.transform.matrix());
+    PICKRAY_ASSERT(box);
+    const Footprint footprint = Footprint::of(*object.shape, object.transform, style, *box);
+    refile(object, footprint);
+    object.style = style;
+    object.is_styled = footprint.kind.is_styled;
+    return {};
+}
+
+std::size_t SceneData::memory_usage() const {
+    std::size_t bytes = sizeof(SceneData) + objects_.memory_usage() + plain_.memory_usage() + filings_.memory_usage() +
+                        styled_.capacity() * sizeof(void*);
+    for (const auto& tree : styled_) bytes += sizeof(ObjectTree) + tree->memory_usage();
+    return bytes;
 }
 
 } // namespace pickray::detail

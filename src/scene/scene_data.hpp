@@ -1,17 +1,17 @@
 #pragma once
 
 #include "base/pool.hpp"
-#include "bvh/dynamic_tree.hpp"
-#include "shapes/object.hpp"
+#include "scene/object_tree.hpp"
 
 #include <atomic>
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace pickray::detail {
 
-/// What a `Scene` owns: its objects, and the tree over them, whose items are their slots.
+/// What a `Scene` owns: its objects, one tree over the plain ones, and a few over those with a style.
 ///
 /// Each change checks and allocates all that it needs before it alters anything, so it is all or nothing.
 class SceneData {
@@ -39,7 +39,13 @@ public:
         return find(id) ? &objects_[slot_of(id)] : nullptr;
     }
 
-    [[nodiscard]] const DynamicTree& tree() const { return tree_; }
+    [[nodiscard]] const ObjectTree& plain_tree() const { return plain_; }
+    /// The boxes of the plain objects, whose leaves are their slots.
+    [[nodiscard]] const DynamicTree& tree() const { return plain_.boxes(); }
+    /// None is empty. Higher overlays come first.
+    [[nodiscard]] const std::vector<std::unique_ptr<ObjectTree>>& styled_trees() const { return styled_; }
+    [[nodiscard]] bool has_styles() const { return !styled_.empty(); }
+
     [[nodiscard]] const Object& object_at(Ref leaf) const {
         PICKRAY_ASSERT((leaf & leaf_bit) && objects_[leaf & ~leaf_bit].shape);
         return objects_[leaf & ~leaf_bit];
@@ -48,7 +54,7 @@ public:
     [[nodiscard]] std::size_t count_of(Topology topology) const { return counts_[static_cast<std::size_t>(topology)]; }
 
     /// Along any axis, no object's origin is farther from the world's, and no object reaches farther from its origin.
-    /// Neither ever shrinks.
+    /// Neither ever shrinks, or knows where a camera puts what follows it.
     [[nodiscard]] double most_offset() const { return most_offset_; }
     [[nodiscard]] double most_reach() const { return most_reach_; }
 
@@ -64,11 +70,11 @@ public:
     Result<> move(Object& object, const Mat4& transform);
     /// All or none. `argument` is the caller's name for `transforms`.
     Result<> move(std::span<const ObjectId> ids, std::span<const Mat4> transforms, const char* argument = "transforms");
-    Result<> set_shape(Object& object, SharedShape shape);
+    /// `cause` is what an error blames.
+    Result<> set_shape(Object& object, SharedShape shape, const char* cause = "the pose");
+    Result<> set_style(Object& object, const DrawStyle& style);
 
-    [[nodiscard]] std::size_t memory_usage() const {
-        return sizeof(SceneData) + objects_.memory_usage() + tree_.memory_usage();
-    }
+    [[nodiscard]] std::size_t memory_usage() const;
 
 private:
     // An id is its slot plus one in the high bits, so that ids order as slots do, and a serial number in the low ones.
@@ -77,12 +83,28 @@ private:
     static std::uint32_t slot_of(ObjectId id) { return static_cast<std::uint32_t>(id.value >> serial_bits) - 1; }
     static ObjectId next_id(std::uint32_t slot, ObjectId previous);
 
-    void place(Object& object, const Mat4& transform);
+    /// An object's entry in a tree.
+    struct Filing {
+        ObjectTree* tree = nullptr;
+        std::uint32_t item = 0;
+    };
+    class StyledMoves;
+
+    void place(Object& object, const Affine& transform);
+
+    /// The tree for such an object, with room for one more. It may be new, so an insertion must follow.
+    ObjectTree& tree_for(const Footprint& footprint);
+    void unfile(const Filing& filing);
+    [[nodiscard]] Filing filing_of(const Object& object);
+    /// Gives an object's entry a new footprint, in another tree if need be. Only its start may fail to allocate.
+    void refile(const Object& object, const Footprint& footprint);
 
     Pool<Object> objects_;
-    DynamicTree tree_;
+    ObjectTree plain_;
+    std::vector<std::unique_ptr<ObjectTree>> styled_;
+    PagedArray<Filing> filings_; ///< By slot, for styled objects alone.
     std::size_t size_ = 0;
-    std::array<std::size_t, 3> counts_{}; ///< Of the objects of each topology, which no pose changes.
+    std::array<std::size_t, 3> counts_{}; ///< Of the objects of each topology.
     double most_offset_ = 0;
     double most_reach_ = 0;
     mutable std::atomic<int> queries_{0};

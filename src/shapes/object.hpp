@@ -10,6 +10,14 @@ namespace pickray::detail {
 /// The largest world coordinate of an object. Products of three such still fit a double.
 inline constexpr double max_world_coordinate = 1e100;
 
+/// Whether only a camera can tell where such an object is.
+inline bool follows_camera(const DrawStyle& style) { return style.billboard || style.pixel_sized; }
+
+/// In cursor units. Surfaces have no width.
+inline double half_width_of(const Shape& shape, const DrawStyle& style) {
+    return shape.traits.topology == Topology::triangles ? 0 : std::min(style.width / 2, max_world_coordinate);
+}
+
 /// A shape in the world.
 struct alignas(64) Object {
     ObjectId id;
@@ -18,6 +26,7 @@ struct alignas(64) Object {
     Cull cull = Cull::none;
     bool visible = false;
     bool mirrored = false;
+    bool is_styled = false; ///< `style` is not the default. It spares plain objects a cache line.
 
     SharedShape shape; ///< Null in a free slot.
 
@@ -26,6 +35,15 @@ struct alignas(64) Object {
     InverseAffine to_local;
     Affine transform; ///< As the caller gave it.
     std::optional<double> alpha_factor;
+    DrawStyle style{};
+
+    /// Sets `transform` and all that follows from it and the shape.
+    void set_transform(const Affine& given) {
+        transform = given;
+        to_world = shape->to_world(transform);
+        to_local = InverseAffine::of(to_world);
+        mirrored = to_world.determinant() < 0;
+    }
 
     /// Starts to fetch what a ray reads, which is all before `transform`.
     PICKRAY_INLINE void prefetch_for_ray() const {
@@ -76,7 +94,7 @@ PICKRAY_INLINE bool raycast_triangle(const Object& object, const Primitive& tria
            collector.take(object, object.shape->make_hit(object, triangle, *found, *normal, ray.ray.direction));
 }
 
-/// The order of hits along a ray.
+/// The order along a ray of hits on one object, or on objects without a style.
 inline bool comes_before(const Hit& a, const Hit& b) {
     return std::tie(a.distance, a.object, a.primitive) < std::tie(b.distance, b.object, b.primitive);
 }

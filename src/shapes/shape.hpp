@@ -14,6 +14,7 @@
 namespace pickray::detail {
 
 class MeshShape;
+class NearestQuery;
 struct Object;
 
 /// Takes a ray's hits, in no set order and before any filter.
@@ -140,6 +141,9 @@ public:
 
     /// For a curved shape: offers the nearest point of each silhouette, and of each curve in which a plane cuts it.
     virtual void find_silhouette(SilhouetteQuery& /*query*/) const {}
+
+    /// For a curved shape: offers each place that may be the nearest to a point, of what some planes keep of it.
+    virtual void find_nearest(NearestQuery& /*query*/) const {}
 
     /// For a shape without a `bvh`: whether the query is true of any patch of its surface.
     virtual bool any_patch(PatchQuery& /*query*/) const { return false; }

@@ -47,6 +47,15 @@ Projection Projection::before(const Affine& transform) const {
             pull_back(near_plane, transform), pull_back(far_plane, transform), viewport};
 }
 
+Projection Projection::centered_on(Vec2 cursor) const {
+    return {mix(1, x, -cursor.x, w),
+            mix(1, y, -cursor.y, w),
+            w,
+            near_plane,
+            far_plane,
+            {viewport.lower - cursor, viewport.upper - cursor}};
+}
+
 std::array<Plane, 6> Projection::frustum(const Rect& rect) const {
     return {mix(1, x, -rect.lower.x, w),
             mix(-1, x, rect.upper.x, w),

@@ -54,6 +54,9 @@ struct Projection {
     /// For points that `transform` takes to this screen's space.
     [[nodiscard]] Projection before(const Affine& transform) const;
 
+    /// The same, with `cursor` as the screen's origin.
+    [[nodiscard]] Projection centered_on(Vec2 cursor) const;
+
     /// The six planes that keep what is seen in `rect`: its four sides, then near and far.
     [[nodiscard]] std::array<Plane, 6> frustum(const Rect& rect) const;
 };

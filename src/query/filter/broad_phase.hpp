@@ -16,25 +16,33 @@ inline bool may_touch(const Box& box, std::span<const Plane> planes) {
     });
 }
 
-/// Walks the objects that pass the filter, depth first and lowest key first. The search has
+/// What a walk visits: the objects that pass the filter, or the occluders too.
+enum class Include { selectable, occluders };
+
+/// Walks the objects as they are placed, tree by tree, depth first and lowest key first. The search has
 ///
 ///     std::optional<double> key_of(const Box& bounds); // of one object or of many; nothing drops them all
 ///     bool visit(const Object& object);                // false ends the walk
 ///     double limit();                                  // what waits with a higher key is dropped
+///     bool enter(const ObjectTree& tree);              // optional: false skips that tree
 ///
 /// Returns false if the search ended it.
-template <class Search> bool walk_objects(const FilterStage& filter, Search& search) {
+template <class Search>
+bool walk_objects(const FilterStage& filter, Search& search, Include include = Include::selectable) {
     struct Visitor {
         using Key = double;
 
         const FilterStage& filter;
+        const ObjectTree& tree;
         Search& search;
+        Include include;
+        double spread = filter.spread_of(tree);
 
         ChildMask choose(Ref ref, Key* keys) const {
-            const DynamicTree::Node& node = filter.scene().tree().node(ref);
+            const DynamicTree::Node& node = tree.boxes().node(ref);
             unsigned lanes = 0;
             for (std::uint32_t lane = 0; lane < node.count; ++lane) {
-                const Box bounds = node.box(lane);
+                const Box bounds = spread > 0 ? filter.frame().grown(node.box(lane), spread) : node.box(lane);
                 const std::optional<double> key = search.key_of(bounds);
                 if (!key || *key > limit() || !may_touch(bounds, filter.clip_planes())) continue;
                 keys[lane] = *key;
@@ -44,19 +52,28 @@ template <class Search> bool walk_objects(const FilterStage& filter, Search& sea
         }
 
         [[nodiscard]] bool visit(Ref leaf) const {
-            const Object& object = filter.scene().object_at(leaf);
-            return object.is_empty() || !filter.passes(object) || search.visit(object);
+            const Object& stored = filter.scene().object_at(tree.leaf_of(leaf));
+            if (stored.is_empty() || !(include == Include::occluders ? filter.is_drawn(stored) : filter.passes(stored)))
+                return true;
+            const Object* const object = filter.placed(stored);
+            return !object || search.visit(*object);
         }
 
         [[nodiscard]] Key limit() const { return search.limit(); }
     };
-    Visitor visitor{filter, search};
-    return walk(visitor, filter.scene().tree().root());
+    return filter.for_each_tree([&](const ObjectTree& tree) {
+        if constexpr (requires { search.enter(tree); }) {
+            if (!search.enter(tree)) return true;
+        }
+        Visitor visitor{filter, tree, search, include};
+        return walk(visitor, tree.boxes().root());
+    });
 }
 
 /// Calls `action(object)` for the objects that pass the filter and may be inside `planes`.
 template <class Action>
-void for_each_candidate(const FilterStage& filter, std::span<const Plane> planes, Action&& action) {
+void for_each_candidate(const FilterStage& filter, std::span<const Plane> planes, Action&& action,
+                        Include include = Include::selectable) {
     struct Search {
         std::span<const Plane> planes;
         Action& action;
@@ -73,7 +90,7 @@ void for_each_candidate(const FilterStage& filter, std::span<const Plane> planes
         static double limit() { return infinity; }
     };
     Search search{planes, action};
-    walk_objects(filter, search);
+    walk_objects(filter, search, include);
 }
 
 } // namespace pickray::detail

@@ -14,6 +14,36 @@ std::string mask_text(std::uint64_t mask) {
 
 } // namespace
 
+std::optional<Object> FilterStage::place(const Object& stored) const {
+    PICKRAY_ASSERT(follows_camera(stored.style) && scene_.find(stored.id) == &stored);
+    const std::optional<Affine> transform = camera_ ? frame().place(stored.transform, stored.style) : std::nullopt;
+    if (!transform) return std::nullopt;
+    // It borrows the shape, since threads that share a scene would contend for its count.
+    std::optional<Object> object = Object{.id = stored.id,
+                                          .user_data = stored.user_data,
+                                          .layers = stored.layers,
+                                          .cull = stored.cull,
+                                          .visible = stored.visible,
+                                          .is_styled = true,
+                                          .shape = SharedShape(SharedShape(), stored.shape.get()),
+                                          .alpha_factor = stored.alpha_factor,
+                                          .style = stored.style};
+    object->set_transform(*transform);
+    const double extent = object->is_empty() ? 0 : object->extent();
+    if (!(object->to_local.forward_scale * std::max(extent, 1.0) + max_norm(object->to_world.offset) <=
+          4 * max_world_coordinate)) {
+        object.reset();
+    }
+    return object;
+}
+
+const Object* FilterStage::keep_placed(const Object& stored) const {
+    if (!placed_) placed_ = std::make_unique<std::unordered_map<ObjectId, Object>>();
+    if (const auto known = placed_->find(stored.id); known != placed_->end()) return &known->second;
+    std::optional<Object> object = place(stored);
+    return object ? &placed_->emplace(stored.id, *std::move(object)).first->second : nullptr;
+}
+
 const Plane* FilterStage::clipping_plane(Vec3 point) const {
     for (const Plane& plane : filter_.clip_planes) {
         if (!is_size(evaluate(plane, point))) return &plane;

@@ -5,13 +5,13 @@
 namespace pickray::detail {
 
 struct RayKernels {
-    /// Casts the ray at each object that it may meet, nearest first. False if the collector ended it.
+    /// Casts the ray at each plain object that it may meet, nearest first. False if the collector ended it.
     bool (*walk_scene)(const ShearedRay& ray, const FilterStage& filter, HitCollector& collector);
 };
 
 inline bool cast_if_seen(const Object& object, const ShearedRay& ray, const FilterStage& filter,
                          HitCollector& collector) {
-    return !filter.passes(object) || object.shape->raycast(object, ray, collector);
+    return !filter.is_drawn(object) || object.shape->raycast(object, ray, collector);
 }
 
 /// The part of a ray's visitor that is compiled once. GCC drops a call that only prefetches, so it must be inlined, and

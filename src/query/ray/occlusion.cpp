@@ -54,10 +54,19 @@ double most_error(const Affine& to_world, Vec3 sizes) {
            double_error(to_world, sizes);
 }
 
+/// A disc faces the ray, and a stroke does as far as its line lets it.
+Vec3 facing_of(const Object& object, const Hit& hit, Vec3 direction) {
+    if (object.topology() == Topology::triangles) return hit.normal;
+    if (object.topology() == Topology::points || hit.barycentric.x == 0 || hit.barycentric.y == 0) return direction;
+    const std::array<Vec3, 3> corners = object.bvh()->primitive(hit.primitive).as_double();
+    const Vec3 along = unit(object.to_world.direction(corners[1] - corners[0])).value_or(Vec3{});
+    return unit(cross(along, cross(direction, along))).value_or(direction);
+}
+
 } // namespace
 
 PositionError::PositionError(const Object& object, const Hit& hit)
-    : to_world_(&object.to_world), lever_(max_norm(hit.position - object.to_world.offset)) {
+    : object_(&object), lever_(max_norm(hit.position - object.to_world.offset)) {
     const ClusterBvh* const bvh = object.bvh();
     if (!bvh) {
         // A solid is kept in double, but its size may have been a float.
@@ -78,8 +87,8 @@ PositionError::PositionError(const Object& object, const Hit& hit)
 }
 
 double PositionError::along(Vec3 normal, double distance) const {
-    return dot(abs(to_world_->pull_back(normal)), by_axis_) + turn_rounding * std::min(lever_, std::abs(distance)) +
-           always_ + distance_error(distance);
+    return dot(abs(object_->to_world.pull_back(normal)), by_axis_) +
+           turn_rounding * std::min(lever_, std::abs(distance)) + always_ + distance_error(distance);
 }
 
 double PositionError::most(const Object& object, const Box& bounds) {
@@ -93,13 +102,17 @@ double PositionError::most(const SceneData& scene) {
 
 bool hides(const Object& occluder, const Hit& surface, Vec3 direction, double distance, const PositionError& error,
            double bias) {
-    const double depth = (distance - surface.distance - bias) * std::abs(dot(surface.normal, direction));
-    const double own = error.along(surface.normal, distance);
+    if (occluder.style.overlay != error.style().overlay) return occluder.style.overlay > error.style().overlay;
+    const Vec3 normal = facing_of(occluder, surface, direction);
+    // The biases go first, so that equal ones cost no digits.
+    const double gap = distance - surface.distance - bias + (occluder.style.depth_bias - error.style().depth_bias);
+    const double depth = gap * std::abs(dot(normal, direction));
+    const double own = error.along(normal, distance);
     if (depth <= own) return false;
     // The bound for the whole mesh spares reading the triangle again.
     return depth > own + PositionError::most(occluder, occluder.shape->traits.bounds) +
                        PositionError::distance_error(surface.distance) ||
-           depth > own + PositionError(occluder, surface).along(surface.normal, surface.distance);
+           depth > own + PositionError(occluder, surface).along(normal, surface.distance);
 }
 
 } // namespace pickray::detail

@@ -27,14 +27,18 @@ public:
     /// What the arithmetic of a ray adds.
     [[nodiscard]] static double distance_error(double distance) { return 64 * double_roundoff * std::abs(distance); }
 
-    /// Whether `along` gives the same for both.
+    /// That of the place's object.
+    [[nodiscard]] const DrawStyle& style() const { return object_->style; }
+
+    /// Whether `along` gives the same for both, and the depth test takes them alike.
     [[nodiscard]] bool is_like(const PositionError& other) const {
-        return to_world_->rows == other.to_world_->rows && by_axis_ == other.by_axis_ && lever_ == other.lever_ &&
-               always_ == other.always_;
+        return object_->to_world.rows == other.object_->to_world.rows && by_axis_ == other.by_axis_ &&
+               lever_ == other.lever_ && always_ == other.always_ &&
+               Depth::of(style(), 0) == Depth::of(other.style(), 0);
     }
 
 private:
-    const Affine* to_world_;
+    const Object* object_;
     Vec3 by_axis_;  ///< In the object's own space.
     double lever_;  ///< How far the place is from the object's origin, in world units.
     double always_; ///< The rounding of doubles.
@@ -42,7 +46,7 @@ private:
 
 /// Whether `surface`, which a ray of unit `direction` hits on `occluder`, hides a place `distance` along that ray. The
 /// errors are measured across the surface and `bias` along the ray, so a wire on a floor stays visible however flat the
-/// view.
+/// view. It may be a cap, or a point or line with a width, and both objects' overlays and depth biases count.
 bool hides(const Object& occluder, const Hit& surface, Vec3 direction, double distance, const PositionError& error,
            double bias);
 
