@@ -1,5 +1,6 @@
 #include "oracle/scenes.hpp"
 
+#include "oracle/styles.hpp"
 #include "oracle/view.hpp"
 
 namespace oracle {
@@ -35,6 +36,62 @@ Affine random_distortion(Random& random) {
     return distortion;
 }
 
+// What lies far from its own origin would be swung out of view, so it does not follow the camera.
+pr::DrawStyle random_style(Random& random, const Site& site, const Form& form, const Recipe& recipe) {
+    const pr::Box box = local_bounds(form);
+    const bool is_centered = norm(Point(box.lower) + box.upper) < 3 * norm(Point(box.upper) - box.lower);
+    pr::DrawStyle style;
+    if (random.chance(0.35)) style.overlay = random.one_of({1, 1, 2, 3, -1, 1000});
+    if (random.chance(0.4)) style.depth_bias = site.scale * random.magnitude(0.1, 6) * random.one_of({1, 1, -1});
+    if (random.chance(0.8)) style.width = recipe.pixels * random.between(0.02, 0.2);
+    style.billboard = random.chance(0.35) && is_centered;
+    style.pixel_sized = random.chance(0.35) && is_centered;
+    return style;
+}
+
+// A zero column stays one however a camera turns it, which a zero row does not.
+pr::Mat4 transform_for(Random& random, const Site& site, const Form& form, const pr::DrawStyle& style,
+                       const Recipe& recipe) {
+    if (!style.billboard && !style.pixel_sized)
+        return random_transform(random, site, local_bounds(form), recipe.flattened);
+    const Site own{{}, style.pixel_sized ? recipe.pixels * random.magnitude(0.1, 0.7) : site.scale};
+    Affine transform = Affine::from(random_transform(random, own, local_bounds(form)));
+    if (random.chance(recipe.flattened)) transform.z = {};
+    transform.origin = site.center + random.point() * (1.5 * site.scale);
+    return transform.mat4();
+}
+
+Form random_form(Random& random, const Recipe& recipe) {
+    return random.chance(recipe.shapes) ? random_shape(random) : Form(share(random_geometry(random, recipe)));
+}
+
+void restyle(World& world, Random& random, const Site& site, const Recipe& recipe) {
+    const pr::ObjectId id = some_object(world, random).id;
+    if (random.chance(0.4)) world.set_form(id, random_form(random, recipe));
+    const Form form = world.object(id).form;
+    const pr::DrawStyle style =
+        random.chance(recipe.styled) ? random_style(random, site, form, recipe) : pr::DrawStyle{};
+    const bool moves_first = random.chance(0.5);
+    if (!moves_first) world.set_style(id, style);
+    world.set_transform(id, transform_for(random, site, form, style, recipe));
+    if (moves_first) world.set_style(id, style);
+}
+
+Point target_on(const Object& object, Random& random) {
+    const Geometry* geometry = object.geometry();
+    if (!geometry) {
+        const pr::Box box = local_bounds(object.form);
+        const Point half = (Point(box.upper) - box.lower) * 0.5;
+        return Affine::from(object.desc.transform).point(half + box.lower + random.point() * (0.5 * norm(half)));
+    }
+    const std::uint32_t primitive = random.below(geometry->primitive_count());
+    Point target = object.corner(primitive, 0);
+    for (std::uint32_t corner = 1; corner < geometry->corner_count(); ++corner) {
+        target = target + (object.corner(primitive, corner) - target) * random.between(0.1, 0.8);
+    }
+    return target;
+}
+
 void move_some(World& world, Random& random, const Site& site, const Recipe& recipe) {
     std::vector<pr::ObjectId> ids;
     std::vector<pr::Mat4> transforms;
@@ -42,7 +99,7 @@ void move_some(World& world, Random& random, const Site& site, const Recipe& rec
     for (const Object& object : world.objects()) {
         if (!random.chance(share)) continue;
         ids.push_back(object.id);
-        transforms.push_back(random_transform(random, site, local_bounds(object.form), recipe.flattened));
+        transforms.push_back(transform_for(random, site, object.form, object.desc.style, recipe));
     }
     world.set_transforms(ids, transforms);
 }
@@ -107,13 +164,13 @@ pr::Mat4 random_transform(Random& random, const Site& site, const pr::Box& bound
 
 pr::ObjectId add_random_object(World& world, Random& random, const Site& site, const Recipe& recipe) {
     const bool instance = !world.objects().empty() && random.chance(0.25);
-    const Form form = instance                       ? some_object(world, random).form
-                      : random.chance(recipe.shapes) ? random_shape(random)
-                                                     : Form(share(random_geometry(random, recipe)));
+    const Form form = instance ? some_object(world, random).form : random_form(random, recipe);
+    const bool styled = recipe.styled > 0 && random.chance(recipe.styled);
+    const pr::DrawStyle style = styled ? random_style(random, site, form, recipe) : pr::DrawStyle{};
     const pr::ObjectId id =
-        world.add(form, {random_transform(random, site, local_bounds(form), recipe.flattened), random.bits(),
-                         random_layers(random), random.chance(recipe.culled) ? random_cull(random) : pr::Cull::none,
-                         !random.chance(recipe.hidden)});
+        world.add(form, {transform_for(random, site, form, style, recipe), random.bits(), random_layers(random),
+                         random.chance(recipe.culled) ? random_cull(random) : pr::Cull::none,
+                         !random.chance(recipe.hidden), style});
     if (const Geometry* geometry = world.object(id).geometry(); geometry && random.chance(0.9)) {
         if (geometry->joint_count > 0) world.set_pose(id, random_palette(random, *geometry));
         if (!geometry->morph_targets.empty()) world.set_morph_weights(id, random_morph_weights(random, *geometry));
@@ -144,12 +201,13 @@ void random_edit(World& world, Random& random, const Site& site, const Recipe& r
         add_random_object(world, random, site, recipe);
         return;
     }
+    if (recipe.styled > 0 && random.chance(0.3)) return restyle(world, random, site, recipe);
     const Object& object = some_object(world, random);
     const pr::ObjectId id = object.id;
     const Affine nudged = shifted(random.point() * (0.05 * site.scale)) * Affine::from(object.desc.transform);
     switch (random.below(8)) {
     case 0: world.remove(id); break;
-    case 1: world.set_transform(id, random_transform(random, site, local_bounds(object.form), recipe.flattened)); break;
+    case 1: world.set_transform(id, transform_for(random, site, object.form, object.desc.style, recipe)); break;
     case 2: world.set_transform(id, nudged.mat4()); break;
     case 3: move_some(world, random, site, recipe); break;
     case 4: world.set_visible(id, random.chance(0.7)); break;
@@ -184,25 +242,36 @@ pr::Filter random_filter(Random& random, const Site& site) {
     return filter;
 }
 
+pr::Filter random_section(Random& random, const Site& site) {
+    pr::Filter filter = random_filter(random, site);
+    if (random.chance(0.5)) {
+        filter.occluder_layers = random.one_of<std::uint64_t>({2, 2 | 1ULL << 63, ~0ULL});
+        filter.layers = random.one_of<std::uint64_t>({1, 1, filter.layers});
+    }
+    filter.caps = random.chance(0.6);
+    if (filter.caps && filter.clip_planes.size() < 3) {
+        const Point normal = random.direction();
+        filter.clip_planes.push_back({normal.vec3(), -inner(normal, site.center + random.point() * site.scale)});
+    }
+    return filter;
+}
+
 Point random_target(const World& world, Random& random, const Site& site) {
     if (world.objects().empty() || random.chance(0.15)) return site.center + random.point() * (2 * site.scale);
-    const Object& object = some_object(world, random);
-    const Geometry* geometry = object.geometry();
-    if (!geometry) {
-        const pr::Box box = local_bounds(object.form);
-        const Point half = (Point(box.upper) - box.lower) * 0.5;
-        return Affine::from(object.desc.transform).point(half + box.lower + random.point() * (0.5 * norm(half)));
-    }
-    const std::uint32_t primitive = random.below(geometry->primitive_count());
-    Point target = object.corner(primitive, 0);
-    for (std::uint32_t corner = 1; corner < geometry->corner_count(); ++corner) {
-        target = target + (object.corner(primitive, corner) - target) * random.between(0.1, 0.8);
-    }
-    return target;
+    return target_on(some_object(world, random), random);
 }
 
 pr::Vec2 random_cursor(const World& world, Random& random, const Site& site, const pr::Camera& camera) {
-    const std::optional<pr::Vec2> aimed = cursor_at(camera, random_target(world, random, site));
+    std::optional<pr::Vec2> aimed;
+    if (world.objects().empty() || random.chance(0.15)) {
+        aimed = cursor_at(camera, site.center + random.point() * (2 * site.scale));
+    } else if (const std::optional<Object> drawn = as_drawn(some_object(world, random), camera)) {
+        aimed = cursor_at(camera, target_on(*drawn, random));
+        if (aimed && drawn->is_wide()) {
+            const Point off = random.point() * (drawn->desc.style.width / 2);
+            aimed = pr::Vec2{aimed->x + off.x, aimed->y + off.y};
+        }
+    }
     if (aimed && in_viewport(camera, *aimed)) return *aimed;
     const pr::Viewport& port = camera.viewport();
     const double scale = camera.options().pixel_scale;

@@ -32,6 +32,10 @@ struct Recipe {
     double hidden = 0.08;
     double culled = 0.4;
     std::uint32_t detail = 8; ///< A mesh has up to about 4 detail^2 triangles.
+    /// With any mix of overlay, bias, width, billboard and pixel size. Above zero, `random_edit` also changes styles,
+    /// meshes and shapes.
+    double styled = 0;
+    double pixels = 150; ///< The most that a pixel-sized object's radius is, roughly. Widths go up to a fifth of it.
 };
 
 Form random_shape(Random& random);
@@ -53,10 +57,13 @@ void random_edit(World& world, Random& random, const Site& site, const Recipe& r
 pr::Camera random_camera(Random& random, const Site& site, std::uint32_t most_pixels = 1920);
 /// Half are plain; the rest have layers, clip planes or callbacks.
 pr::Filter random_filter(Random& random, const Site& site);
+/// Most have occluders, or caps and a plane through the site, or both.
+pr::Filter random_section(Random& random, const Site& site);
 
 /// A point inside some triangle or near some shape, or failing those, of the site.
 Point random_target(const World& world, Random& random, const Site& site);
-/// Mostly over a target; otherwise anywhere in or just outside the viewport.
+/// Mostly over a target as it is drawn, or about the border of a wide one; otherwise anywhere in or just outside the
+/// viewport.
 pr::Vec2 random_cursor(const World& world, Random& random, const Site& site, const pr::Camera& camera);
 /// Mostly at a target, from outside or inside the scene. Some lie along an axis, and some end early.
 pr::Ray random_ray(const World& world, Random& random, const Site& site);

@@ -66,9 +66,12 @@ pr::ObjectId World::Replica::add(const Form& form, const pr::ObjectDesc& desc) {
     if (const auto* box = std::get_if<pr::Box>(&form)) return *scene.add(*box, desc);
     if (const auto* box = std::get_if<pr::OrientedBox>(&form)) return *scene.add(*box, desc);
     if (const auto* capsule = std::get_if<pr::Capsule>(&form)) return *scene.add(*capsule, desc);
-    const auto& geometry = std::get<SharedGeometry>(form);
+    return *scene.add(mesh_of(std::get<SharedGeometry>(form)), desc);
+}
+
+const pr::Mesh& World::Replica::mesh_of(const SharedGeometry& geometry) {
     if (!meshes.contains(geometry)) meshes.emplace(geometry, *make(describe(*geometry)));
-    return *scene.add(meshes.at(geometry), desc);
+    return meshes.at(geometry);
 }
 
 std::size_t World::index_of(pr::ObjectId id) const {
@@ -129,6 +132,26 @@ void World::set_cull(pr::ObjectId id, pr::Cull cull) {
 void World::set_user_data(pr::ObjectId id, std::uint64_t user_data) {
     edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_user_data(own, user_data); }).desc.user_data =
         user_data;
+}
+
+void World::set_style(pr::ObjectId id, const pr::DrawStyle& style) {
+    edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_style(own, style); }).desc.style = style;
+}
+
+void World::set_form(pr::ObjectId id, const Form& form) {
+    for (Replica& replica : replicas_) {
+        const auto replace = [&]<class Kind>(const Kind& kind) {
+            if constexpr (std::is_same_v<Kind, SharedGeometry>) {
+                *replica.scene.set_mesh(replica.ids.at(id), replica.mesh_of(kind));
+            } else {
+                *replica.scene.set_shape(replica.ids.at(id), kind);
+            }
+        };
+        std::visit(replace, form);
+    }
+    Object& object = objects_.at(index_of(id));
+    object = {id, form, object.desc};
+    place(object);
 }
 
 void World::set_pose(pr::ObjectId id, const std::vector<pr::Mat4>& palette) {

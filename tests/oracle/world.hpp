@@ -44,6 +44,14 @@ struct Object {
     [[nodiscard]] Point normal(std::uint32_t triangle) const;
     /// Whether it is visible, and passes the filter's layers and object callback.
     [[nodiscard]] bool seen_by(const pr::Filter& filter) const;
+    /// Whether it is left out, but still hides things.
+    [[nodiscard]] bool occludes(const pr::Filter& filter) const {
+        return desc.visible && (desc.layers & filter.occluder_layers) != 0 && !seen_by(filter);
+    }
+    /// Then `vertices` are not where it is drawn: see `as_drawn`.
+    [[nodiscard]] bool follows_camera() const { return desc.style.billboard || desc.style.pixel_sized; }
+    /// Whether it is points or lines with a width.
+    [[nodiscard]] bool is_wide() const { return desc.style.width > 0 && geometry() && geometry()->corner_count() < 3; }
 };
 
 /// Brings `vertices` and `blur` up to date with the other members.
@@ -67,6 +75,9 @@ public:
     void set_layers(pr::ObjectId id, std::uint64_t layers);
     void set_cull(pr::ObjectId id, pr::Cull cull);
     void set_user_data(pr::ObjectId id, std::uint64_t user_data);
+    void set_style(pr::ObjectId id, const pr::DrawStyle& style);
+    /// `set_mesh` or `set_shape`.
+    void set_form(pr::ObjectId id, const Form& form);
     void set_pose(pr::ObjectId id, const std::vector<pr::Mat4>& palette);
     void set_morph_weights(pr::ObjectId id, const std::vector<float>& weights);
     void set_positions(pr::ObjectId id, const std::vector<Float3>& positions);
@@ -89,6 +100,7 @@ private:
         std::map<pr::ObjectId, pr::ObjectId> ids;
 
         pr::ObjectId add(const Form& form, const pr::ObjectDesc& desc);
+        const pr::Mesh& mesh_of(const SharedGeometry& geometry);
     };
 
     [[nodiscard]] std::size_t index_of(pr::ObjectId id) const;

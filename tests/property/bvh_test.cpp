@@ -14,6 +14,7 @@ std::size_t expect_valid_trees(const World& world) {
     for (std::size_t way = 0; way < world.scene_count(); ++way) {
         const pr::detail::SceneData& scene = data_of(world.scene(way));
         EXPECT_TRUE(scene.tree().is_valid()) << "scene " << way;
+        for (const auto& tree : scene.styled_trees()) EXPECT_TRUE(tree->boxes().is_valid()) << "scene " << way;
         scene.for_each([&](const pr::detail::Object& object) {
             if (!object.bvh()) return;
             EXPECT_TRUE(object.bvh()->is_valid()) << "scene " << way << ", user data " << object.user_data;
