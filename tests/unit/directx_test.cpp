@@ -23,6 +23,7 @@ struct alignas(16) RegisterMatrix {
     };
     Register r[4];
 
+    RegisterMatrix() = default;
     explicit RegisterMatrix(const XMFLOAT4X4& matrix) { std::memcpy(r, matrix.m, sizeof r); }
 };
 
@@ -109,6 +110,19 @@ TEST(DirectX, MatricesGoStraightIntoTheMainApi) {
     std::memcpy(aligned.m, stored.view.m, sizeof aligned.m);
     EXPECT_TRUE(Mat4::from(aligned) == object.transform);
 }
+
+TEST(DirectX, ValuesConvertBack) {
+    EXPECT_EQ(Vec2(1, 0.1).to<DirectX::XMFLOAT2>().y, 0.1F);
+    EXPECT_TRUE(Vec3::from(Vec3(1, 2, 3).to<XMFLOAT3>()) == Vec3(1, 2, 3));
+    const Mat4 matrix = translation({1, 2, 0.1}) * scaling({4, 5, 6});
+    const auto stored = matrix.to<XMFLOAT4X4>();
+    EXPECT_EQ(stored._22, 5.0F);
+    EXPECT_EQ(stored._43, 0.1F);
+    EXPECT_EQ(stored._34, 0.0F);
+    EXPECT_EQ(matrix.to<RegisterMatrix>().r[3].lanes[1], 2.0F);
+}
+
+TEST(PickingRay, KeepsTheLengthOfTheDirectionThatItIsGiven) { expect_t({{0, 0, 0}, {0, 0, 2}}, true, 2); }
 
 } // namespace
 } // namespace pickray::unit

@@ -54,5 +54,16 @@ TEST(Glm, CameraAgreesWithUnProject) {
     compare_with_unproject<double>(1e-11);
 }
 
+TEST(Glm, ValuesConvertBack) {
+    EXPECT_TRUE(Vec2(1, 0.1).to<glm::vec2>() == glm::vec2(1, 0.1F));
+    EXPECT_TRUE(Vec3(1, 2, 0.1).to<glm::vec3>() == glm::vec3(1, 2, 0.1F));
+    EXPECT_TRUE(Vec3(1, 2, 0.1).to<glm::dvec3>() == glm::dvec3(1, 2, 0.1));
+    const Mat4 matrix = translation({1, 2, 0.1}) * scaling({4, 5, 6});
+    EXPECT_TRUE(matrix.to<glm::mat4>() ==
+                glm::scale(glm::translate(glm::mat4(1), glm::vec3(1, 2, 0.1F)), glm::vec3(4, 5, 6)));
+    EXPECT_TRUE(matrix.to<glm::dmat4>() ==
+                glm::scale(glm::translate(glm::dmat4(1), glm::dvec3(1, 2, 0.1)), glm::dvec3(4, 5, 6)));
+}
+
 } // namespace
 } // namespace pickray::unit

@@ -254,5 +254,45 @@ TEST(ClickCycle, StartsAfreshWhenTheCursorOrTheObjectsChange) {
     EXPECT_EQ(next(6, reordered), 3U);
 }
 
+TEST(Pointer, SecondFingerMakesAGestureUntilAllHaveLifted) {
+    PointerTracker tracker = *PointerTracker::create({.gestures = true});
+    EXPECT_EQ(told(tracker.press(left, at(0, 1, 0, 7))), "enter 1, press 1");
+    EXPECT_FALSE(tracker.gesturing());
+    EXPECT_EQ(told(tracker.press(left, at(50, 2, 0, 8))), "cancel 1, enter 2");
+    EXPECT_TRUE(tracker.gesturing());
+    EXPECT_EQ(told(tracker.move(at(90, 2, 0, 8))), "");
+    EXPECT_EQ(told(tracker.release(left, at(0, 1, 0, 7))), "");
+    EXPECT_EQ(told(tracker.press(left, at(0, 0, 0, 9))), "");
+    EXPECT_EQ(told(tracker.release(left, at(0, 0, 0, 9))), "");
+    EXPECT_TRUE(tracker.gesturing());
+    EXPECT_EQ(told(tracker.cancel(8)), "leave 2");
+    EXPECT_FALSE(tracker.gesturing());
+    EXPECT_EQ(told(tracker.press(left, at(0, 1, 0, 7))), "press 1");
+    EXPECT_EQ(told(tracker.release(left, at(0, 1, 0, 7))), "release 1, click 1");
+}
+
+TEST(Pointer, SecondButtonOrAFingerOnTheInterfaceIsNoGesture) {
+    PointerTracker tracker = *PointerTracker::create({.gestures = true});
+    tracker.press(left, at(0, 1, 0, 7));
+    EXPECT_EQ(told(tracker.press(right, at(0, 1, 0, 7))), "press 1");
+    EXPECT_EQ(told(tracker.press(left, on_ui(50, 0))), "");
+    EXPECT_FALSE(tracker.gesturing());
+    EXPECT_TRUE(tracker.pressed(left, 7));
+}
+
+TEST(ClickCycle, TellsWhichOfHowMany) {
+    const std::vector<Hit> hits{hit_on(4), hit_on(4), hit_on(9), hit_on(2)};
+    ClickCycle cycle;
+    for (const std::size_t position : {1U, 2U, 3U, 1U}) {
+        cycle.next({}, hits);
+        EXPECT_EQ(cycle.position(), position);
+        EXPECT_EQ(cycle.count(), 3U);
+    }
+    cycle.reset();
+    EXPECT_EQ(cycle.position() + cycle.count(), 0U);
+    cycle.next({}, {});
+    EXPECT_EQ(cycle.position() + cycle.count(), 0U);
+}
+
 } // namespace
 } // namespace pickray::unit
