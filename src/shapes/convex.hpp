@@ -45,6 +45,7 @@ public:
 
     [[nodiscard]] Box quick_bounds(const Affine& placed) const override;
     void find_silhouette(SilhouetteQuery& query) const override;
+    void find_nearest(NearestQuery& query) const override;
     bool any_patch(PatchQuery& query) const override;
     [[nodiscard]] std::size_t memory_usage() const override { return sizeof(*this); }
 

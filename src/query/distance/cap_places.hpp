@@ -1,0 +1,35 @@
+#pragma once
+
+#include "query/ray/caps.hpp"
+
+#include <vector>
+
+namespace pickray::detail {
+
+/// The places at which caps can be nearest to a point of the world, or farthest from it.
+///
+/// A cap is the part of a convex polygon, its plane as the others cut it, that lies inside a solid. Its outline there
+/// belongs to the solid's own surface. Elsewhere the distance can be least only where it is on the whole polygon, and
+/// greatest only at a corner of that. Those places are the same for all objects.
+class CapPlaces {
+public:
+    /// There are none unless the filter has caps.
+    CapPlaces(const FilterStage& filter, Vec3 point);
+
+    /// The nearest that is within `radius`, on a cap of `object`, and taken by the filter's callback.
+    [[nodiscard]] std::optional<Hit> nearest_on(const Object& object, double radius) const;
+
+    /// Whether a cap of `object` has a corner farther than `radius`.
+    [[nodiscard]] bool has_corner_beyond(const Object& object, double radius) const;
+
+private:
+    void add_polygon(const Plane& plane);
+    [[nodiscard]] std::optional<Hit> cap_at(const Object& object, const CapPlace& place) const;
+
+    const FilterStage& filter_;
+    Vec3 point_;
+    std::vector<CapPlace> nearest_; ///< One for each polygon, nearest first.
+    std::vector<CapPlace> corners_;
+};
+
+} // namespace pickray::detail
