@@ -37,6 +37,18 @@ struct Image {
     }
 
     /// Whether it has a part inside the outline, or with `outside` a part outside.
+    [[nodiscard]] Truth has_part(const Area& area, bool outside) const {
+        if (!area.radius) return has_part(area.outline, outside);
+        Truth found = outside || corners.empty() ? Truth::no : fills(corners, area.center, margin);
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            const Point nearest =
+                nearest_on_segment(lifted(area.center), lifted(corners[i]), lifted(corners[(i + 1) % corners.size()]));
+            const Truth inside = fills(area, outside ? corners[i] : pr::Vec2{nearest.x, nearest.y}, margin);
+            found = either(found, outside ? truth(inside == Truth::no, inside != Truth::yes) : inside);
+        }
+        return found;
+    }
+
     [[nodiscard]] Truth has_part(const Outline& outline, bool outside) const {
         Truth found = Truth::no;
         for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -59,7 +71,7 @@ struct Image {
 
 struct Placer {
     const pr::Camera& camera;
-    const Outline& outline;
+    const Area& area;
     const std::vector<pr::Plane>& clips;
     std::vector<pr::Plane> view = view_planes(camera);
 
@@ -71,9 +83,9 @@ struct Placer {
         const auto is_in_view = [&](const Polygon& points, double shift) {
             return std::all_of(points.begin(), points.end(), [&](Point p) { return !cut({p}, view, shift).empty(); });
         };
-        return {truth(narrowest.has_part(outline, false) == Truth::yes, widest.has_part(outline, false) != Truth::no),
-                truth(is_in_view(most, -blur) && widest.has_part(outline, true) == Truth::no,
-                      is_in_view(least, blur) && narrowest.has_part(outline, true) != Truth::yes)};
+        return {truth(narrowest.has_part(area, false) == Truth::yes, widest.has_part(area, false) != Truth::no),
+                truth(is_in_view(most, -blur) && widest.has_part(area, true) == Truth::no,
+                      is_in_view(least, blur) && narrowest.has_part(area, true) != Truth::yes)};
     }
 };
 
@@ -144,11 +156,7 @@ Placing place_shape(const Placer& placer, const Object& object) {
 }
 
 bool allows(const Placing& placing, const pr::SelectOptions& options, bool selected) {
-    const Truth expected =
-        both(placing.touches, both(options.enclosed ? placing.stays : Truth::yes, options.pixels_only ? placing.picked
-                                                                                  : options.visible_only ? placing.shows
-                                                                                                         : Truth::yes));
-    return expected != (selected ? Truth::no : Truth::yes);
+    return is_selected(placing, options) != (selected ? Truth::no : Truth::yes);
 }
 
 std::string judge_object(const std::vector<Placing>& placings, const pr::SelectOptions& options,
@@ -183,6 +191,17 @@ Truth fills(const Outline& outline, pr::Vec2 point, double margin) {
             odd = !odd;
     }
     return truth(odd, odd);
+}
+
+Truth fills(const Area& area, pr::Vec2 point, double margin) {
+    if (!area.radius) return fills(area.outline, point, margin);
+    const double out = std::hypot(point.x - area.center.x, point.y - area.center.y) - *area.radius;
+    return truth(out < -margin, out <= margin);
+}
+
+Truth is_selected(const Placing& placing, const pr::SelectOptions& options) {
+    const Truth seen = options.pixels_only ? placing.picked : options.visible_only ? placing.shows : Truth::yes;
+    return both(both(placing.touches, seen), options.enclosed ? placing.stays : Truth::yes);
 }
 
 std::vector<pr::Plane> view_planes(const pr::Camera& camera) {
@@ -237,8 +256,8 @@ bool is_offered(const pr::Filter& filter, const Object& object, std::uint32_t pr
     return object.seen_by(filter) && (!filter.accept_hit || filter.accept_hit(hit));
 }
 
-Placings place_all(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter) {
-    const Placer placer{camera, outline, filter.clip_planes};
+Placings place_all(const World& world, const pr::Camera& camera, const Area& area, const pr::Filter& filter) {
+    const Placer placer{camera, area, filter.clip_planes};
     Placings placings;
     for (const Object& object : world.objects()) {
         const Geometry* geometry = object.geometry();
@@ -252,6 +271,24 @@ Placings place_all(const World& world, const pr::Camera& camera, const Outline& 
         }
     }
     return placings;
+}
+
+AllParts place_parts(const World& world, const pr::Camera& camera, const Area& area, const pr::Filter& filter) {
+    const Placer placer{camera, area, filter.clip_planes};
+    AllParts all;
+    for (const Object& object : world.objects()) {
+        const Geometry* geometry = object.geometry();
+        std::vector<Parts>& list = all.emplace_back(geometry ? geometry->primitive_count() : 0);
+        for (std::uint32_t id = 0; id < list.size(); ++id) {
+            for (std::uint32_t k = 0; k < geometry->corner_count() && is_offered(filter, object, id); ++k) {
+                list[id].corners[k] = placer({object.corner(id, k)}, 16 * object.blur);
+                if (geometry->corner_count() == 3)
+                    list[id].sides[k] =
+                        placer({object.corner(id, k), object.corner(id, (k + 1) % 3)}, 16 * object.blur);
+            }
+        }
+    }
+    return all;
 }
 
 std::string judge_selection(const World& world, const Placings& placings, const pr::SelectOptions& options,

@@ -18,16 +18,15 @@ double generous_slack(const Object& object) {
 
 class Looker {
 public:
-    Looker(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter, double bias)
-        : world_(world), camera_(camera), outline_(outline), filter_(filter), bias_(bias),
-          planes_(view_planes(camera)) {
+    Looker(const World& world, const pr::Camera& camera, const Area& area, const pr::Filter& filter, double bias)
+        : world_(world), camera_(camera), area_(area), filter_(filter), bias_(bias), planes_(view_planes(camera)) {
         planes_.insert(planes_.end(), filter.clip_planes.begin(), filter.clip_planes.end());
         for (const Object& object : world.objects()) slacks_[object.id] = generous_slack(object);
     }
 
     void try_pixels(Placings& placings) const {
         for (const pr::Vec2 cursor : pixel_centers(camera_)) {
-            const Truth inside = fills(outline_, cursor, 1e-6);
+            const Truth inside = fills(area_, cursor, 1e-6);
             if (inside == Truth::no) continue;
             const std::vector<Crossing> all = crossings(world_, camera_, cursor, filter_);
             for (const Crossing& crossing : all) {
@@ -57,11 +56,55 @@ public:
         for (std::uint32_t k = 1; k < count; ++k)
             centroid = centroid + (object.corner(id, k) - object.corner(id, 0)) * (1.0 / count);
         const Truth at_centroid = count == 3 ? try_surface(object, id, centroid)
-                                             : both(in_region(object, centroid), try_point(object, centroid));
-        return either(both(at_centroid, is_kept(object, centroid)), count == 2 ? try_line(object, id) : Truth::no);
+                                             : both(in_region(object, centroid), try_point(object, centroid, {}));
+        return either(both(at_centroid, is_kept(object, centroid)), count == 2 ? try_line(object, id, 0) : Truth::no);
+    }
+
+    [[nodiscard]] Truth try_vertex(const Object& object, std::uint32_t id, std::uint32_t corner) const {
+        const Point point = object.corner(id, corner);
+        const Truth there = both(both(in_region(object, point), is_kept(object, point)), is_drawn(object, id, point));
+        return there == Truth::no ? there : both(there, try_point(object, point, {point}));
+    }
+
+    [[nodiscard]] Truth try_side(const Object& object, std::uint32_t id, std::uint32_t side) const {
+        const std::vector<Point> ends{object.corner(id, side), object.corner(id, (side + 1) % 3)};
+        const Point middle = (ends[0] + ends[1]) * 0.5;
+        Truth there = both(both(in_region(object, middle), is_kept(object, middle)), is_drawn(object, id, middle));
+        if (there != Truth::no) there = both(there, try_point(object, middle, ends));
+        return there == Truth::yes ? there : either(there, try_line(object, id, side));
     }
 
 private:
+    /// Whether culling and alpha leave a place on a primitive's rim.
+    [[nodiscard]] Truth is_drawn(const Object& object, std::uint32_t id, Point point) const {
+        const Geometry& geometry = *object.geometry();
+        if (geometry.corner_count() < 3) return Truth::yes;
+        const Point u = object.corner(id, 1) - object.corner(id, 0);
+        const Point v = object.corner(id, 2) - object.corner(id, 0);
+        const Point normal = outer(u, v);
+        const double doubt = 64 * object.blur * (norm(u) + norm(v)) / norm(normal);
+        const std::optional<pr::Vec2> cursor = cursor_at(camera_, point);
+        if (!cursor || !(doubt < 0.01)) return Truth::perhaps;
+        const double facing = inner(object.normal(id), ray_at(camera_, *cursor).direction) *
+                              (object.desc.cull == pr::Cull::back ? -1 : 1);
+        const double slack = doubt + 1e-9;
+        const Truth faces = object.desc.cull == pr::Cull::none ? Truth::yes : truth(facing > slack, facing >= -slack);
+
+        const Point way = point - object.corner(id, 0);
+        const double b = inner(outer(way, v), normal) / inner(normal, normal);
+        const double c = inner(outer(u, way), normal) / inner(normal, normal);
+        double least = infinity;
+        double most = -infinity;
+        for (const double db : {-slack, 0.0, slack}) {
+            for (const double dc : {-slack, 0.0, slack}) {
+                const double margin = geometry.alpha_margin(id, {1 - b - db - c - dc, b + db, c + dc});
+                least = std::min(least, margin);
+                most = std::max(most, margin);
+            }
+        }
+        return both(faces, truth(least > 4 * float_step, most >= -4 * float_step));
+    }
+
     [[nodiscard]] Truth is_kept(const Object& object, Point point) const {
         return truth(!cut({point}, planes_, -16 * object.blur).empty(),
                      !cut({point}, planes_, 16 * object.blur).empty());
@@ -70,7 +113,7 @@ private:
     [[nodiscard]] Truth in_region(const Object& object, Point point) const {
         const std::optional<pr::Vec2> cursor = cursor_at(camera_, point);
         if (!cursor || !in_viewport(camera_, *cursor)) return Truth::no;
-        return fills(outline_, *cursor, 1e-6 + window_blur(camera_, point, 16 * object.blur));
+        return fills(area_, *cursor, 1e-6 + window_blur(camera_, point, 16 * object.blur));
     }
 
     /// Whether none of `all` but the owner's own primitive hides what is `distance` along `ray`.
@@ -101,11 +144,22 @@ private:
         return here;
     }
 
-    [[nodiscard]] Truth try_point(const Object& object, Point point) const {
+    /// The object's primitives that have all of `corners`, if there are any, hold the point and do not hide it.
+    [[nodiscard]] Truth try_point(const Object& object, Point point, const std::vector<Point>& corners) const {
+        const auto holds_it = [&](const Crossing& other) {
+            return other.hit.object == object.id && !corners.empty() &&
+                   std::all_of(corners.begin(), corners.end(), [&](Point corner) {
+                       for (std::uint32_t k = 0; k < object.geometry()->corner_count(); ++k) {
+                           if (norm(object.corner(other.hit.primitive, k) - corner) == 0) return true;
+                       }
+                       return false;
+                   });
+        };
         return all_around(object, point, [&](pr::Vec2 cursor) {
             const pr::Ray ray = ray_at(camera_, cursor);
-            const double distance = inner(point - ray.origin, ray.direction);
-            return is_unhidden(object, ~0U, ray, distance, crossings(world_, ray, filter_));
+            std::vector<Crossing> all = crossings(world_, ray, filter_);
+            std::erase_if(all, holds_it);
+            return is_unhidden(object, ~0U, ray, inner(point - ray.origin, ray.direction), all);
         });
     }
 
@@ -135,8 +189,9 @@ private:
                64 * object.blur * (norm(u) + norm(v)) + 2e-6 * norm(outer(u, v));
     }
 
-    [[nodiscard]] Truth try_line(const Object& object, std::uint32_t id) const {
-        const std::vector<Point> ends = cut({object.corner(id, 0), object.corner(id, 1)}, planes_, 0);
+    [[nodiscard]] Truth try_line(const Object& object, std::uint32_t id, std::uint32_t side) const {
+        const std::vector<Point> corners{object.corner(id, side), object.corner(id, (side + 1) % 3)};
+        const std::vector<Point> ends = cut(corners, planes_, 0);
         if (ends.empty()) return Truth::perhaps;
         const pr::Vec2 from = cursor_at(camera_, ends.front()).value_or(pr::Vec2{});
         const pr::Vec2 to = cursor_at(camera_, ends.back()).value_or(pr::Vec2{});
@@ -159,11 +214,16 @@ private:
             const pr::Vec2 cursor{from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
             const pr::Vec2 pixel{(std::floor(cursor.x * scale) + 0.5) / scale,
                                  (std::floor(cursor.y * scale) + 0.5) / scale};
-            if ((stops[i] - stops[i - 1]) * span < 4 * doubt) {
+            // A triangle's edge is not tried within half a pixel of its ends.
+            const double clearance =
+                object.geometry()->corner_count() == 3 ? std::min(share, 1 - share) * span - 0.5 : infinity;
+            if (clearance < -4 * doubt) continue;
+            if ((stops[i] - stops[i - 1]) * span < 4 * doubt || clearance < 4 * doubt) {
                 shows = Truth::perhaps;
-            } else if (in_viewport(camera_, pixel) && fills(outline_, pixel, 1e-6) != Truth::no) {
+            } else if (in_viewport(camera_, pixel) && fills(area_, pixel, 1e-6) != Truth::no) {
                 const Point point = under(cursor, ends.front(), ends.back());
-                shows = either(shows, both(fills(outline_, pixel, 1e-6), try_point(object, point)));
+                const Truth there = both(fills(area_, pixel, 1e-6), is_drawn(object, id, point));
+                if (there != Truth::no) shows = either(shows, both(there, try_point(object, point, corners)));
             }
         }
         return shows;
@@ -179,7 +239,7 @@ private:
 
     const World& world_;
     const pr::Camera& camera_;
-    const Outline& outline_;
+    const Area& area_;
     const pr::Filter& filter_;
     double bias_;
     std::vector<pr::Plane> planes_;
@@ -201,15 +261,21 @@ std::vector<pr::Vec2> pixel_centers(const pr::Camera& camera) {
     return cursors;
 }
 
-void find_shown(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter,
-                double bias, Placings& placings) {
-    const Looker looker(world, camera, outline, filter, bias);
+void find_shown(const World& world, const pr::Camera& camera, const Area& area, const pr::Filter& filter, double bias,
+                Placings& placings, AllParts* parts) {
+    const Looker looker(world, camera, area, filter, bias);
     looker.try_pixels(placings);
     for (std::size_t index = 0; index < placings.size(); ++index) {
         for (std::uint32_t id = 0; id < placings[index].size(); ++id) {
+            const Object& object = world.objects()[index];
+            for (std::uint32_t k = 0; parts && object.geometry() && k < 3; ++k) {
+                auto& [corners, sides] = (*parts)[index][id];
+                if (corners[k].touches != Truth::no) corners[k].shows = looker.try_vertex(object, id, k);
+                if (sides[k].touches != Truth::no) sides[k].shows = looker.try_side(object, id, k);
+            }
             Placing& placing = placings[index][id];
             if (placing.touches == Truth::no || placing.shows == Truth::yes) continue;
-            placing.shows = either(placing.shows, looker.try_own_samples(world.objects()[index], id));
+            placing.shows = either(placing.shows, looker.try_own_samples(object, id));
         }
     }
 }

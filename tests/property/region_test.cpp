@@ -1,49 +1,16 @@
-#include "oracle/regions.hpp"
 #include "oracle/view.hpp"
-#include "property/support.hpp"
+#include "property/region_support.hpp"
 
 #include <pickray/projection.hpp>
 #include <pickray/version.hpp>
 
-#include <numbers>
 #include <set>
 
 namespace property::regions {
 namespace {
 
-using oracle::Outline;
-using oracle::Truth;
-
 constexpr oracle::Recipe everything{
     .objects = 6, .lines = 0.15, .points = 0.1, .rigged = 0.2, .cutouts = 0.2, .detail = 5};
-
-/// Up to `beyond` viewports outside it.
-pr::Vec2 random_spot(Random& random, const pr::Camera& camera, double beyond) {
-    const pr::Viewport& port = camera.viewport();
-    const pr::Vec2 share{random.between(-beyond, 1 + beyond), random.between(-beyond, 1 + beyond)};
-    return pr::Vec2{port.x + port.width * share.x, port.y + port.height * share.y} / camera.options().pixel_scale;
-}
-
-/// A box, a concave loop or a tangle, which may reach a little or far outside the viewport.
-Outline random_outline(Random& random, const pr::Camera& camera) {
-    const double beyond = random.one_of({-0.1, 0.0, 0.3, 5.0});
-    const pr::Vec2 a = random_spot(random, camera, beyond);
-    const pr::Vec2 b = random_spot(random, camera, beyond);
-    if (random.chance(0.25)) return {a, {b.x, a.y}, b, {a.x, b.y}};
-    Outline outline(3 + random.below(random.one_of({4U, 40U})));
-    if (random.chance(0.4)) {
-        for (pr::Vec2& point : outline) point = random_spot(random, camera, beyond);
-        return outline;
-    }
-    const pr::Vec2 middle = random_spot(random, camera, -0.3);
-    const double step = random.sign() * 2 * std::numbers::pi / static_cast<double>(outline.size());
-    double angle = random.between(0, 7);
-    for (pr::Vec2& point : outline) {
-        angle += step;
-        point = middle + pr::Vec2{std::cos(angle), std::sin(angle)} * (length(b - a) * random.between(0.3, 1));
-    }
-    return outline;
-}
 
 /// Objects, or objects with their primitives.
 using Members = std::set<std::pair<pr::ObjectId, std::uint32_t>>;
@@ -61,26 +28,17 @@ bool is_subset(const Members& part, const Members& whole) {
     return std::includes(whole.begin(), whole.end(), part.begin(), part.end());
 }
 
-/// Counts primitives, to show that the oracle was not in doubt about most, and that both answers came up.
-struct Count {
-    std::array<double, 3> truths{};
-
-    void add(Truth truth) { ++truths[static_cast<std::size_t>(truth)]; }
-    void expect_telling() const {
-        EXPECT_GT(truths[0], 5 * truths[1]);
-        EXPECT_GT(truths[2], 5 * truths[1]);
-    }
-};
+using Count = oracle::TruthCount;
 
 /// Judges objects and primitives, touching and enclosed, and requires the same in every scene.
-void expect_right(const World& world, const pr::Camera& camera, const Outline& outline, const pr::Filter& filter,
+void expect_right(const World& world, const pr::Camera& camera, const oracle::Area& area, const pr::Filter& filter,
                   pr::SelectOptions options, Count& count) {
-    oracle::Placings placings = oracle::place_all(world, camera, outline, filter);
-    if (options.visible_only) oracle::find_shown(world, camera, outline, filter, options.bias, placings);
+    oracle::Placings placings = oracle::place_all(world, camera, area, filter);
+    if (options.visible_only) oracle::find_shown(world, camera, area, filter, options.bias, placings);
     for (const std::vector<oracle::Placing>& object : placings) {
         for (const oracle::Placing& placing : object) count.add(options.visible_only ? placing.shows : placing.touches);
     }
-    const pr::Region region = *pr::Region::lasso(outline);
+    const pr::Region region = region_of(area);
     for (const int mode : {1, 3, 0, 2, 5, 7, 4, 6}) {
         options.pixels_only = (mode & 4) != 0;
         if (options.pixels_only && !options.visible_only) break;
@@ -105,12 +63,12 @@ TEST(Regions, SeeingThroughAgreesWithTheOracle) {
         oracle::populate(world, random, site, everything);
         for (int turn = 0; turn < 3; ++turn) {
             const pr::Camera camera = oracle::random_camera(random, site);
-            const Outline outline = random_outline(random, camera);
-            expect_right(world, camera, outline, oracle::random_filter(random, site), {}, count);
+            const oracle::Area area = random_area(random, camera);
+            expect_right(world, camera, area, oracle::random_filter(random, site), {}, count);
             oracle::random_edit(world, random, site, everything);
         }
     });
-    count.expect_telling();
+    expect_telling(count);
 }
 
 TEST(Regions, VisibleOnlyAgreesWithTheOracle) {
@@ -120,11 +78,11 @@ TEST(Regions, VisibleOnlyAgreesWithTheOracle) {
         const Site site = oracle::random_site(random);
         oracle::populate(world, random, site, everything);
         const pr::Camera camera = oracle::random_camera(random, site, 40);
-        const Outline outline = random_outline(random, camera);
+        const oracle::Area area = random_area(random, camera);
         const pr::SelectOptions options{.visible_only = true, .bias = random.chance(0.2) ? 0.2 * site.scale : 0};
-        expect_right(world, camera, outline, oracle::random_filter(random, site), options, count);
+        expect_right(world, camera, area, oracle::random_filter(random, site), options, count);
     });
-    count.expect_telling();
+    expect_telling(count);
 }
 
 /// Large enough to have parts, so that a cold one is scanned, and with many triangles in a pixel.
@@ -154,7 +112,7 @@ TEST(Regions, LargeMeshesAgreeColdOrPrepared) {
                                           world.scene(1).select(camera, region, options)));
         }
     });
-    count.expect_telling();
+    expect_telling(count);
 }
 
 /// The oracle is too slow for this many, so picks stand in for it.

@@ -1,79 +1,10 @@
-#include "support.hpp"
-
-#include <pickray/pickray.hpp>
+#include "unit/region_support.hpp"
 
 #include <cstdlib>
 #include <vector>
 
 namespace pickray::unit::regions {
 namespace {
-
-using Numbers = std::vector<std::uint64_t>;
-using Ids = std::vector<std::uint32_t>;
-using Points = std::vector<std::array<float, 3>>;
-
-constexpr SelectOptions enclosed{.enclosed = true};
-constexpr SelectOptions visible{.visible_only = true};
-
-Region box(double left, double top, double right, double bottom) { return *Region::box({left, top}, {right, bottom}); }
-Region lasso(const std::vector<Vec2>& points) { return *Region::lasso(points); }
-
-/// World x and y are the cursor's in a window of 100 by 100, and z runs from the near plane at 0 to the far one at 100.
-Camera flat_camera(const CameraOptions& options = {}) {
-    const Mat4 projection = translation({-1, 1, 0}) * scaling({0.02, -0.02, 0.01});
-    const double size = 100 * options.pixel_scale;
-    return *Camera::create({}, projection, {0, 0, size, size}, DepthRange::zero_to_one, options);
-}
-
-/// Objects are numbered from 0 in their user data.
-class Regions : public testing::Test {
-protected:
-    template <class Thing> ObjectId add(const Thing& thing, ObjectDesc desc = {}) {
-        desc.user_data = scene.size();
-        return *scene.add(thing, desc);
-    }
-
-    ObjectId add_mesh(const Points& points, Topology topology = Topology::triangles, const ObjectDesc& object = {}) {
-        MeshDesc desc;
-        desc.positions = strided(points);
-        desc.topology = topology;
-        return add(*Mesh::create(desc), object);
-    }
-
-    /// Its front faces away from the flat camera.
-    ObjectId add_square(float left, float top, float size, float z, const ObjectDesc& object = {}) {
-        const float right = left + size;
-        const float bottom = top + size;
-        return add_mesh({{left, top, z},
-                         {right, top, z},
-                         {right, bottom, z},
-                         {left, top, z},
-                         {right, bottom, z},
-                         {left, bottom, z}},
-                        Topology::triangles, object);
-    }
-
-    [[nodiscard]] Numbers objects(const Region& region, const SelectOptions& options = {}) const {
-        Numbers numbers;
-        for (const Selected& selected : scene.select(camera, region, options, filter))
-            numbers.push_back(selected.user_data);
-        return numbers;
-    }
-
-    /// Of all the selected objects, one after another.
-    [[nodiscard]] Ids primitives(const Region& region, SelectOptions options = {}) const {
-        options.primitives = true;
-        Ids ids;
-        for (const Selected& selected : scene.select(camera, region, options, filter)) {
-            ids.insert(ids.end(), selected.primitives.begin(), selected.primitives.end());
-        }
-        return ids;
-    }
-
-    Scene scene;
-    Camera camera = flat_camera();
-    Filter filter;
-};
 
 TEST_F(Regions, BadPointsAreNamed) {
     EXPECT_TRUE(is_refused(Region::box({endless, 0}, {1, 1}), ErrorCode::not_finite, "first corner"));

@@ -257,7 +257,12 @@ bool OwnSamples::side_shows(unsigned lane, std::uint32_t side) {
     const Rect range = bounds_of(std::array{from, to}).overlap(tile_.bounds());
     if (range.empty()) return false;
 
+    // An edge that runs out of sight from a vertex that shows is within rounding of showing there itself.
+    const double end_share = samples_.leaf.object().topology() == Topology::triangles ? 0.5 / length(to - from) : 0;
+    if (end_share > 0.5) return false;
+
     const auto shows_at = [&](double share) {
+        if (std::min(share, 1 - share) < end_share) return false;
         const Vec3 point = start + (end - start) * (share * start_w / (share * start_w + (1 - share) * end_w));
         const Vec3 along = ends[1] - ends[0];
         const double weight =
