@@ -10,11 +10,22 @@ namespace {
 std::vector<Selected> select_see_through(const RegionQuery& query, const SelectOptions& options) {
     std::vector<Selected> selection;
     RegionTest test(query);
-    for_each_candidate(query.filter, query.around, [&](const Object& object) {
+    const auto select = [&](const Object& object) {
         if (query.cancellation.poll()) return;
         test.set_object(object);
         if (lists_elements(options)) return select_elements(test, options, selection);
         report(object, select_in_object(test, options), selection);
+    };
+    if (query.cap_planes.empty()) {
+        for_each_candidate(query.filter, query.around, select);
+        return selection;
+    }
+    // An open mesh can have a cap though the planes leave nothing of it.
+    query.any_object_in(query.surroundings, [&](Ref leaf) {
+        const Object& stored = query.filter.scene().object_at(leaf);
+        if (stored.is_empty() || !query.filter.passes(stored)) return false;
+        if (const Object* const object = query.filter.placed(stored)) select(*object);
+        return false;
     });
     return selection;
 }
@@ -45,7 +56,7 @@ std::vector<Selected> Scene::select(const Camera& camera, const Region& region, 
                                     const Filter& filter) const {
     using namespace detail;
     if (!data_ || !is_size(options.bias)) return {};
-    const FilterStage stage(*data_, filter);
+    const FilterStage stage(*data_, filter, camera);
     if (stage.explain_bad_plane()) return {};
     Cancellation cancellation(filter.should_cancel);
     const RegionQuery query(camera, region, stage, cancellation);

@@ -9,6 +9,9 @@
 namespace pickray::detail {
 namespace {
 
+/// Not the middle, which is just where the edges of a symmetrical outline cross.
+constexpr double golden_section = 0.3819660112501051;
+
 double l1_norm(Vec2 v) { return std::abs(v.x) + std::abs(v.y); }
 
 Rect edge_bounds(const RegionArea::Edge& edge) { return bounds_of(std::array{edge.from, edge.to}); }
@@ -229,9 +232,34 @@ bool RegionArea::encloses_side(Vec2 from, Vec2 to) const {
     return true;
 }
 
+std::vector<Vec2> RegionArea::places_in(ConvexPolygon polygon) const {
+    Vec2 middle;
+    for (const Vec2 corner : polygon) middle = middle + corner / static_cast<double>(polygon.size());
+    std::vector<Vec2> places{middle};
+    const auto add_inset = [&](Vec2 point) { places.push_back(point + (middle - point) * 0x1p-20); };
+    for (const Vec2 corner : polygon) add_inset(corner);
+    if (disc_) {
+        // What a disc leaves of a convex polygon has a corner in each piece, and what it takes is one piece.
+        const Vec2 deepest = disc_->deepest_point(polygon);
+        places.push_back(deepest);
+        add_inset(deepest);
+        return places;
+    }
+    const Interior interior(polygon, tolerance());
+    any_edge_in(bounds_of(polygon), [&](const Edge& edge) {
+        const std::pair<double, double> part = interior.part_of(edge);
+        if (!(part.first < part.second)) return false;
+        const Vec2 along = edge.to - edge.from;
+        const Vec2 point = edge.from + along * (part.first + (part.second - part.first) * golden_section);
+        const Vec2 step = Vec2{along.y, -along.x} * (8 * tolerance() / std::max(l1_norm(along), tolerance()));
+        places.push_back(point);
+        places.push_back(contains(point + step) ? point - step : point + step);
+        return false;
+    });
+    return places;
+}
+
 bool RegionArea::has_hole_in(ConvexPolygon polygon) const {
-    // Not the middle, which is just where the edges of a symmetrical outline cross.
-    constexpr double golden_section = 0.3819660112501051;
     const Interior interior(polygon, tolerance());
     return any_edge_in(bounds_of(polygon), [&](const Edge& edge) {
         const std::pair<double, double> part = interior.part_of(edge);

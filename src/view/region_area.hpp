@@ -54,6 +54,11 @@ public:
 
     [[nodiscard]] bool encloses(ConvexPolygon polygon) const;
 
+    /// Some points inside a polygon, with one in each piece into which the outline cuts it, and on the outline too.
+    [[nodiscard]] std::vector<Vec2> places_in(ConvexPolygon polygon) const;
+
+    [[nodiscard]] const std::optional<RegionDisc>& disc() const { return disc_; }
+
     /// Binned by height, so most come more than once.
     [[nodiscard]] std::span<const Edge> edges() const { return edges_; }
 

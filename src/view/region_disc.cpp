@@ -45,6 +45,11 @@ double RegionDisc::distance_to(Vec2 point) const {
     return sum > 0 ? (dot(offset, offset * scale_ + arm * 2) + gap_ * (reach_ + radius)) / sum : 0;
 }
 
+Vec2 RegionDisc::outward_at(Vec2 point) const {
+    const Vec2 way = (point - anchor_) * scale_ + outward_ * reach_;
+    return way / std::hypot(way.x, way.y);
+}
+
 Vec2 RegionDisc::deepest_point(ConvexPolygon polygon) const {
     if (polygon.size() == 1) return polygon.front();
     Vec2 deepest = polygon.front();

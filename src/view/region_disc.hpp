@@ -30,7 +30,10 @@ public:
     /// From the circle; negative inside it.
     [[nodiscard]] double distance_to(Vec2 point) const;
 
-    /// For a polygon in the window: its point that is nearest the centre.
+    /// The unit vector from the centre towards a point that is not the centre.
+    [[nodiscard]] Vec2 outward_at(Vec2 point) const;
+
+    /// For a polygon in the window, or any segment: its point that is nearest the centre.
     [[nodiscard]] Vec2 deepest_point(ConvexPolygon polygon) const;
 
     /// An outline that covers the same of the window, to within `sag`. It may be empty.

@@ -28,7 +28,9 @@ bool Cover::build(const Tile& tile, ScreenTree& tree, DepthBuffer& buffer, std::
     edges_.clear();
 
     close_empty_pixels();
-    add_under(tree.root());
+    for (ScreenNode* const root : tree.roots()) {
+        if (!root->holds_caps && !root->objects->kind().is_wide) add_under(*root);
+    }
     const bool is_whole = budget_ > 0;
     for (const OpenEdges::Edge& edge : edges_.find(tree)) {
         if (!tile.query.region.cancellation.poll()) open_along(edge);

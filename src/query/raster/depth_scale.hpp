@@ -5,6 +5,13 @@
 
 namespace pickray::detail {
 
+/// How far before their own depth some things may rank.
+struct DepthShift {
+    int overlay = 0;
+    double bias = 0;
+    double spread = 0; ///< Half their width, in world units for each unit of w.
+};
+
 /// The depth that samples are ordered by: `plane` over w. Under perspective that is -1 / w, which keeps its digits
 /// however near the near plane is.
 class DepthScale {
@@ -14,7 +21,9 @@ public:
         : perspective_(screen.w.normal != Vec3{}), forward_(perspective_ ? screen.w : screen.near_plane),
           flat_over_w_(perspective_ ? 0 : 1 / screen.w.offset),
           slope_(length(forward_.normal) * (perspective_ ? 1 : flat_over_w_)),
-          pixel_rate_(max_screen_rate(screen) / pixel) {}
+          pixel_rate_(max_screen_rate(screen) / pixel),
+          is_oblique_(!(length(cross(forward_.normal, screen.near_plane.normal)) <=
+                        0x1p-40 * length(forward_.normal) * length(screen.near_plane.normal))) {}
 
     [[nodiscard]] Plane plane() const { return perspective_ ? Plane{{}, -1} : forward_; }
 
@@ -25,6 +34,26 @@ public:
             dot(abs(forward_.normal), abs(ray.origin) + abs(ray.direction * distance)) + std::abs(forward_.offset);
         const double error = 64 * double_roundoff * terms + 4 * float_roundoff * std::abs(value);
         return {to_float(depth_at(value - error) - 1e-36), to_float(depth_at(value + error) + 1e-36)};
+    }
+
+    /// The same for a rank. All overlays above zero are at one end of the scale, and all below it at the other.
+    [[nodiscard]] std::array<float, 2> depths_along(const Ray& ray, const Depth& depth) const {
+        if (depth.overlay == 0) return depths_along(ray, std::clamp(depth.distance, -1e200, 1e200));
+        const float end = depth.overlay > 0 ? -depth_limit : depth_limit;
+        return {end, end};
+    }
+
+    /// What lies at `depth` or behind it ranks no nearer than this, on any ray that meets it.
+    [[nodiscard]] float least_ranked(float depth, const DepthShift& shift) const {
+        if (shift.overlay > 0) return -depth_limit;
+        if (shift.bias <= 0 && shift.spread == 0) return depth;
+        constexpr double excess = 1 + 16 * float_roundoff;
+        const double step = std::clamp(shift.bias, 0.0, 1e150) * slope_ * excess;
+        if (!perspective_) return to_float(depth - step - (excess - 1) * std::abs(depth));
+        // A stroke ranks by the distance along a ray of its own. The secants of the two rays' angles to the view differ
+        // by no more than their tangents, but an oblique near plane starts them anywhere.
+        if (!(depth < 0) || (shift.spread > 0 && is_oblique_)) return -depth_limit;
+        return to_float(depth_at(-1 / (depth * (excess + shift.spread * slope_)) - step));
     }
 
     /// For a sample that is no nearer than `depth`. `position_error` is the sum of both sides' in `hides`: a surface
@@ -60,6 +89,7 @@ private:
     double flat_over_w_; ///< Without perspective.
     double slope_;
     double pixel_rate_;
+    bool is_oblique_;
 };
 
 } // namespace pickray::detail

@@ -199,7 +199,7 @@ void OwnSamples::make_place(unsigned lane, Vec3 weights, Vec2 cursor, std::optio
     }
     // The way to a cursor and back rounds more than this does, and would miss a corner that is just in front.
     ray->ray.origin = hit->position - direction * distance;
-    made.emplace(ExactSample{*ray, distance, {object, *hit}});
+    made.emplace(ExactSample{*ray, cursor, distance, {object, *hit}});
 }
 
 /// Whether the exact sample of a lane, which is under `cursor`, is there and not hidden.
@@ -217,24 +217,18 @@ bool OwnSamples::shows_exact(unsigned lane, Vec2 cursor) {
     return occlusion_.unhidden(samples_, 1U << lane) != 0;
 }
 
-/// A shape's centre is not on it, so what counts is its own first surface on the way there.
+/// A shape's centre is not on it, so what counts is its own first surface or cap on the way there.
 void OwnSamples::sample_shape(RasterObject& owner) {
     const Object& object = *owner.object;
     const Projection& screen = tile_.query.region.screen;
     if (!(evaluate(screen.w, object.to_world.offset) > 0)) return;
     const Vec2 cursor = project(screen, object.to_world.offset);
     if (!tile_.owns(tile_.place_of(cursor)) || !tile_.query.contains(cursor)) return;
-    const std::optional<ShearedRay> ray = tile_.query.ray_at(cursor);
+    const std::optional<Hit> first = front_hit(tile_.query.region.filter, object, cursor);
+    const std::optional<ShearedRay> ray = first ? tile_.query.ray_at(cursor) : std::nullopt;
     if (!ray) return;
-    std::optional<Hit> first;
-    FilteredCollector collector(tile_.query.region.filter, ray->ray, [&first](const Hit& hit) {
-        if (!first || hit.distance < first->distance) first = hit;
-        return first->distance;
-    });
-    object.shape->raycast(object, *ray, collector);
-    if (!first) return;
     samples_.leaf = {&owner, nullptr, 0, PositionError::most(object, object.shape->traits.bounds)};
-    samples_.exact[0].emplace(ExactSample{*ray, first->distance, {object, *first}});
+    samples_.exact[0].emplace(ExactSample{*ray, cursor, first->distance, {object, *first}});
     const bool shows = shows_exact(0, cursor);
     if (shows) tile_.query.mark(owner, 0);
     hidden_leaves_ += std::size_t{!shows};

@@ -22,13 +22,13 @@ template <class Action> bool all_blocks(const PixelRect& rect, Action action) {
 
 PixelMask PixelMask::under_unsettled(const Tile& tile, ScreenTree& tree, float margin) {
     PixelMask mask;
-    mask.add_unsettled(tile, tree, tree.root(), margin);
+    for (ScreenNode* const root : tree.roots()) mask.add_unsettled(tile, tree, *root, margin);
     return mask;
 }
 
 PixelMask PixelMask::amid_unsettled(const Tile& tile, ScreenTree& tree) {
     PixelMask mask;
-    mask.add_unsettled(tile, tree, tree.root(), std::nullopt);
+    for (ScreenNode* const root : tree.roots()) mask.add_unsettled(tile, tree, *root, std::nullopt);
     return mask;
 }
 
@@ -59,7 +59,7 @@ void PixelMask::add_unsettled(const Tile& tile, ScreenTree& tree, ScreenNode& no
             }
             continue;
         }
-        const RasterObject* const owner = tile.query.object_at(node.refs[lane]);
+        const RasterObject* const owner = tile.query.object_at(node.scene_leaf(lane));
         if (!owner || owner->is_settled()) continue;
         for (std::size_t axis = 0; axis < 2 && !margin; ++axis) {
             rect.begin[axis] = (rect.begin[axis] + rect.end[axis] - 1) / 2;

@@ -11,6 +11,7 @@ void PixelPass::run(const Tile& tile, ScreenTree& tree, const PixelMask& mask) {
     tile_ = &tile;
     tree_ = &tree;
     ++runs_;
+    if (!tile.query.region.cap_planes.empty()) cap_primitives_.resize(block_count * width);
     clear(mask);
     draw_scene();
     mark_winners();
@@ -43,7 +44,7 @@ void PixelPass::clear(const PixelMask& mask) {
 /// The nodes of the scene's tree overlap too much for a depth-first walk to meet the objects in order.
 void PixelPass::draw_scene() {
     heap_.clear();
-    enqueue(tree_->root());
+    for (ScreenNode* const root : tree_->roots()) enqueue(*root);
     while (!heap_.empty() && !tile_->query.region.cancellation.poll()) {
         std::pop_heap(heap_.begin(), heap_.end(), is_farther);
         const Waiting next = heap_.back();
@@ -58,7 +59,7 @@ void PixelPass::enqueue(ScreenNode& node) {
     PixelRects rects;
     for (unsigned lanes = tile_->kernels().find_shown(tile_->grid, node.boxes, 0, *buffer_, rects); lanes != 0;) {
         const unsigned lane = take_lane(lanes);
-        if (node.holds_object(lane)) prefetch_all(tile_->query.region.filter.scene().object_at(node.refs[lane]));
+        if (node.holds_object(lane)) prefetch_all(tile_->query.region.filter.scene().object_at(node.scene_leaf(lane)));
         heap_.push_back({&node, lane, node.boxes.nearest[lane], rects[lane]});
         std::push_heap(heap_.begin(), heap_.end(), is_farther);
     }
@@ -91,45 +92,65 @@ void PixelPass::draw_mesh_node(ScreenNode& node) {
     }
 }
 
-std::optional<double> PixelPass::distance_to(std::uint32_t slot, const ShearedRay& ray) const {
-    std::optional<double> distance;
-    tree_->setup(slot / width).raycast(slot % width, ray, tile_->query.region.filter, [&distance](const Hit& hit) {
-        distance = std::min(distance.value_or(infinity), hit.distance);
+std::optional<PixelPass::Crossing> PixelPass::cross(std::uint32_t slot, const ShearedRay& ray, Vec2 cursor) const {
+    std::optional<Crossing> first;
+    tree_->setup(slot / width).raycast(slot % width, ray, cursor, tile_->query.region.filter, [&first](const Hit& hit) {
+        if (!first || hit.distance < first->distance) first = {hit.distance, hit.primitive};
     });
-    return distance;
+    return first;
+}
+
+Rank PixelPass::rank_of(std::uint32_t slot, const Crossing& crossing) const {
+    const Object& object = tree_->setup(slot / width).leaf.object();
+    return {tile_->query.region.filter.depth_of(object, crossing.distance), object.id, crossing.distance,
+            crossing.primitive};
 }
 
 void PixelPass::decide(std::size_t block, unsigned pixel, std::uint32_t slot) {
     float& nearest = buffer_->nearest[block][pixel];
     float& farthest = buffer_->farthest[block][pixel];
     std::uint32_t& winner = buffer_->slots[block][pixel];
-    const auto rank = [this](std::uint32_t of) {
-        const LeafSetup& setup = tree_->setup(of / width);
-        return std::pair(setup.leaf.object().id, setup.id(of % width));
-    };
+    const std::size_t place = block * width + pixel;
     const LeafSetup& setup = tree_->setup(slot / width);
     if (setup.triangles.bounds.nearest[slot % width] > farthest) return;
-    if (setup.is_clipped && winner != no_slot && rank(winner) == rank(slot)) return;
+    const LeafSetup* const holder = winner == no_slot ? nullptr : &tree_->setup(winner / width);
+    // Another piece of the same triangle.
+    if (setup.is_clipped && holder && holder->leaf.owner == setup.leaf.owner && holder->kind == setup.kind &&
+        holder->id(winner % width) == setup.id(slot % width))
+        return;
 
-    const std::optional<ShearedRay> ray = tile_->query.ray_at(tile_->cursor_at(tile_->pixel_center(block, pixel)));
-    const std::optional<double> distance = ray ? distance_to(slot, *ray) : std::nullopt;
-    if (!distance) return;
-    const std::array<float, 2> depths = tile_->query.depth_scale.depths_along(ray->ray, *distance);
+    const Vec2 cursor = tile_->cursor_at(tile_->pixel_center(block, pixel));
+    const std::optional<ShearedRay> ray = tile_->query.ray_at(cursor);
+    const std::optional<Crossing> crossing = ray ? cross(slot, *ray, cursor) : std::nullopt;
+    if (!crossing) return;
+    const Rank rank = rank_of(slot, *crossing);
+    const std::array<float, 2> depths = tile_->query.depth_scale.depths_along(ray->ray, rank.depth);
     if (depths[0] > farthest) return;
-    if (depths[1] >= nearest) {
+    if (holder && depths[1] >= nearest) {
         if (known_.empty()) known_.resize(block_count * width);
-        KnownHit& known = known_[block * width + pixel];
+        KnownHit& known = known_[place];
         if (known.run != runs_ || known.slot != winner)
-            known = {distance_to(winner, *ray).value_or(infinity), winner, runs_};
-        if (*distance == known.distance && rank(winner).first != rank(slot).first)
-            tile_->query.note_tie(*setup.leaf.owner, *tree_->setup(winner / width).leaf.owner);
-        // The order of `comes_before`.
-        if (*distance > known.distance || (*distance == known.distance && rank(winner) <= rank(slot))) return;
-        known = {*distance, slot, runs_};
+            known = {cross(winner, *ray, cursor).value_or(Crossing{infinity, 0}).distance, winner, runs_};
+        const bool holds_cap = holder->kind == LeafSetup::Kind::cap;
+        const Rank held =
+            rank_of(winner, {known.distance, holds_cap ? cap_primitives_[place] : holder->id(winner % width)});
+        if (rank.depth == held.depth && rank.object != held.object)
+            tile_->query.note_tie(*setup.leaf.owner, *holder->leaf.owner);
+        if (!(rank < held)) return;
+        known = {crossing->distance, slot, runs_};
     }
     nearest = depths[0];
     farthest = std::min(farthest, depths[1]);
     winner = slot;
+    if (setup.kind == LeafSetup::Kind::cap) cap_primitives_[place] = crossing->primitive;
+}
+
+void PixelPass::mark_caps(std::size_t block) {
+    for (unsigned pixel = 0; pixel < width; ++pixel) {
+        const std::uint32_t slot = buffer_->slots[block][pixel];
+        if (slot != no_slot && tree_->setup(slot / width).kind == LeafSetup::Kind::cap)
+            tile_->query.mark(*tree_->setup(slot / width).leaf.owner, cap_primitives_[block * width + pixel]);
+    }
 }
 
 void PixelPass::mark_winners() {
@@ -143,12 +164,14 @@ void PixelPass::mark_winners() {
         for (int column = 0; column < blocks.end[0]; ++column) {
             const std::array<std::uint32_t, width> slots = buffer_->slots[block_at(column, row)];
             for (const std::uint32_t slot : slots) won[slot + 1] = 1;
+            if (!cap_primitives_.empty()) mark_caps(block_at(column, row));
         }
     }
     for (std::uint32_t number = 0; number < setups; ++number) {
         unsigned lanes = 0;
         for (unsigned lane = 0; lane < width; ++lane) lanes |= unsigned{won[number * width + lane + 1]} << lane;
         const LeafSetup& setup = tree_->setup(number);
+        if (setup.kind == LeafSetup::Kind::cap) continue;
         while (lanes != 0) tile_->query.mark(*setup.leaf.owner, setup.id(take_lane(lanes)));
     }
 }

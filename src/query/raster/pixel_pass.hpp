@@ -25,7 +25,12 @@ private:
         PixelRect rect;
     };
 
-    /// Where along a pixel's ray a slot is hit.
+    /// Where along a pixel's ray a slot is hit. A cap's primitive differs from pixel to pixel.
+    struct Crossing {
+        double distance;
+        std::uint32_t primitive;
+    };
+
     struct KnownHit {
         double distance;
         std::uint32_t slot;
@@ -38,7 +43,9 @@ private:
     void draw(const ScreenChild& child);
     void draw_mesh_node(ScreenNode& node);
     void decide(std::size_t block, unsigned pixel, std::uint32_t slot);
-    [[nodiscard]] std::optional<double> distance_to(std::uint32_t slot, const ShearedRay& ray) const;
+    [[nodiscard]] std::optional<Crossing> cross(std::uint32_t slot, const ShearedRay& ray, Vec2 cursor) const;
+    [[nodiscard]] Rank rank_of(std::uint32_t slot, const Crossing& crossing) const;
+    void mark_caps(std::size_t block);
     void mark_winners();
 
     const Tile* tile_ = nullptr;
@@ -47,6 +54,7 @@ private:
     std::vector<Waiting> heap_;
     std::vector<UndecidedPixels> undecided_;
     std::vector<KnownHit> known_; ///< For each pixel, so that a winner that many tie with is intersected once.
+    std::vector<std::uint32_t> cap_primitives_; ///< For each pixel that a cap has won.
     std::vector<std::uint8_t> won_;
     std::uint32_t runs_ = 0;
 };

@@ -12,7 +12,7 @@ struct RootFinder {
     [[nodiscard]] ConvexVolume volume() const {
         region.query().cancellation.poll(object.shape->traits.primitive_count / width);
         region.set_object(object);
-        return region.volume_within(region.query().around);
+        return region.volume_within(region.around());
     }
 
     unsigned test(const Tree& tree, const Node& /*node*/, float* /*keys*/) {
@@ -42,17 +42,25 @@ RasterObject* RasterQuery::object_at(Ref leaf) {
     return entry == left_out ? nullptr : &objects_[entry - 1];
 }
 
-std::uint32_t RasterQuery::add(const Object& object) {
+std::uint32_t RasterQuery::add(const Object& stored) {
     region.cancellation.poll();
-    if (object.is_empty() || !region.filter.passes(object) || FilterStage::is_faded(object)) return left_out;
+    // Alpha takes nothing from a cap.
+    if (stored.is_empty() || !region.filter.is_drawn(stored) ||
+        (FilterStage::is_faded(stored) && region.cap_planes.empty()))
+        return left_out;
+    const Object* const placed = region.filter.placed(stored);
+    if (!placed) return left_out;
+    const Object& object = *placed;
     if (object.bvh()) instruction_set_ = &object.bvh()->instruction_set();
     objects_.push_back({&object, nothing_selected(object, options), {}});
-    if (object.bvh() && ((options.vertices && object.topology() != Topology::points) ||
-                         (options.edges && object.topology() == Topology::triangles)))
+    const bool is_occluder = objects_.back().is_occluder = region.filter.is_occluder(object);
+    if (!is_occluder && object.bvh() &&
+        ((options.vertices && object.topology() != Topology::points) ||
+         (options.edges && object.topology() == Topology::triangles)))
         objects_.back().elements = std::make_unique<ShownElements>(object.bvh()->geometry());
     if (options.enclosed && !lists_elements(options)) {
         test_.set_object(object);
-        enclosed_.push_back(select_in_object(test_, options));
+        enclosed_.push_back(is_occluder ? nothing_selected(object, options) : select_in_object(test_, options));
         objects_.back().selected.mark_all_but(enclosed_.back());
     }
     return static_cast<std::uint32_t>(objects_.size());
@@ -83,6 +91,7 @@ std::vector<Selected> RasterQuery::take_selection() {
     std::vector<Selected> selection;
     for (std::size_t index = 0; index < objects_.size() && !region.cancellation.poll(); ++index) {
         RasterObject& owner = objects_[index];
+        if (owner.is_occluder) continue;
         if (!lists_elements(options)) {
             if (options.enclosed) owner.selected.keep_common(enclosed_[index]);
             report(*owner.object, owner.selected, selection);

@@ -12,12 +12,13 @@ namespace pickray::detail {
 /// An object that may show in the region, or hide what does.
 struct RasterObject {
     const Object* object;
-    SelectedPrimitives selected;               ///< What cannot be enclosed counts as selected until the end.
-    std::optional<const Tree*> root;           ///< As `RasterQuery::root_of` gives it.
-    bool has_tied = false;                     ///< At some pixel, another object was hit at the very same distance.
+    SelectedPrimitives selected;     ///< What cannot be enclosed counts as selected until the end.
+    std::optional<const Tree*> root; ///< As `RasterQuery::root_of` gives it.
+    bool has_tied = false;           ///< At some pixel, another object was hit at the very same distance.
+    bool is_occluder = false;
     std::unique_ptr<ShownElements> elements{}; ///< Null unless its vertices or edges need samples of their own.
 
-    [[nodiscard]] bool is_settled() const { return selected.complete() && !elements; }
+    [[nodiscard]] bool is_settled() const { return is_occluder || (selected.complete() && !elements); }
 };
 
 /// What all the tiles of a visible-only selection share. An object gets a record only once a tile has come upon it.
@@ -25,7 +26,7 @@ class RasterQuery {
 public:
     RasterQuery(const RegionQuery& given, const SelectOptions& asked);
 
-    /// For a leaf of the scene's tree. Null if the filter leaves the object out.
+    /// For one of the scene's slots, as a leaf. Null if the object is not drawn.
     RasterObject* object_at(Ref leaf);
 
     /// For a mesh of several clusters: their top tree, or one over just what lies around the region. Null for nothing.
@@ -44,6 +45,13 @@ public:
 
     /// Whether many objects have been met and few have shown, so that looking at each in turn no longer pays.
     [[nodiscard]] bool finds_few() const { return objects_.size() > 8 * objects_marked_ + 4096; }
+
+    [[nodiscard]] DepthShift shift_of(const Object& object) const {
+        return {object.style.overlay, object.style.depth_bias, spread_of(region.filter.half_width(object))};
+    }
+    [[nodiscard]] DepthShift shift_of(const ObjectTree& tree) const {
+        return {tree.top_overlay(), tree.most_bias(), spread_of(tree.half_width())};
+    }
 
     /// Whether the answer depends on the own samples of its primitives.
     [[nodiscard]] bool samples_primitives(const Object& object) const;
@@ -74,7 +82,10 @@ private:
     /// `objects_`.
     using Page = std::array<std::uint32_t, page_size>;
 
-    std::uint32_t add(const Object& object);
+    std::uint32_t add(const Object& stored);
+    [[nodiscard]] double spread_of(double half_width) const {
+        return half_width > 0 ? region.filter.frame().spread(0, half_width) : 0;
+    }
 
     std::vector<std::unique_ptr<Page>> pages_;
     std::deque<RasterObject> objects_;

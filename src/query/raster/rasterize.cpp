@@ -1,6 +1,5 @@
 #include "query/raster/rasterize.hpp"
 
-#include "query/filter/broad_phase.hpp"
 #include "query/raster/sample_pass.hpp"
 
 namespace pickray::detail {
@@ -60,21 +59,10 @@ private:
 
     /// Whether any that is not settled may reach into `rect`.
     [[nodiscard]] bool holds_objects(const Rect& rect) const {
-        const std::array<Plane, 6> frustum = query_.region.screen.frustum(rect);
-        return holds_objects(frustum, query_.region.filter.scene().tree().root());
-    }
-
-    [[nodiscard]] bool holds_objects(std::span<const Plane> frustum, Ref ref) const {
-        if (query_.region.cancellation.poll()) return false;
-        if (ref & leaf_bit) {
-            const RasterObject* const owner = query_.object_at(ref);
+        return query_.region.any_object_in(rect, [this](Ref leaf) {
+            const RasterObject* const owner = query_.object_at(leaf);
             return owner && !owner->is_settled();
-        }
-        const DynamicTree::Node& node = query_.region.filter.scene().tree().node(ref);
-        for (std::uint32_t lane = 0; lane < node.count; ++lane) {
-            if (may_touch(node.box(lane), frustum) && holds_objects(frustum, node.children[lane])) return true;
-        }
-        return false;
+        });
     }
 
     void draw(const Tile& tile) {

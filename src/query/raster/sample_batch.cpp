@@ -42,7 +42,9 @@ void SampleBatch::add(const LeafPlaces& places, unsigned lanes) {
 std::span<const SampleBatch::Leaf> SampleBatch::unhidden(LeafSamples& scratch) {
     scratch_ = &scratch;
     in_scratch_ = nullptr;
-    if (live_ != 0) try_under(occlusion_.tree().root(), live_);
+    for (ScreenNode* const root : occlusion_.tree().roots()) {
+        if (live_ != 0) try_under(*root, live_);
+    }
     return leaves_;
 }
 

@@ -26,6 +26,13 @@ unsigned SampleOcclusion::past_winners(LeafSamples& samples, unsigned lanes) {
     }
     const float excess = std::max(samples.places.xy_error / (least_error_share * tile_.grid.xy_error), 1.0F);
     samples.places.error_scale = excess * excess;
+    if (const Object& object = samples.leaf.object(); object.is_styled) {
+        // From where they are to where they rank. Each is on its own ray, so a width moves none.
+        const DrawStyle& style = object.style;
+        samples.nearest = tile_.query.depth_scale.least_ranked(samples.nearest, {style.overlay, style.depth_bias});
+        if (style.overlay != 0 || style.depth_bias < 0)
+            samples.places.limit.fill(style.overlay > 0 ? -depth_limit : depth_limit);
+    }
     start(samples, lanes);
     if (pixels_) try_winners();
     return live_;
@@ -33,7 +40,9 @@ unsigned SampleOcclusion::past_winners(LeafSamples& samples, unsigned lanes) {
 
 unsigned SampleOcclusion::past_tree(LeafSamples& samples, unsigned lanes) {
     start(samples, lanes);
-    if (live_ != 0) try_under(tree_.root(), live_);
+    for (ScreenNode* const root : tree_.roots()) {
+        if (live_ != 0) try_under(*root, live_);
+    }
     return live_;
 }
 
@@ -59,7 +68,7 @@ void SampleOcclusion::try_winners() {
         last = slot / width;
         const LeafSetup& setup = tree_.setup(last);
         if (setup.triangles.farthest[slot % width] < samples_->places.limit[lane] ||
-            setup.leaf.owner != samples_->leaf.owner)
+            setup.leaf.owner != samples_->leaf.owner || setup.kind != LeafSetup::Kind::surfaces)
             try_setup(setup, live_);
     }
 }
@@ -97,7 +106,7 @@ bool SampleOcclusion::is_hidden_by(const LeafSetup& setup, unsigned triangle, un
     const ExactSample* const sample = samples_->exact_at(lane);
     if (!sample || tile_.query.region.cancellation.poll()) return true;
     bool hidden = false;
-    setup.raycast(triangle, sample->ray, tile_.query.region.filter, [&](const Hit& hit) {
+    setup.raycast(triangle, sample->ray, sample->cursor, tile_.query.region.filter, [&](const Hit& hit) {
         hidden = hidden || hides(setup.leaf.object(), hit, sample->ray.ray.direction, sample->distance, sample->error,
                                  tile_.query.options.bias);
     });

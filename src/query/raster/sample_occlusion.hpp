@@ -8,6 +8,7 @@ namespace pickray::detail {
 /// A place on a primitive, with all that it takes to tell in double whether a surface hides it.
 struct ExactSample {
     ShearedRay ray;
+    Vec2 cursor;
     double distance;
     PositionError error;
 };
@@ -23,7 +24,7 @@ struct LeafPlaces {
 
     /// Whether a triangle of a setup is the primitive of `lane`, or shares the vertex that is tried.
     [[nodiscard]] bool is_on(const LeafSetup& setup, unsigned triangle, unsigned lane) const {
-        if (setup.leaf.owner != leaf.owner) return false;
+        if (setup.leaf.owner != leaf.owner || setup.kind == LeafSetup::Kind::cap) return false;
         if (corner == no_corner) return setup.id(triangle) == leaf.id(lane);
         const Geometry& geometry = leaf.object().bvh()->geometry();
         const Corners vertices = geometry.corners(setup.id(triangle));

@@ -27,8 +27,7 @@ struct SamplePass::Walk {
             if (tile.query.region.cancellation.poll() || (node.object && node.object->owner->is_settled())) return;
             if (node.holds_object(lane)) {
                 visit_object(node, twin, lane, rects[lane]);
-            } else if (!cover.empty() && cover.hides(rects[lane], node.boxes.nearest[lane],
-                                                     node.object ? node.position_error : scene_error)) {
+            } else if (!cover.empty() && cover.hides(rects[lane], node.boxes.nearest[lane], error_in(node))) {
                 continue;
             } else if (!node.holds_leaf(lane)) {
                 descend(node, twin, lane);
@@ -38,8 +37,13 @@ struct SamplePass::Walk {
         }
     }
 
+    /// The scene does not know how large a camera makes what follows it.
+    [[nodiscard]] double error_in(const ScreenNode& node) const {
+        return node.object ? node.position_error : node.objects->kind().follows_camera ? 1e100 : scene_error;
+    }
+
     void visit_object(const ScreenNode& node, const ScreenNode* twin, unsigned lane, const PixelRect& rect) {
-        RasterObject* const owner = tile.query.object_at(node.refs[lane]);
+        RasterObject* const owner = tile.query.object_at(node.scene_leaf(lane));
         if (!owner || owner->is_settled() || (only_tied && !owner->has_tied)) return;
         const Object& object = *owner->object;
         if (!owner->elements && !tile.query.samples_primitives(object)) return;
@@ -93,7 +97,10 @@ void SamplePass::run(const Tile& tile, ScreenTree& occluders, const PixelPass& p
     // It pays where many samples show, and so meet all the boxes around them.
     if (tile.query.lists) occluders.tighten();
     Walk walk{tile, occluders, pixels, candidates_, cover_, only_tied};
-    walk.visit(candidates_.root(), &occluders.root());
+    for (std::size_t index = 0; index < candidates_.roots().size(); ++index) {
+        const ScreenNode& root = *candidates_.roots()[index];
+        if (!root.holds_caps) walk.visit(root, occluders.roots()[index]);
+    }
     walk.samples.flush();
 }
 

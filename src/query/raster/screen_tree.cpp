@@ -1,5 +1,6 @@
 #include "query/raster/screen_tree.hpp"
 
+#include "query/raster/styled.hpp"
 #include "query/ray/occlusion.hpp"
 
 namespace pickray::detail {
@@ -45,7 +46,14 @@ void ScreenNode::prefetch_children(unsigned lanes) const {
 void ScreenTree::reset(const Tile& tile) {
     tile_ = &tile;
     rewind({});
-    add_scene_node(tile.query.region.filter.scene().tree().root(), false);
+    roots_.clear();
+    const RegionQuery& region = tile.query.region;
+    region.filter.for_each_tree([&](const ObjectTree& objects) {
+        if (!region.cap_planes.empty() && !objects.kind().is_wide)
+            roots_.push_back(add_scene_node(objects, objects.boxes().root(), false, true));
+        roots_.push_back(add_scene_node(objects, objects.boxes().root(), false, false));
+        return true;
+    });
 }
 
 void ScreenTree::rewind(const Mark& mark) {
@@ -80,24 +88,38 @@ void ScreenTree::tighten(ScreenNode& node) {
 
 ScreenChild ScreenTree::open_surfaces(const ScreenNode& node, unsigned lane) {
     const std::uint32_t first = setups_.size();
+    const FilterStage& filter = tile_->query.region.filter;
     if (node.holds_leaf(lane)) {
+        const Object& object = *node.object->owner->object;
+        if (object.is_styled && filter.half_width(object) > 0) {
+            set_up_strokes(*tile_, node.object->view, node.leaf(lane), setups_);
+            return {nullptr, first, setups_.size()};
+        }
         set_up_leaf(*tile_, node.object->view, node.leaf(lane), node.boxes, lane, setups_);
+        if (object.is_styled && Depth::of(object.style, 0) != Depth{0, 0}) {
+            for (std::uint32_t number = first; number < setups_.size(); ++number)
+                leave_depth_open(*tile_, object, setups_[number]);
+        }
         return {nullptr, first, setups_.size()};
     }
     if (!node.holds_object(lane)) return {open_node(node, lane), 0, 0};
-    RasterObject* const owner = tile_->query.object_at(node.refs[lane]);
-    if (!owner || owner->object->topology() != Topology::triangles) return {};
+    RasterObject* const owner = tile_->query.object_at(node.scene_leaf(lane));
+    if (!owner) return {};
     const Object& object = *owner->object;
-    if (object.bvh()) return {open_node(node, lane), 0, 0};
-    set_up_unknown({owner, nullptr, 0, 0}, 0, node.boxes, lane, setups_);
+    if (object.topology() != Topology::triangles && filter.half_width(object) == 0) return {};
+    if (object.bvh() && !node.holds_caps) return {open_node(node, lane), 0, 0};
+    set_up_unknown({owner, nullptr, 0, 0}, 0, node.boxes, lane, setups_,
+                   node.holds_caps ? LeafSetup::Kind::cap : LeafSetup::Kind::surfaces);
     return {nullptr, first, setups_.size()};
 }
 
 ScreenNode* ScreenTree::open_node(const ScreenNode& node, unsigned lane) {
     const Ref ref = node.refs[lane];
     const bool uncut = (node.boxes.uncut >> lane & 1) != 0;
-    if (!node.object)
-        return ref & leaf_bit ? add_object(*tile_->query.object_at(ref), uncut) : add_scene_node(ref, uncut);
+    if (!node.object) {
+        return ref & leaf_bit ? add_object(*tile_->query.object_at(node.scene_leaf(lane)), uncut)
+                              : add_scene_node(*node.objects, ref, uncut, node.holds_caps);
+    }
     PICKRAY_ASSERT(!node.holds_leaf(lane));
     const Box bounds = box_in(*node.source, lane);
     return ref & leaf_bit
@@ -113,11 +135,16 @@ void ScreenTree::find_cuts(const Affine& to_world, double extent, bool uncut, st
 }
 
 /// Its boxes are in double, so they are taken to a unit cube first.
-ScreenNode* ScreenTree::add_scene_node(Ref ref, bool uncut) {
-    const DynamicTree::Node& source = tile_->query.region.filter.scene().tree().node(ref);
+ScreenNode* ScreenTree::add_scene_node(const ObjectTree& objects, Ref ref, bool uncut, bool holds_caps) {
+    const RegionQuery& region = tile_->query.region;
+    const DynamicTree::Node& source = objects.boxes().node(ref);
+    const double spread = region.filter.spread_of(objects);
     std::array<Box, width> boxes;
     Box all = source.count == 0 ? Box{{}, {}} : Box{};
-    for (std::uint32_t lane = 0; lane < source.count; ++lane) all = merge(all, boxes[lane] = source.box(lane));
+    for (std::uint32_t lane = 0; lane < source.count; ++lane) {
+        boxes[lane] = spread > 0 ? region.filter.frame().grown(source.box(lane), spread) : source.box(lane);
+        all = merge(all, boxes[lane]);
+    }
     const Vec3 center = all.center();
     const double size = std::max(max_norm(all.size()), 1e-100);
     Node rounded = Node::unused();
@@ -126,11 +153,19 @@ ScreenNode* ScreenTree::add_scene_node(Ref ref, bool uncut) {
                         (boxes[lane].upper - center) * (1 / size));
 
     const Affine to_world{{{{size, 0, 0}, {0, size, 0}, {0, 0, size}}}, center};
-    find_cuts(to_world, 1, uncut, scene_cuts_);
+    find_cuts(to_world, 1, uncut || holds_caps, scene_cuts_);
+    // Only a cap's own plane can remove the face that makes it.
+    if (holds_caps && region.cap_planes.size() == 1)
+        scene_cuts_.push_back(at_unit_size(BoundedPlane::of(*region.cap_planes.front(), to_world, 1), 1));
     ScreenNode& node = nodes_.push();
     tile_->kernels().project_boxes(tile_->grid, tile_->view_of(to_world, 1).projection, scene_cuts_, rounded,
                                    node.boxes);
+    // A cap lies on its plane, which may be any way in front of the box.
+    if (holds_caps) node.boxes.nearest.fill(-depth_limit);
+    if (objects.kind().is_styled) bring_forward(*tile_, tile_->query.shift_of(objects), node.boxes);
     node.refs = source.children.data();
+    node.objects = &objects;
+    node.holds_caps = holds_caps;
     node.object = nullptr;
     node.opened = 0;
     return &node;
@@ -159,13 +194,15 @@ ScreenNode* ScreenTree::add_mesh_node(const ObjectView& parent, const Tree& tree
     const ObjectView& object = extent < 0x1p-12 * parent.extent ? add_view(*parent.owner, extent, uncut) : parent;
     ScreenNode& node = nodes_.push();
     node.source = &tree.nodes[ref];
-    tile_->kernels().project_boxes(tile_->grid, object.view.projection,
-                                   std::span(object.cuts).first(uncut ? 0 : object.cuts.size()), *node.source,
-                                   node.boxes);
+    const std::span<const BoundedPlaneF> cuts = std::span(object.cuts).first(uncut ? 0 : object.cuts.size());
+    const Object& placed = *object.owner->object;
+    placed.is_styled
+        ? project_styled_boxes(*tile_, placed, object.view.projection, cuts, *node.source, node.boxes)
+        : tile_->kernels().project_boxes(tile_->grid, object.view.projection, cuts, *node.source, node.boxes);
     node.refs = node.source->children.data();
     node.object = &object;
     node.tree = &tree;
-    node.position_error = tile_->query.has_samples ? PositionError::most(*object.owner->object, bounds) : 0;
+    node.position_error = tile_->query.has_samples ? PositionError::most(placed, bounds) : 0;
     node.opened = 0;
     return &node;
 }

@@ -25,7 +25,9 @@ struct ObjectView {
 struct ScreenNode {
     ScreenBoxes boxes;
     const Ref* refs;
-    const ObjectView* object; ///< This and the next three are for a mesh's node. It is null in the scene's tree.
+    const ObjectTree* objects; ///< This and the next are for a node of one of the scene's trees.
+    bool holds_caps;           ///< It stands for the caps of its objects, and not for their surfaces.
+    const ObjectView* object;  ///< This and the next three are for a mesh's node. It is null in the scene's tree.
     const Tree* tree;
     const Node* source;
     double position_error; ///< As `PositionError::most` gives it.
@@ -33,6 +35,7 @@ struct ScreenNode {
     std::array<ScreenChild, width> children;
 
     [[nodiscard]] bool holds_object(unsigned lane) const { return !object && (refs[lane] & leaf_bit); }
+    [[nodiscard]] Ref scene_leaf(unsigned lane) const { return objects->leaf_of(refs[lane]); }
     [[nodiscard]] bool holds_leaf(unsigned lane) const { return object && (refs[lane] & leaf_bit) && !tree->is_top(); }
     [[nodiscard]] RasterLeaf leaf(unsigned lane) const { return {object->owner, tree, refs[lane], position_error}; }
 
@@ -61,8 +64,8 @@ private:
     std::size_t size_ = 0;
 };
 
-/// The scene's tree and its meshes' trees as one, in a tile's coordinates. A node is projected, a posed cluster skinned
-/// and a leaf set up only when a walk opens it, and none of that outlasts the tile.
+/// The scene's trees and its meshes' trees as one, in a tile's coordinates. A node is projected, a posed cluster
+/// skinned and a leaf set up only when a walk opens it, and none of that outlasts the tile.
 class ScreenTree {
 public:
     /// How much has been opened.
@@ -73,13 +76,14 @@ public:
         std::size_t clusters = 0;
     };
 
-    /// Forgets all but the root.
+    /// Forgets all but the roots.
     void reset(const Tile& tile);
 
-    [[nodiscard]] ScreenNode& root() const { return nodes_[0]; }
+    /// One for each of the scene's trees, in the same order for every tile. Those for caps are among them.
+    [[nodiscard]] std::span<ScreenNode* const> roots() const { return roots_; }
     [[nodiscard]] const LeafSetup& setup(std::uint32_t number) const { return setups_[number]; }
 
-    /// It is opened once. Points and lines, which hide nothing, give nothing.
+    /// It is opened once. Points and lines without a width, which hide nothing, give nothing.
     ScreenChild surfaces_under(ScreenNode& node, unsigned lane) {
         if ((node.opened >> lane & 1) == 0) {
             node.children[lane] = open_surfaces(node, lane);
@@ -92,7 +96,9 @@ public:
     ScreenNode* open_node(const ScreenNode& node, unsigned lane);
 
     /// Shrinks each box that has been opened to the surfaces that turned out to be in it.
-    void tighten() { tighten(root()); }
+    void tighten() {
+        for (ScreenNode* const root : roots_) tighten(*root);
+    }
 
     [[nodiscard]] Mark mark() const { return {nodes_.size(), setups_.size(), objects_.size(), clusters_.size()}; }
 
@@ -102,7 +108,7 @@ public:
 private:
     void tighten(ScreenNode& node);
     ScreenChild open_surfaces(const ScreenNode& node, unsigned lane);
-    ScreenNode* add_scene_node(Ref ref, bool uncut);
+    ScreenNode* add_scene_node(const ObjectTree& objects, Ref ref, bool uncut, bool holds_caps);
     const ObjectView& add_view(RasterObject& owner, double extent, bool uncut);
     ScreenNode* add_object(RasterObject& owner, bool uncut);
     ScreenNode* add_mesh_node(const ObjectView& parent, const Tree& tree, Ref ref, const Box& bounds, bool uncut);
@@ -110,6 +116,7 @@ private:
     void find_cuts(const Affine& to_world, double extent, bool uncut, std::vector<BoundedPlaneF>& cuts) const;
 
     const Tile* tile_ = nullptr;
+    std::vector<ScreenNode*> roots_;
     Arena<ScreenNode> nodes_;
     Arena<LeafSetup> setups_;
     Arena<ObjectView> objects_;

@@ -1,5 +1,8 @@
 #include "query/raster/setups.hpp"
 
+#include "query/ray/caps.hpp"
+#include "query/ray/strokes.hpp"
+
 namespace pickray::detail {
 namespace {
 
@@ -20,6 +23,7 @@ LeafSetup* add_setup(const Tile& tile, const RasterLeaf& leaf, const ScreenTrian
     setup.leaf = leaf;
     setup.lanes = {0, 1, 2, 3, 4, 5, 6, 7};
     setup.is_clipped = false;
+    setup.kind = LeafSetup::Kind::surfaces;
     setup.projected = 0;
     return &setup;
 }
@@ -140,6 +144,19 @@ unsigned opaque_lanes(const FilterStage& filter, const RasterLeaf& leaf) {
 
 } // namespace
 
+std::optional<Hit> LeafSetup::hit_off_surface(unsigned lane, const ShearedRay& ray, Vec2 cursor,
+                                              const FilterStage& filter) const {
+    const Object& object = leaf.object();
+    std::optional<Hit> hit;
+    if (kind == Kind::strokes) {
+        hit = StrokeTest(filter, object, cursor).hit(leaf.tree->primitive(leaf.ref, lanes[lane]));
+    } else if (const std::optional<CapPlace> place = cap_place(filter, ray.ray)) {
+        hit = cap_on(object, ray, *place);
+    }
+    if (hit && !filter.passes(object, *hit)) hit.reset();
+    return hit;
+}
+
 unsigned project_leaf(const Tile& tile, const LocalView& view, const RasterLeaf& leaf, ScreenTriangles& triangles) {
     Packet spare;
     const Packet& packet = packet_of(tile.query.instruction_set().bvh, *leaf.tree, leaf.ref, spare);
@@ -174,8 +191,8 @@ void set_up_leaf(const Tile& tile, const LocalView& view, const RasterLeaf& leaf
 }
 
 void set_up_unknown(const RasterLeaf& leaf, unsigned primitive_lane, const ScreenBoxes& boxes, unsigned lane,
-                    Arena<LeafSetup>& setups) {
-    LeafSetup& setup = setups.push() = {{}, leaf, {static_cast<std::uint8_t>(primitive_lane)}, true, 0, {}};
+                    Arena<LeafSetup>& setups, LeafSetup::Kind kind) {
+    LeafSetup& setup = setups.push() = {{}, leaf, {static_cast<std::uint8_t>(primitive_lane)}, true, kind, 0, {}};
     TriangleSetup& anywhere = setup.triangles;
     for (std::size_t axis = 0; axis < 2; ++axis) {
         anywhere.bounds.lower[axis][0] = boxes.lower[axis][lane];

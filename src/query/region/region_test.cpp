@@ -1,5 +1,7 @@
 #include "query/region/region_test.hpp"
 
+#include "view/region_stroke.hpp"
+
 namespace pickray::detail {
 namespace {
 
@@ -45,7 +47,18 @@ RegionQuery::RegionQuery(const Camera& view, const Region& region, const FilterS
       outline(area, screen.viewport, 0), pixel(1 / view.options().pixel_scale),
       surroundings(expanded(area.bounds(), pixel)), around(screen.frustum(surroundings)),
       visible(screen.frustum(expanded(screen.viewport, area.tolerance() / 2))),
-      central_ray(view.ray_at((screen.viewport.lower + screen.viewport.upper) / 2)) {}
+      central_ray(view.ray_at((screen.viewport.lower + screen.viewport.upper) / 2)) {
+    if (!filter.has_caps()) return;
+    for (const Plane& plane : filter.clip_planes()) {
+        if (at_eye(plane) < 0) cap_planes.push_back(&plane);
+    }
+}
+
+double RegionQuery::at_eye(const Plane& plane) const {
+    const auto& [origin, direction, length] = central_ray;
+    if (screen.w.normal == Vec3{}) return -dot(plane.normal, direction);
+    return evaluate(plane, origin - direction * (evaluate(screen.w, origin) / dot(screen.w.normal, direction)));
+}
 
 Ray RegionQuery::ray_to(Vec3 point) const {
     const double w = evaluate(screen.w, point);
@@ -65,6 +78,8 @@ Ray RegionQuery::ray_to(Vec3 point) const {
 
 void RegionTest::set_object(const Object& object) {
     object_ = &object;
+    half_width_ = object.is_styled ? query_.filter.half_width(object) : 0;
+    if (half_width_ > 0) widen();
     const double extent = std::max(object.extent(), 1e-30);
     const auto bounded = [&](const Plane& plane) { return BoundedPlane::of(plane, object.to_world, extent); };
     const auto to_unit_size = [extent](const BoundedPlane& plane) { return at_unit_size(plane, extent); };
@@ -91,8 +106,16 @@ void RegionTest::set_object(const Object& object) {
     }
     for (std::size_t index = 0; index < 6; ++index) {
         keep(bounded(query_.visible[index]));
-        (index < 4 ? frustum_.sides[index] : frustum_.ends[index - 4]) = to_unit_size(bounded(query_.around[index]));
+        (index < 4 ? frustum_.sides[index] : frustum_.ends[index - 4]) = to_unit_size(bounded(around()[index]));
     }
+}
+
+void RegionTest::widen() {
+    wide_around_ = query_.screen.frustum(expanded(query_.surroundings, half_width_));
+    // An outline takes time in its edges, so one serves for widths that are alike.
+    if (clearance_ >= half_width_ && clearance_ <= 4 * half_width_) return;
+    clearance_ = 1.5 * half_width_;
+    wide_outline_.emplace(query_.area, query_.screen.viewport, clearance_);
 }
 
 Containment RegionTest::containment(const RegionAreaF& outline, ScreenRects& rects) const {
@@ -123,6 +146,14 @@ std::span<const Vec2> RegionTest::project(std::span<const Vec3> corners) {
 }
 
 bool RegionTest::touches(std::span<const Vec3> polygon) {
+    if (half_width_ > 0) {
+        const std::array<Plane, 6> reach = screen_.frustum(expanded(query_.surroundings, 2 * half_width_));
+        Polygon line = clipped(polygon, clip_planes());
+        line.cut(view_planes().last(2));
+        line.cut(std::span(reach).first(4));
+        return !project(line.corners()).empty() &&
+               Stroke{cursors_.front(), cursors_.back(), half_width_}.touches(query_.area, query_.screen.viewport);
+    }
     const std::span<const Vec2> seen = project(clipped(polygon, planes()).corners());
     return !seen.empty() && query_.area.touches(seen);
 }
@@ -131,7 +162,10 @@ bool RegionTest::is_contained(std::span<const Vec3> polygon) {
     const Polygon cut = clipped(polygon, clip_planes());
     const std::span<const Vec3> left = cut.corners();
     if (left.empty()) return true;
-    return is_within(left, view_planes()) && project(left).size() == left.size() && query_.area.encloses(cursors_);
+    if (!is_within(left, view_planes()) || project(left).size() != left.size()) return false;
+    return half_width_ > 0
+               ? Stroke{cursors_.front(), cursors_.back(), half_width_}.is_enclosed(query_.area, query_.screen.viewport)
+               : query_.area.encloses(cursors_);
 }
 
 double max_screen_rate(const Projection& screen) {

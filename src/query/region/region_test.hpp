@@ -2,8 +2,8 @@
 
 #include "bvh/kernels.hpp"
 #include "math/polygon.hpp"
+#include "query/filter/broad_phase.hpp"
 #include "query/filter/cancellation.hpp"
-#include "query/filter/filter_stage.hpp"
 #include "query/region/elements.hpp"
 #include "query/region/kernels.hpp"
 #include "query/region/selected_primitives.hpp"
@@ -24,6 +24,30 @@ struct RegionQuery {
     /// The origin and direction of the camera's ray at the cursor over a point, or else at the viewport's centre.
     [[nodiscard]] Ray ray_to(Vec3 point) const;
 
+    /// A plane's value at the eye. Without perspective, its slope towards the viewer.
+    [[nodiscard]] double at_eye(const Plane& plane) const;
+
+    /// Calls `action` with the scene's leaf of each object that may be drawn in `rect`, whatever the filter says, until
+    /// it returns true. Tells whether it did.
+    template <class Action> bool any_object_in(const Rect& rect, Action action) const {
+        const std::array<Plane, 6> frustum = screen.frustum(rect);
+        // A cap may be that of a face past the far plane.
+        const std::span<const Plane> planes = std::span(frustum).first(cap_planes.empty() ? 6 : 5);
+        const auto any_under = [&](const auto& self, const ObjectTree& tree, Ref ref) -> bool {
+            if (cancellation.poll()) return false;
+            if (ref & leaf_bit) return action(tree.leaf_of(ref));
+            const DynamicTree::Node& node = tree.boxes().node(ref);
+            for (std::uint32_t lane = 0; lane < node.count; ++lane) {
+                if (may_touch(filter.drawn_bounds(tree, node.box(lane)), planes) &&
+                    self(self, tree, node.children[lane]))
+                    return true;
+            }
+            return false;
+        };
+        return !filter.for_each_tree(
+            [&](const ObjectTree& tree) { return !any_under(any_under, tree, tree.boxes().root()); });
+    }
+
     const Camera& camera;
     const FilterStage& filter;
     Cancellation& cancellation;
@@ -36,6 +60,7 @@ struct RegionQuery {
     std::array<Plane, 6> around;  ///< The frustum of the surroundings.
     std::array<Plane, 6> visible; ///< The frustum of the viewport.
     Ray central_ray;
+    std::vector<const Plane*> cap_planes; ///< The clip planes whose caps face the eye.
 };
 
 inline const InstructionSet& instruction_set_of(const Object& object) {
@@ -43,7 +68,7 @@ inline const InstructionSet& instruction_set_of(const Object& object) {
 }
 
 /// An object in a `RegionQuery`. This is what decides, in double, how a polygon of the object's space lies to the
-/// region. A polygon is convex, and may be a segment or a point.
+/// region. A polygon is convex, and may be a segment or a point. Those have the width of the object's style.
 class RegionTest {
 public:
     explicit RegionTest(const RegionQuery& query) : query_(query) {}
@@ -61,6 +86,10 @@ public:
     [[nodiscard]] const RegionKernels& kernels() const { return instruction_set_of(*object_).region; }
     [[nodiscard]] const LocalFrustum& frustum() const { return frustum_; }
     [[nodiscard]] const Projection& screen() const { return screen_; }
+
+    /// The query's, with room for the object's width. The frustum is in world space.
+    [[nodiscard]] const RegionAreaF& outline() const { return half_width_ > 0 ? *wide_outline_ : query_.outline; }
+    [[nodiscard]] std::span<const Plane> around() const { return half_width_ > 0 ? wide_around_ : query_.around; }
 
     // These are in the object's space, and moved out by their rounding, so that they keep whatever a ray can hit.
     [[nodiscard]] std::span<const Plane> planes() const { return planes_; }
@@ -85,12 +114,19 @@ public:
     bool is_contained(std::span<const Vec3> polygon);
 
 private:
+    void widen();
+
     const RegionQuery& query_;
     const Object* object_ = nullptr;
     Projection screen_;
     LocalFrustum frustum_;
     std::vector<Plane> planes_;
     std::vector<Vec2> cursors_;
+
+    double half_width_ = 0;
+    double clearance_ = 0; ///< That of `wide_outline_`.
+    std::optional<RegionAreaF> wide_outline_;
+    std::array<Plane, 6> wide_around_;
 };
 
 inline Polygon clipped(std::span<const Vec3> corners, std::span<const Plane> planes) {

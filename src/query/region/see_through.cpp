@@ -1,4 +1,4 @@
-#include "query/region/region_test.hpp"
+#include "query/region/cap_test.hpp"
 
 #include "bvh/traversal.hpp"
 
@@ -46,7 +46,7 @@ private:
 class MeshSelection {
 public:
     MeshSelection(RegionTest& region, const SelectOptions& options)
-        : region_(region), object_(region.object()), kernels_(region.kernels()), outline_(region.query().outline),
+        : region_(region), object_(region.object()), kernels_(region.kernels()), outline_(region.outline()),
           selected_(nothing_selected(object_, options)), enclosed_(options.enclosed),
           as_a_whole_(options.enclosed && !options.primitives),
           has_callback_(region.query().filter.has_hit_callback()) {}
@@ -62,6 +62,7 @@ public:
             mark_inside();
             test_undecided();
         }
+        if (!region_.query().cap_planes.empty() && !finished_for_caps()) add_caps();
         return escaped_ ? SelectedPrimitives(0, false) : std::move(selected_);
     }
 
@@ -97,12 +98,48 @@ public:
 
     /// To tell that nothing escapes takes all that the clip planes leave.
     [[nodiscard]] ConvexVolume volume() const {
-        return region_.volume_within(std::span(region_.query().around).first(as_a_whole_ ? 0 : 6));
+        return region_.volume_within(region_.around().first(as_a_whole_ ? 0 : 6));
     }
 
 private:
     [[nodiscard]] bool finished() const {
         return region_.query().cancellation.poll() || (as_a_whole_ ? escaped_ : selected_.complete());
+    }
+
+    /// A cap can still rule out a primitive that is enclosed.
+    [[nodiscard]] bool finished_for_caps() const { return enclosed_ ? escaped_ : selected_.complete(); }
+
+    /// A cap counts as part of each back face behind it.
+    void add_caps() {
+        struct Sink final : PrimitiveSink {
+            explicit Sink(MeshSelection& selection) : owner(selection) {}
+
+            bool take(const Primitive& triangle) override {
+                const std::array<Vec3, 3> corners = triangle.as_double();
+                const auto has_cap = [&](Question question) {
+                    const std::optional<Hit> cap = caps.find(corners, question);
+                    return cap && (cap->primitive == triangle.id || owner.is_present(triangle));
+                };
+                if (owner.enclosed_ && has_cap(Question::escapes)) {
+                    escaping.mark(triangle.id);
+                    owner.escaped_ = owner.as_a_whole_;
+                } else if (!owner.selected_.has(triangle.id) && has_cap(Question::touches) &&
+                           (!owner.enclosed_ || owner.as_a_whole_ || owner.region_.is_contained(corners))) {
+                    owner.selected_.mark(triangle.id);
+                }
+                return !owner.region_.query().cancellation.poll() && !owner.finished_for_caps();
+            }
+
+            MeshSelection& owner;
+            CapTest caps{owner.region_};
+            SelectedPrimitives escaping{owner.object_.shape->traits.primitive_count, owner.selected_.listed()};
+        };
+        Sink sink(*this);
+        sink.caps.for_each_triangle(sink, as_a_whole_);
+        if (!sink.escaping.any() || escaped_) return;
+        SelectedPrimitives staying(object_.shape->traits.primitive_count, true);
+        staying.mark_all_but(sink.escaping);
+        selected_.keep_common(staying);
     }
 
     /// Inside are the lanes to mark and outside those to pass over, if the callback does not say otherwise.
@@ -179,11 +216,16 @@ private:
 bool selects_shape(RegionTest& region, bool enclosed) {
     ScreenRects rects;
     const Containment containment = region.containment(region.query().outline, rects);
-    if (containment.disjoint != 0) return false;
-    if (containment.touching == 0 &&
-        (!test_surface(region, Question::touches) || (enclosed && test_surface(region, Question::escapes))))
-        return false;
-    return !region.query().filter.has_hit_callback() || is_accepted(region, {}, {}, {});
+    const auto is_present = [&] {
+        return !region.query().filter.has_hit_callback() || is_accepted(region, {}, {}, {});
+    };
+    const auto has_cap = [&](Question question) {
+        return !region.query().cap_planes.empty() && CapTest(region).test_shape(question);
+    };
+    if (containment.touching != 0 && is_present()) return true;
+    const bool touches = containment.disjoint == 0 && test_surface(region, Question::touches) && is_present();
+    if (!touches && !has_cap(Question::touches)) return false;
+    return !enclosed || !(test_surface(region, Question::escapes) || has_cap(Question::escapes));
 }
 
 } // namespace
