@@ -1,5 +1,6 @@
 #include "oracle/regions.hpp"
 
+#include "oracle/styles.hpp"
 #include "oracle/view.hpp"
 
 #include <numbers>
@@ -34,6 +35,38 @@ struct Image {
             margin = std::max(margin, window_blur(camera, point, blur));
             corners.push_back(cursor_at(camera, point).value_or(pr::Vec2{}));
         }
+    }
+
+    /// Makes a point or a segment a polygon inside its stroke, or else one around it.
+    void widen(double radius, bool around) {
+        constexpr int steps = 32;
+        constexpr double step = std::numbers::pi / steps;
+        if (corners.empty()) return;
+        const std::array ends{corners.front(), corners.back()};
+        const double first = std::atan2(ends[1].y - ends[0].y, ends[1].x - ends[0].x) + std::numbers::pi / 2;
+        const double reach = around ? radius / std::cos(step / 2) : radius;
+        corners.clear();
+        for (std::size_t end = 0; end < 2; ++end) {
+            for (int k = 0; k <= steps; ++k) {
+                const double angle = first + (end == 0 ? k : k + steps) * step;
+                corners.push_back({ends[end].x + reach * std::cos(angle), ends[end].y + reach * std::sin(angle)});
+            }
+        }
+    }
+
+    /// Moves the viewport's sides out by `shift`, and tells whether they keep all of it.
+    bool cut_to_viewport(const pr::Camera& camera, double shift) {
+        const pr::Viewport& port = camera.viewport();
+        const double scale = camera.options().pixel_scale;
+        const std::vector<pr::Plane> sides{{{scale, 0, 0}, -port.x},
+                                           {{-scale, 0, 0}, port.x + port.width},
+                                           {{0, scale, 0}, -port.y},
+                                           {{0, -scale, 0}, port.y + port.height}};
+        Polygon whole;
+        for (const pr::Vec2 corner : corners) whole.push_back(lifted(corner));
+        corners.clear();
+        for (const Point corner : cut(whole, sides, shift)) corners.push_back({corner.x, corner.y});
+        return std::all_of(whole.begin(), whole.end(), [&](Point p) { return !cut({p}, sides, shift).empty(); });
     }
 
     /// Whether it has a part inside the outline, or with `outside` a part outside.
@@ -72,10 +105,47 @@ struct Image {
 struct Placer {
     const pr::Camera& camera;
     const Area& area;
-    const std::vector<pr::Plane>& clips;
+    const pr::Filter& filter;
     std::vector<pr::Plane> view = view_planes(camera);
 
-    [[nodiscard]] Placing operator()(const Polygon& polygon, double blur) const {
+    [[nodiscard]] Placing operator()(const Object& object, const Polygon& polygon, double blur) const {
+        if (object.is_wide()) return place_stroke(polygon, blur, object.desc.style.width / 2);
+        Placing placing = place(polygon, blur, filter.clip_planes);
+        if (!filter.caps || polygon.size() < 3) return placing;
+        // It may stand for a cap anywhere in front of what lies behind that cap's plane. Picks judge those.
+        for (const pr::Plane& plane : filter.clip_planes) {
+            std::vector<pr::Plane> planes = view;
+            planes[1] = plane;
+            const Polygon behind = cut(polygon, {plane}, blur);
+            if (Image(camera, cut(behind, planes, blur), blur).has_part(area, false) != Truth::no)
+                placing.touches = either(placing.touches, Truth::perhaps);
+            if (place(behind, blur, {}).stays != Truth::yes) placing.stays = both(placing.stays, Truth::perhaps);
+        }
+        return placing;
+    }
+
+    [[nodiscard]] Placing place_stroke(const Polygon& line, double blur, double radius) const {
+        const std::vector<pr::Plane> ends{view[0], view[1]};
+        const Polygon most = cut(line, filter.clip_planes, blur);
+        const Polygon least = cut(line, filter.clip_planes, -blur);
+        Image widest(camera, cut(most, ends, blur), blur);
+        Image narrowest(camera, cut(least, ends, -blur), blur);
+        if (widest.margin > radius / 2) return {Truth::perhaps, Truth::perhaps};
+        widest.widen(radius, true);
+        narrowest.widen(radius, false);
+        const auto is_between = [&](const Polygon& points, double shift) {
+            return std::all_of(points.begin(), points.end(), [&](Point p) { return !cut({p}, ends, shift).empty(); });
+        };
+        const bool surely_seen = Image(widest).cut_to_viewport(camera, -widest.margin) && is_between(most, -blur);
+        const bool perhaps_seen = Image(narrowest).cut_to_viewport(camera, widest.margin) && is_between(least, blur);
+        widest.cut_to_viewport(camera, widest.margin);
+        narrowest.cut_to_viewport(camera, -widest.margin);
+        return {truth(narrowest.has_part(area, false) == Truth::yes, widest.has_part(area, false) != Truth::no),
+                truth(surely_seen && widest.has_part(area, true) == Truth::no,
+                      perhaps_seen && narrowest.has_part(area, true) != Truth::yes)};
+    }
+
+    [[nodiscard]] Placing place(const Polygon& polygon, double blur, const std::vector<pr::Plane>& clips) const {
         const Polygon most = cut(polygon, clips, blur);
         const Polygon least = cut(polygon, clips, -blur);
         const Image widest(camera, cut(most, view, blur), blur);
@@ -150,7 +220,7 @@ Placing place_shape(const Placer& placer, const Object& object) {
     Placing whole;
     for (Polygon& face : faces.list) {
         for (Point& corner : face) corner = transform.point(corner);
-        add(whole, placer(face, 4 * object.blur + faces.error * transform.stretch()));
+        add(whole, placer(object, face, 4 * object.blur + faces.error * transform.stretch()));
     }
     return whole;
 }
@@ -248,6 +318,16 @@ double window_blur(const pr::Camera& camera, Point point, double blur) {
     return sum;
 }
 
+std::vector<Object> drawn_objects(const World& world, const pr::Camera& camera) {
+    std::vector<Object> objects = world.objects();
+    for (Object& object : objects) {
+        std::optional<Object> drawn = as_drawn(object, camera);
+        if (drawn) object = *std::move(drawn);
+        object.desc.visible = object.desc.visible && drawn.has_value();
+    }
+    return objects;
+}
+
 bool is_offered(const pr::Filter& filter, const Object& object, std::uint32_t primitive) {
     pr::Hit hit;
     hit.object = object.id;
@@ -257,9 +337,9 @@ bool is_offered(const pr::Filter& filter, const Object& object, std::uint32_t pr
 }
 
 Placings place_all(const World& world, const pr::Camera& camera, const Area& area, const pr::Filter& filter) {
-    const Placer placer{camera, area, filter.clip_planes};
+    const Placer placer{camera, area, filter};
     Placings placings;
-    for (const Object& object : world.objects()) {
+    for (const Object& object : drawn_objects(world, camera)) {
         const Geometry* geometry = object.geometry();
         std::vector<Placing>& list = placings.emplace_back(geometry ? geometry->primitive_count() : 1);
         for (std::uint32_t id = 0; id < list.size(); ++id) {
@@ -267,24 +347,24 @@ Placings place_all(const World& world, const pr::Camera& camera, const Area& are
             Polygon corners;
             for (std::uint32_t k = 0; geometry && k < geometry->corner_count(); ++k)
                 corners.push_back(object.corner(id, k));
-            list[id] = geometry ? placer(corners, 16 * object.blur) : place_shape(placer, object);
+            list[id] = geometry ? placer(object, corners, 16 * object.blur) : place_shape(placer, object);
         }
     }
     return placings;
 }
 
 AllParts place_parts(const World& world, const pr::Camera& camera, const Area& area, const pr::Filter& filter) {
-    const Placer placer{camera, area, filter.clip_planes};
+    const Placer placer{camera, area, filter};
     AllParts all;
-    for (const Object& object : world.objects()) {
+    for (const Object& object : drawn_objects(world, camera)) {
         const Geometry* geometry = object.geometry();
         std::vector<Parts>& list = all.emplace_back(geometry ? geometry->primitive_count() : 0);
         for (std::uint32_t id = 0; id < list.size(); ++id) {
             for (std::uint32_t k = 0; k < geometry->corner_count() && is_offered(filter, object, id); ++k) {
-                list[id].corners[k] = placer({object.corner(id, k)}, 16 * object.blur);
+                list[id].corners[k] = placer(object, {object.corner(id, k)}, 16 * object.blur);
                 if (geometry->corner_count() == 3)
                     list[id].sides[k] =
-                        placer({object.corner(id, k), object.corner(id, (k + 1) % 3)}, 16 * object.blur);
+                        placer(object, {object.corner(id, k), object.corner(id, (k + 1) % 3)}, 16 * object.blur);
             }
         }
     }

@@ -82,6 +82,9 @@ std::string judge_elements(const World& world, const Placings& placings, const A
 std::string judge_selection(const World& world, const Placings& placings, const pr::SelectOptions& options,
                             const std::vector<pr::Selected>& answer);
 
+/// Each of the world's objects where the camera draws it. One that it cannot place is not visible.
+std::vector<Object> drawn_objects(const World& world, const pr::Camera& camera);
+
 /// The cursors at the pixel centres of the viewport.
 std::vector<pr::Vec2> pixel_centers(const pr::Camera& camera);
 

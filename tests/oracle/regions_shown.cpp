@@ -19,25 +19,27 @@ double generous_slack(const Object& object) {
 class Looker {
 public:
     Looker(const World& world, const pr::Camera& camera, const Area& area, const pr::Filter& filter, double bias)
-        : world_(world), camera_(camera), area_(area), filter_(filter), bias_(bias), planes_(view_planes(camera)) {
+        : world_(world), drawn_(drawn_objects(world, camera)), camera_(camera), area_(area), filter_(filter),
+          bias_(bias), planes_(view_planes(camera)) {
         planes_.insert(planes_.end(), filter.clip_planes.begin(), filter.clip_planes.end());
-        for (const Object& object : world.objects()) slacks_[object.id] = generous_slack(object);
+        for (const Object& object : drawn_) slacks_[object.id] = generous_slack(object);
     }
+
+    [[nodiscard]] const Object& drawn(std::size_t index) const { return drawn_[index]; }
 
     void try_pixels(Placings& placings) const {
         for (const pr::Vec2 cursor : pixel_centers(camera_)) {
             const Truth inside = fills(area_, cursor, 1e-6);
             if (inside == Truth::no) continue;
-            const std::vector<Crossing> all = crossings(world_, camera_, cursor, filter_);
+            const std::vector<Crossing> all = crossings(drawn_, camera_, cursor, filter_);
             for (const Crossing& crossing : all) {
                 Truth front = both(inside, truth(crossing.sure, true));
                 for (const Crossing& other : all) {
-                    const double lead = crossing.hit.distance - other.hit.distance;
-                    const double doubt = crossing.distance_slack + other.distance_slack;
-                    if (&other != &crossing) front = both(front, truth(lead < -doubt, !other.sure || lead <= doubt));
+                    if (&other == &crossing) continue;
+                    front = both(front,
+                                 truth(surely_before(crossing, other), !other.sure || !surely_before(other, crossing)));
                 }
-                const auto index =
-                    static_cast<std::size_t>(&world_.object(crossing.hit.object) - world_.objects().data());
+                const std::size_t index = index_of(crossing.hit.object);
                 Placing& placing = placings[index][crossing.hit.primitive];
                 placing.shows = placing.picked = either(placing.picked, front);
             }
@@ -55,8 +57,10 @@ public:
         Point centroid = object.corner(id, 0);
         for (std::uint32_t k = 1; k < count; ++k)
             centroid = centroid + (object.corner(id, k) - object.corner(id, 0)) * (1.0 / count);
-        const Truth at_centroid = count == 3 ? try_surface(object, id, centroid)
-                                             : both(in_region(object, centroid), try_point(object, centroid, {}));
+        const Truth at_centroid =
+            count == 3 ? try_surface(object, id, centroid)
+                       : both(in_region(object, centroid),
+                              try_point(object, centroid, {object.corner(id, 0), object.corner(id, count - 1)}));
         return either(both(at_centroid, is_kept(object, centroid)), count == 2 ? try_line(object, id, 0) : Truth::no);
     }
 
@@ -75,6 +79,25 @@ public:
     }
 
 private:
+    [[nodiscard]] std::size_t index_of(pr::ObjectId id) const {
+        return static_cast<std::size_t>(&world_.object(id) - world_.objects().data());
+    }
+
+    /// The cosine of the angle at which a ray meets what it crosses, or less.
+    [[nodiscard]] double squareness(const Crossing& crossing, Point direction) const {
+        if (crossing.hit.kind == pr::HitKind::point) return 1;
+        if (crossing.hit.kind != pr::HitKind::line) return std::abs(inner(crossing.hit.normal, direction));
+        const Object& line = drawn_[index_of(crossing.hit.object)];
+        const Point along = line.corner(crossing.hit.primitive, 1) - line.corner(crossing.hit.primitive, 0);
+        return norm(along) > 0 ? norm(outer(unit(along), direction)) : 1;
+    }
+
+    /// A mesh's cap is not the face that it takes its number from.
+    static bool is_on(const Crossing& crossing, const Object& object, std::uint32_t id) {
+        return crossing.hit.object == object.id && crossing.hit.primitive == id &&
+               (crossing.hit.kind != pr::HitKind::cap || !object.geometry());
+    }
+
     /// Whether culling and alpha leave a place on a primitive's rim.
     [[nodiscard]] Truth is_drawn(const Object& object, std::uint32_t id, Point point) const {
         const Geometry& geometry = *object.geometry();
@@ -121,9 +144,11 @@ private:
                                     const std::vector<Crossing>& all) const {
         Truth clear = Truth::yes;
         for (const Crossing& other : all) {
-            if (other.hit.object == owner.id && other.hit.primitive == id) continue;
-            const double lead = distance - other.hit.distance - bias_;
-            const double across = (lead - other.distance_slack) * std::abs(inner(other.hit.normal, ray.direction));
+            if (is_on(other, owner, id) || other.overlay < owner.desc.style.overlay) continue;
+            const double lead = other.overlay > owner.desc.style.overlay
+                                    ? 1e200
+                                    : distance - owner.desc.style.depth_bias - other.depth() - bias_;
+            const double across = (lead - other.depth_slack()) * squareness(other, ray.direction);
             const bool hides = other.sure && across > slacks_.at(owner.id) + slacks_.at(other.hit.object);
             clear = both(clear, truth(lead + other.distance_slack + owner.blur < 0, !hides));
         }
@@ -139,15 +164,16 @@ private:
         if (step < 1e-7) return here;
         if (step > 1) return Truth::perhaps;
         for (const pr::Vec2 way : {pr::Vec2{1, 1}, pr::Vec2{-1, 1}, pr::Vec2{1, -1}, pr::Vec2{-1, -1}}) {
-            if (attempt({cursor->x + way.x * step, cursor->y + way.y * step}) != here) return Truth::perhaps;
+            const pr::Vec2 beside{cursor->x + way.x * step, cursor->y + way.y * step};
+            if (!in_viewport(camera_, beside) || attempt(beside) != here) return Truth::perhaps;
         }
         return here;
     }
 
-    /// The object's primitives that have all of `corners`, if there are any, hold the point and do not hide it.
+    /// The object's primitives that have all of `corners` hold the point and do not hide it.
     [[nodiscard]] Truth try_point(const Object& object, Point point, const std::vector<Point>& corners) const {
         const auto holds_it = [&](const Crossing& other) {
-            return other.hit.object == object.id && !corners.empty() &&
+            return other.hit.object == object.id && other.hit.kind != pr::HitKind::cap &&
                    std::all_of(corners.begin(), corners.end(), [&](Point corner) {
                        for (std::uint32_t k = 0; k < object.geometry()->corner_count(); ++k) {
                            if (norm(object.corner(other.hit.primitive, k) - corner) == 0) return true;
@@ -157,7 +183,7 @@ private:
         };
         return all_around(object, point, [&](pr::Vec2 cursor) {
             const pr::Ray ray = ray_at(camera_, cursor);
-            std::vector<Crossing> all = crossings(world_, ray, filter_);
+            std::vector<Crossing> all = crossings(drawn_, camera_, cursor, filter_);
             std::erase_if(all, holds_it);
             return is_unhidden(object, ~0U, ray, inner(point - ray.origin, ray.direction), all);
         });
@@ -169,10 +195,10 @@ private:
         if (inside == Truth::no) return inside;
         return both(inside, all_around(object, point, [&](pr::Vec2 cursor) {
                         const pr::Ray ray = ray_at(camera_, cursor);
-                        const std::vector<Crossing> all = crossings(world_, ray, filter_);
+                        const std::vector<Crossing> all = crossings(drawn_, camera_, cursor, filter_);
                         Truth shows = Truth::no;
                         for (const Crossing& own : all) {
-                            if (own.hit.object != object.id || own.hit.primitive != id) continue;
+                            if (!is_on(own, object, id)) continue;
                             shows = either(shows, both(truth(own.sure, true),
                                                        is_unhidden(object, id, ray, own.hit.distance, all)));
                         }
@@ -238,6 +264,7 @@ private:
     }
 
     const World& world_;
+    std::vector<Object> drawn_;
     const pr::Camera& camera_;
     const Area& area_;
     const pr::Filter& filter_;
@@ -267,7 +294,7 @@ void find_shown(const World& world, const pr::Camera& camera, const Area& area, 
     looker.try_pixels(placings);
     for (std::size_t index = 0; index < placings.size(); ++index) {
         for (std::uint32_t id = 0; id < placings[index].size(); ++id) {
-            const Object& object = world.objects()[index];
+            const Object& object = looker.drawn(index);
             for (std::uint32_t k = 0; parts && object.geometry() && k < 3; ++k) {
                 auto& [corners, sides] = (*parts)[index][id];
                 if (corners[k].touches != Truth::no) corners[k].shows = looker.try_vertex(object, id, k);

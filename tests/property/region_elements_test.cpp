@@ -32,7 +32,8 @@ void expect_right_elements(Random& random, const oracle::Recipe& recipe, bool vi
     oracle::populate(world, random, site, recipe);
     const pr::Camera camera = oracle::random_camera(random, site, visible_only ? 24 : 1920);
     const oracle::Area area = random_area(random, camera);
-    const pr::Filter filter = oracle::random_filter(random, site);
+    const pr::Filter filter =
+        recipe.styled > 0 ? oracle::random_section(random, site) : oracle::random_filter(random, site);
     pr::SelectOptions options{.visible_only = visible_only, .bias = random.chance(0.2) ? 0.2 * site.scale : 0};
 
     oracle::Placings placings = oracle::place_all(world, camera, area, filter);
@@ -69,6 +70,16 @@ TEST(RegionElements, VisibleOnlyAgreesWithTheOracle) {
     for_seeds(
         80, [&](Random& random) { expect_right_elements(random, small_meshes, true, count); }, 8);
     expect_telling(count);
+}
+
+TEST(RegionElements, StyledAgreeWithTheOracle) {
+    oracle::Recipe styled = small_meshes;
+    styled.styled = 0.6;
+    styled.pixels = 20;
+    oracle::TruthCount count;
+    for_seeds(
+        60, [&](Random& random) { expect_right_elements(random, styled, random.chance(0.6), count); }, 8);
+    expect_telling(count, 2);
 }
 
 /// Several tiles, many vertices in a pixel, and a far side for a cover to hide. On a convex solid, a vertex or an edge

@@ -4,6 +4,7 @@
 #include "property/support.hpp"
 
 #include <numbers>
+#include <set>
 
 namespace property::regions {
 
@@ -52,10 +53,51 @@ inline pr::Region region_of(const oracle::Area& area) {
     return area.radius ? *pr::Region::circle(area.center, *area.radius) : *pr::Region::lasso(area.outline);
 }
 
+/// Objects, or objects with their primitives.
+using Members = std::set<std::pair<pr::ObjectId, std::uint32_t>>;
+
+inline Members members_of(const std::vector<pr::Selected>& selection) {
+    Members members;
+    for (const pr::Selected& selected : selection) {
+        members.insert({selected.object, ~0U});
+        for (const std::uint32_t id : selected.primitives) members.insert({selected.object, id});
+    }
+    return members;
+}
+
+inline bool is_subset(const Members& part, const Members& whole) {
+    return std::includes(whole.begin(), whole.end(), part.begin(), part.end());
+}
+
+/// Judges objects and primitives, touching and enclosed, and requires the same in every scene.
+inline void expect_right(const World& world, const pr::Camera& camera, const oracle::Area& area,
+                         const pr::Filter& filter, pr::SelectOptions options, oracle::TruthCount& count) {
+    oracle::Placings placings = oracle::place_all(world, camera, area, filter);
+    if (options.visible_only) oracle::find_shown(world, camera, area, filter, options.bias, placings);
+    for (const std::vector<oracle::Placing>& object : placings) {
+        for (const oracle::Placing& placing : object) count.add(options.visible_only ? placing.shows : placing.touches);
+    }
+    const pr::Region region = region_of(area);
+    for (const int mode : {1, 3, 0, 2, 5, 7, 4, 6}) {
+        options.pixels_only = (mode & 4) != 0;
+        if (options.pixels_only && !options.visible_only) break;
+        options.primitives = (mode & 1) != 0;
+        options.enclosed = (mode & 2) != 0;
+        SCOPED_TRACE(testing::Message() << "primitives " << options.primitives << ", enclosed " << options.enclosed
+                                        << ", pixels only " << options.pixels_only);
+        const std::vector<pr::Selected> answer = world.scene().select(camera, region, options, filter);
+        ASSERT_EQ(oracle::judge_selection(world, placings, options, answer), "");
+        for (std::size_t way = 1; way < world.scene_count(); ++way) {
+            ASSERT_TRUE(oracle::identical(world.scene(way).select(camera, region, options, filter), answer))
+                << "way " << way;
+        }
+    }
+}
+
 /// Shows that the oracle was not in doubt about most, and that both answers came up.
-inline void expect_telling(const oracle::TruthCount& count) {
-    EXPECT_GT(count.truths[0], 5 * count.truths[1]);
-    EXPECT_GT(count.truths[2], 5 * count.truths[1]);
+inline void expect_telling(const oracle::TruthCount& count, double times = 5) {
+    EXPECT_GT(count.truths[0], times * count.truths[1]);
+    EXPECT_GT(count.truths[2], times * count.truths[1]);
 }
 
 } // namespace property::regions

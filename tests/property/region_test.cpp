@@ -4,59 +4,14 @@
 #include <pickray/projection.hpp>
 #include <pickray/version.hpp>
 
-#include <set>
-
 namespace property::regions {
 namespace {
 
 constexpr oracle::Recipe everything{
     .objects = 6, .lines = 0.15, .points = 0.1, .rigged = 0.2, .cutouts = 0.2, .detail = 5};
 
-/// Objects, or objects with their primitives.
-using Members = std::set<std::pair<pr::ObjectId, std::uint32_t>>;
-
-Members members_of(const std::vector<pr::Selected>& selection) {
-    Members members;
-    for (const pr::Selected& selected : selection) {
-        members.insert({selected.object, ~0U});
-        for (const std::uint32_t id : selected.primitives) members.insert({selected.object, id});
-    }
-    return members;
-}
-
-bool is_subset(const Members& part, const Members& whole) {
-    return std::includes(whole.begin(), whole.end(), part.begin(), part.end());
-}
-
-using Count = oracle::TruthCount;
-
-/// Judges objects and primitives, touching and enclosed, and requires the same in every scene.
-void expect_right(const World& world, const pr::Camera& camera, const oracle::Area& area, const pr::Filter& filter,
-                  pr::SelectOptions options, Count& count) {
-    oracle::Placings placings = oracle::place_all(world, camera, area, filter);
-    if (options.visible_only) oracle::find_shown(world, camera, area, filter, options.bias, placings);
-    for (const std::vector<oracle::Placing>& object : placings) {
-        for (const oracle::Placing& placing : object) count.add(options.visible_only ? placing.shows : placing.touches);
-    }
-    const pr::Region region = region_of(area);
-    for (const int mode : {1, 3, 0, 2, 5, 7, 4, 6}) {
-        options.pixels_only = (mode & 4) != 0;
-        if (options.pixels_only && !options.visible_only) break;
-        options.primitives = (mode & 1) != 0;
-        options.enclosed = (mode & 2) != 0;
-        SCOPED_TRACE(testing::Message() << "primitives " << options.primitives << ", enclosed " << options.enclosed
-                                        << ", pixels only " << options.pixels_only);
-        const std::vector<pr::Selected> answer = world.scene().select(camera, region, options, filter);
-        ASSERT_EQ(oracle::judge_selection(world, placings, options, answer), "");
-        for (std::size_t way = 1; way < world.scene_count(); ++way) {
-            ASSERT_TRUE(oracle::identical(world.scene(way).select(camera, region, options, filter), answer))
-                << "way " << way;
-        }
-    }
-}
-
 TEST(Regions, SeeingThroughAgreesWithTheOracle) {
-    Count count;
+    oracle::TruthCount count;
     for_seeds(100, [&](Random& random) {
         World world(some_ways(random.below(3)));
         const Site site = oracle::random_site(random);
@@ -72,7 +27,7 @@ TEST(Regions, SeeingThroughAgreesWithTheOracle) {
 }
 
 TEST(Regions, VisibleOnlyAgreesWithTheOracle) {
-    Count count;
+    oracle::TruthCount count;
     for_seeds(100, [&](Random& random) {
         World world(some_ways(random.below(3)));
         const Site site = oracle::random_site(random);
@@ -87,7 +42,7 @@ TEST(Regions, VisibleOnlyAgreesWithTheOracle) {
 
 /// Large enough to have parts, so that a cold one is scanned, and with many triangles in a pixel.
 TEST(Regions, LargeMeshesAgreeColdOrPrepared) {
-    Count count;
+    oracle::TruthCount count;
     for_seeds(3, [&](Random& random) {
         const Site site = oracle::random_site(random);
         oracle::Geometry geometry = oracle::ball(random, 70, 0.05);
