@@ -24,6 +24,8 @@ windows_source_packages=(libassimp-dev libdraco-dev libimgui-dev libmeshoptimize
 clang_packages=(clang libclang-rt-dev lld llvm)
 display_packages=(xvfb xauth xdotool "${opengl_packages[@]}")
 wine_packages=(wine wine64)
+wasm_packages=("${build_packages[@]}" clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32
+    libclang-rt-19-dev-wasm32 binaryen)
 
 is_debian() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 

@@ -8,8 +8,8 @@ cd "$root" || exit
 source_files() {
     local pattern names=()
     for pattern in "$@"; do names+=(-o -name "$pattern"); done
-    find . \( -path ./build -o -path ./.git -o -path ./.cache \) -prune -o -type f \( "${names[@]:1}" \) -printf '%P\n' |
-        sort
+    find . \( -path ./build -o -path ./.git -o -path ./.cache -o -name node_modules -o -path ./js/dist \
+        -o -path ./js/src/generated \) -prune -o -type f \( "${names[@]:1}" \) -printf '%P\n' | sort
 }
 
 # in_parallel COMMAND...: runs the command once for each line of the input, and fails if any run does.

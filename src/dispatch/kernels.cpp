@@ -76,6 +76,11 @@ namespace neon {
 constexpr const char* name = "neon";
 #include "dispatch/tables.inl" // NOLINT(readability-duplicate-include)
 } // namespace neon
+#elif defined(PICKRAY_SIMD128)
+namespace simd128 {
+constexpr const char* name = "simd128";
+#include "dispatch/tables.inl" // NOLINT(readability-duplicate-include)
+} // namespace simd128
 #endif
 
 std::vector<const InstructionSet*> supported_instruction_sets() {

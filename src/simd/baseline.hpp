@@ -9,6 +9,9 @@
 #elif defined(PICKRAY_ARM64)
 #include "simd/neon.hpp"
 #define PICKRAY_BASELINE neon
+#elif defined(PICKRAY_SIMD128)
+#include "simd/simd128.hpp"
+#define PICKRAY_BASELINE simd128
 #else
 #include "simd/scalar.hpp"
 #define PICKRAY_BASELINE scalar

@@ -4,7 +4,7 @@
 
 #if defined(PICKRAY_X86_64)
 #include <xmmintrin.h>
-#else
+#elif !defined(__wasm__)
 #include <cfenv>
 #endif
 
@@ -32,6 +32,8 @@ private:
     static constexpr unsigned flags = _MM_EXCEPT_INVALID | _MM_EXCEPT_DIV_ZERO | _MM_EXCEPT_OVERFLOW;
 
     unsigned saved_ = _mm_getcsr();
+#elif defined(__wasm__)
+    MaskedTraps() {} // It has neither traps nor flags.
 #else
     MaskedTraps() { std::feholdexcept(&saved_); }
     ~MaskedTraps() { std::fesetenv(&saved_); }

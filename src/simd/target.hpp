@@ -9,6 +9,8 @@
 #define PICKRAY_X86_64
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define PICKRAY_ARM64
+#elif defined(__wasm_simd128__)
+#define PICKRAY_SIMD128
 #endif
 
 // Only what stands between these two is compiled for AVX2, and all of that lives in the namespace `avx2`. No file is
