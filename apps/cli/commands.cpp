@@ -1,12 +1,12 @@
 #include "cli/commands.hpp"
 
-#include "cli/camera_file.hpp"
 #include "cli/cursors.hpp"
-#include "cli/progress_line.hpp"
+#include "cli/input.hpp"
 #include "cli/queries.hpp"
 #include "cli/render/render.hpp"
 #include "cli/report.hpp"
 #include "common/bounds_picker.hpp"
+#include "common/camera_file.hpp"
 #include "common/console.hpp"
 #include "common/output_file.hpp"
 #include "common/select.hpp"
@@ -72,8 +72,9 @@ Result<> run_explain(const Options& options, const Sight& sight, const Report& r
                            [&](Vec2 cursor) { return answer(report.verdict(cursor, explain(sight, cursor, *parts))); });
 }
 
-Result<> check_output(const Options& options) {
+Result<> check_output(const Options& options, const app::Stage& stage) {
     std::vector<std::filesystem::path> inputs = options.models;
+    for (const app::StagedModel& staged : stage.models) inputs.push_back(app::path_from_utf8(staged.file));
     if (options.camera_file) inputs.push_back(*options.camera_file);
     for (const std::filesystem::path& input : inputs) {
         std::error_code missing;
@@ -85,7 +86,7 @@ Result<> check_output(const Options& options) {
 }
 
 Result<> run_render(const Options& options, const Sight& sight, const Report& report) {
-    if (Result<> checked = check_output(options); !checked) return checked;
+    if (Result<> checked = check_output(options, sight.stage); !checked) return checked;
     std::vector<Vec2> cursors;
     std::string lines;
     Result<> read = for_each_cursor(options.cursors, [&](Vec2 at) {
@@ -103,26 +104,6 @@ Result<> run_render(const Options& options, const Sight& sight, const Report& re
     return answer(lines);
 }
 
-Result<app::Stage> load(const Options& options) {
-    ProgressLine progress("Loading");
-    const auto show = [&](double fraction) {
-        progress.show(fraction);
-        return true;
-    };
-    io::LoadOptions how{
-        .limits = options.limits, .all_textures = options.action == Action::render, .on_progress = show};
-    Result<app::Stage> stage = app::load_stage(options.models, options.scene, how);
-    if (stage || !how.all_textures) return stage;
-    const ErrorCode cause = stage.error().code;
-    if (cause != ErrorCode::limit_exceeded && cause != ErrorCode::out_of_memory) return stage;
-
-    // What can be picked can be drawn, if not in its own colours.
-    how.all_textures = false;
-    Result<app::Stage> plain = app::load_stage(options.models, options.scene, how);
-    if (plain) app::report(program_name, "warning: drawn without its textures: " + stage.error().message);
-    return plain;
-}
-
 Result<Camera> camera_from_flags(const app::CameraFlags& flags, const app::Stage& stage) {
     // Tight bounds cost a pass over the vertices, which only framing needs.
     const Result<app::View> view =
@@ -137,18 +118,23 @@ Result<> run(const Options& options) {
     if (options.action == Action::nothing) return {};
     // The camera file comes first, so that a fault in it does not wait for a long load.
     std::optional<Result<Camera>> own_camera;
-    if (options.camera_file) own_camera = read_camera_file(*options.camera_file);
+    if (options.camera_file) own_camera = app::read_camera_file(*options.camera_file);
     if (own_camera && !*own_camera) return own_camera->error();
 
-    Result<app::Stage> stage = load(options);
-    if (!stage) return stage.error();
-    for (const std::string& warning : stage->warnings()) app::report(program_name, "warning: " + warning);
-    const std::unique_ptr<Report> report = options.json ? json_report(*stage) : text_report(*stage);
-    if (options.action == Action::info) return answer(report->summary(summarise(*stage)));
+    const Result<Input> input = load_input(options);
+    if (!input) return input.error();
+    const app::Stage& stage = input->stage();
+    for (const std::string& warning : input->warnings) app::report(program_name, "warning: " + warning);
+    const std::unique_ptr<Report> report = options.json ? json_report(stage) : text_report(stage);
+    if (options.action == Action::info) return answer(report->summary(summarise(stage)));
 
-    const Result<Camera> camera = own_camera ? *own_camera : camera_from_flags(options.camera, *stage);
+    const Result<Camera> camera = own_camera ? *own_camera : camera_from_flags(input->camera, stage);
     if (!camera) return camera.error();
-    const Sight sight{*stage, *camera, {.layers = app::layer::selectable, .clip_planes = options.scene.clip_planes}};
+    const Sight sight{stage,
+                      *camera,
+                      {.layers = app::layer::selectable,
+                       .clip_planes = options.scene.clip_planes,
+                       .occluder_layers = app::layer::locked}};
     switch (options.action) {
     case Action::snap: return run_snap(options, sight, *report);
     case Action::select: return run_select(options, sight, *report);

@@ -21,7 +21,9 @@ Explanation explain_part(const Sight& sight, Vec2 cursor, std::uint64_t part) {
     Explanation why = *scene.explain(sight.camera, cursor, sight.stage.id(part), sight.filter);
     if (why.reason == Reason::hidden) why.message = "The file hides the object at this moment.";
     if (why.reason != Reason::wrong_layer) return why;
-    why.message = "The file marks the object as not selectable: it is drawn, but picks pass through it.";
+    why.message = sight.stage.object(part).selectable
+                      ? "The scene file locks the object: it is drawn and hides things, but is not picked."
+                      : "The file marks the object as not selectable: it is drawn, but picks pass through it.";
     why.hit = scene.pick(sight.camera, cursor,
                          {.clip_planes = sight.filter.clip_planes,
                           .accept_object = [part](ObjectId, std::uint64_t other) { return other == part; }});

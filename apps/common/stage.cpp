@@ -5,6 +5,7 @@
 #include "common/values.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <unordered_set>
 
 namespace pickray::app {
@@ -16,30 +17,10 @@ Error unusable_file(Error error) {
     return error;
 }
 
-Result<std::vector<StagedModel>> load_models(std::span<const std::filesystem::path> files, const SceneFlags& flags,
-                                             const io::LoadOptions& options) {
-    std::vector<StagedModel> models;
-    if (files.empty()) models.push_back({"", io::demo_model()});
-    for (const std::filesystem::path& file : files) {
-        io::LoadOptions own = options;
-        own.encoding = flags.encoding;
-        if (options.on_progress) {
-            own.on_progress = [&](double fraction) {
-                return options.on_progress((static_cast<double>(models.size()) + fraction) /
-                                           static_cast<double>(files.size()));
-            };
-        }
-        const Result<io::Model> model = io::load(file, own);
-        if (!model) return unusable_file(model.error());
-        models.push_back({to_utf8(file), *model});
-    }
-    return models;
-}
-
-std::optional<std::size_t> find_animation(const io::Model& model, const SceneFlags& flags) {
-    const std::span<const io::Animation> animations = model.animations();
+std::optional<std::size_t> find_animation(const StagedModel& staged, const SceneFlags& flags) {
+    const std::span<const io::Animation> animations = staged.model.animations();
     if (animations.empty()) return std::nullopt;
-    if (!flags.animation) return 0;
+    if (!flags.animation) return staged.moment.animation.value_or(0);
     for (std::size_t i = 0; i < animations.size(); ++i) {
         if (animations[i].name == *flags.animation) return i;
     }
@@ -66,8 +47,11 @@ Result<> choose_animations(std::vector<StagedModel>& models, const SceneFlags& f
     if (!flags.animation && !flags.time) return {};
     bool found = false;
     for (StagedModel& staged : models) {
-        staged.moment = {find_animation(staged.model, flags), flags.time.value_or(0)};
-        found = found || staged.moment.animation;
+        const std::optional<std::size_t> animation = find_animation(staged, flags);
+        if (!animation) continue;
+        staged.moment.animation = animation;
+        staged.moment.time = flags.time.value_or(0);
+        found = true;
     }
     if (!found) return no_such_animation(models, flags);
     return {};
@@ -90,6 +74,7 @@ Result<> choose_morphs(Stage& stage, const SceneFlags& flags) {
         for (StagedModel& staged : stage.models) {
             const std::vector<std::string>& names = staged.model.names().morphs;
             if (std::find(names.begin(), names.end(), morph.name) == names.end()) continue;
+            std::erase_if(staged.moment.morphs, [&](const io::MorphWeight& set) { return set.name == morph.name; });
             staged.moment.morphs.push_back(morph);
             found = true;
         }
@@ -98,54 +83,28 @@ Result<> choose_morphs(Stage& stage, const SceneFlags& flags) {
     return {};
 }
 
-std::uint64_t layers_of(const io::Object& object) {
-    return layer::drawn | (object.selectable ? layer::selectable : 0) | (object.hoverable ? layer::hoverable : 0) |
-           (object.geometry->topology == Topology::triangles ? 0 : layer::thin);
-}
-
-Result<> add_object(Scene& scene, StagedModel& staged, std::size_t index, const Placement& placement,
-                    const SceneFlags& flags) {
-    const io::Object& object = staged.model.objects()[index];
-    const Cull cull = flags.cull.value_or(object.geometry->material.double_sided ? Cull::none : Cull::back);
-    const Result<ObjectId> id = scene.add(object.mesh, {placement.transform, staged.first_user_data + index,
-                                                        layers_of(object), cull, placement.visible.value_or(true)});
+Result<> add_to_scene(Stage& stage, std::uint64_t user_data, std::optional<Cull> cull) {
+    const io::Object& object = stage.object(user_data);
+    StagedPiece& piece = stage.pieces[static_cast<std::size_t>(user_data)];
+    const Placement& placement = piece.placement;
+    const Result<ObjectId> id =
+        stage.scene.add(object.mesh, {placement.transform, user_data, layers_of(object),
+                                      cull.value_or(object.geometry->material.double_sided ? Cull::none : Cull::back),
+                                      placement.visible.value_or(true)});
     if (!id) return id.error();
-    staged.ids[index] = *id;
+    piece.id = *id;
     if (placement.palette.empty() && placement.morph_weights.empty() && !placement.alpha_factor) return {};
-    return scene.set_placements({&*id, 1}, {&placement, 1});
+    return stage.scene.set_placements({&*id, 1}, {&placement, 1});
 }
 
-/// User data, in the order in which coincident surfaces cover one another: the top one first.
-std::vector<std::uint64_t> top_down(const Stage& stage) {
+/// User data from `first` on, in the order in which coincident surfaces cover one another: the top one first.
+std::vector<std::uint64_t> top_down(const Stage& stage, std::uint64_t first) {
     std::vector<std::uint64_t> blended;
     std::vector<std::uint64_t> others;
-    for (std::uint64_t i = 0; i < stage.size(); ++i)
+    for (std::uint64_t i = first; i < stage.size(); ++i)
         (is_blended(*stage.object(i).geometry) ? blended : others).push_back(i);
     others.insert(others.begin(), blended.rbegin(), blended.rend());
     return others;
-}
-
-Result<> fill_scene(Stage& stage, const SceneFlags& flags) {
-    std::vector<std::vector<Placement>> placements;
-    std::uint64_t count = 0;
-    for (StagedModel& staged : stage.models) {
-        Result<std::vector<Placement>> placed = staged.model.placements(staged.moment);
-        if (!placed) return Error{placed.error().code, staged.file + ": " + placed.error().message};
-        staged.first_user_data = count;
-        staged.ids.resize(placed->size());
-        count += placed->size();
-        placements.push_back(*std::move(placed));
-    }
-    for (const std::uint64_t user_data : top_down(stage)) {
-        const auto model = static_cast<std::size_t>(&stage.model(user_data) - stage.models.data());
-        StagedModel& staged = stage.models[model];
-        const auto index = static_cast<std::size_t>(user_data - staged.first_user_data);
-        if (const Result<> added = add_object(stage.scene, staged, index, placements[model][index], flags); !added) {
-            return Error{added.error().code, staged.file + ": node " + std::to_string(stage.object(user_data).node) +
-                                                 ": " + added.error().message};
-        }
-    }
-    return {};
 }
 
 } // namespace
@@ -154,43 +113,72 @@ bool is_blended(const io::Part& part) {
     return part.topology == Topology::triangles && part.material.alpha_mode == io::AlphaMode::blend;
 }
 
-std::uint64_t Stage::size() const {
-    return models.empty() ? 0 : models.back().first_user_data + models.back().ids.size();
+std::uint64_t layers_of(const io::Object& object) {
+    return layer::drawn | (object.selectable ? layer::selectable : 0) | (object.hoverable ? layer::hoverable : 0) |
+           (object.geometry->topology == Topology::triangles ? 0 : layer::thin);
 }
 
+Result<> Stage::add(std::vector<StagedPiece> added, std::optional<Cull> cull) {
+    const std::size_t first = pieces.size();
+    if (first == 0) {
+        pieces = std::move(added);
+    } else {
+        std::move(added.begin(), added.end(), std::back_inserter(pieces));
+    }
+    for (const std::uint64_t user_data : top_down(*this, first)) {
+        const Result<> placed = add_to_scene(*this, user_data, cull);
+        if (placed) continue;
+        const std::string place = model(user_data).file + ": node " + std::to_string(object(user_data).node);
+        for (; pieces.size() > first; pieces.pop_back()) {
+            if (pieces.back().id) *scene.remove(pieces.back().id);
+        }
+        return unusable_file({placed.error().code, place + ": " + placed.error().message});
+    }
+    for (std::size_t i = first; i < pieces.size(); ++i) {
+        StagedModel& staged = models[pieces[i].model];
+        if (staged.ids.empty()) staged.first_user_data = i;
+        staged.ids.push_back(pieces[i].id);
+    }
+    return {};
+}
+
+Result<> Stage::choose_moments(const SceneFlags& flags) {
+    if (Result<> chosen = choose_animations(models, flags); !chosen) return chosen;
+    return choose_morphs(*this, flags);
+}
+
+std::uint64_t Stage::size() const { return pieces.size(); }
+
 const StagedModel& Stage::model(std::uint64_t user_data) const {
-    return *std::partition_point(models.begin(), models.end(), [&](const StagedModel& staged) {
-        return staged.first_user_data + staged.ids.size() <= user_data;
-    });
+    return models[pieces[static_cast<std::size_t>(user_data)].model];
 }
 
 const io::Object& Stage::object(std::uint64_t user_data) const {
-    const StagedModel& staged = model(user_data);
-    return staged.model.objects()[static_cast<std::size_t>(user_data - staged.first_user_data)];
+    return model(user_data).model.objects()[pieces[static_cast<std::size_t>(user_data)].object];
 }
 
-ObjectId Stage::id(std::uint64_t user_data) const {
-    const StagedModel& staged = model(user_data);
-    return staged.ids[static_cast<std::size_t>(user_data - staged.first_user_data)];
+ObjectId Stage::id(std::uint64_t user_data) const { return pieces[static_cast<std::size_t>(user_data)].id; }
+
+const Placement& Stage::placement(std::uint64_t user_data) const {
+    return pieces[static_cast<std::size_t>(user_data)].placement;
 }
 
 Stage::Parts Stage::parts_with(std::uint64_t user_data) const {
-    const StagedModel& staged = model(user_data);
-    const std::span<const io::Object> objects = staged.model.objects();
-    const auto range = std::equal_range(objects.begin(), objects.end(), object(user_data),
-                                        [](const io::Object& a, const io::Object& b) {
-                                            return std::pair(a.node, a.instance) < std::pair(b.node, b.instance);
-                                        });
-    return {staged.first_user_data + static_cast<std::uint64_t>(range.first - objects.begin()),
-            staged.first_user_data + static_cast<std::uint64_t>(range.second - objects.begin())};
+    const std::span<const io::Object> objects = model(user_data).model.objects();
+    const io::Object& own = object(user_data);
+    const auto range =
+        std::equal_range(objects.begin(), objects.end(), own, [](const io::Object& a, const io::Object& b) {
+            return std::pair(a.node, a.instance) < std::pair(b.node, b.instance);
+        });
+    const std::uint64_t first = user_data - static_cast<std::uint64_t>(&own - &*range.first);
+    return {first, first + static_cast<std::uint64_t>(range.second - range.first)};
 }
 
 const std::string& Stage::material_at(const Hit& hit) const { return object(hit.user_data).geometry->material.name; }
 
 std::string Stage::joint_at(const Hit& hit) const {
-    const StagedModel& staged = model(hit.user_data);
     const std::span<const std::string> joints =
-        staged.model.joint_names(static_cast<std::size_t>(hit.user_data - staged.first_user_data));
+        model(hit.user_data).model.joint_names(pieces[static_cast<std::size_t>(hit.user_data)].object);
     const std::optional<std::uint32_t> joint = object(hit.user_data).mesh.strongest_joint(hit);
     return joint && *joint < joints.size() ? joints[*joint] : "";
 }
@@ -211,7 +199,10 @@ io::Names Stage::names() const {
 Box Stage::bounds_to_frame(Fit fit) const {
     Box box = scene.bounds(fit);
     if (!box.empty()) return box;
-    for (const ObjectId hidden : scene.objects()) box = merge(box, *scene.bounds(hidden, fit));
+    for (const StagedPiece& hidden : pieces) {
+        // What has been deleted is on no layer.
+        if (scene.describe(hidden.id)->layers != 0) box = merge(box, *scene.bounds(hidden.id, fit));
+    }
     return box;
 }
 
@@ -223,14 +214,42 @@ std::vector<std::string> Stage::warnings() const {
     return lines;
 }
 
+Result<io::Model> load_model(const std::filesystem::path& file, const io::LoadOptions& options) {
+    Result<io::Model> model = io::load(file, options);
+    if (!model) return unusable_file(model.error());
+    return model;
+}
+
+io::LoadOptions share_of_progress(io::LoadOptions options, std::size_t index, std::size_t count) {
+    if (!options.on_progress) return options;
+    options.on_progress = [whole = options.on_progress, index, count](double fraction) {
+        return whole((static_cast<double>(index) + fraction) / static_cast<double>(count));
+    };
+    return options;
+}
+
 Result<Stage> load_stage(std::span<const std::filesystem::path> files, const SceneFlags& flags,
                          const io::LoadOptions& options) {
-    Result<std::vector<StagedModel>> models = load_models(files, flags, options);
-    if (!models) return models.error();
-    Stage stage{.models = *std::move(models)};
-    if (const Result<> chosen = choose_animations(stage.models, flags); !chosen) return chosen.error();
-    if (const Result<> chosen = choose_morphs(stage, flags); !chosen) return chosen.error();
-    if (const Result<> filled = fill_scene(stage, flags); !filled) return unusable_file(filled.error());
+    Stage stage;
+    if (files.empty()) stage.models.push_back({"", io::demo_model()});
+    for (const std::filesystem::path& file : files) {
+        io::LoadOptions own = share_of_progress(options, stage.models.size(), files.size());
+        own.encoding = flags.encoding;
+        const Result<io::Model> model = load_model(file, own);
+        if (!model) return model.error();
+        stage.models.push_back({to_utf8(file), *model});
+    }
+    if (const Result<> chosen = stage.choose_moments(flags); !chosen) return chosen.error();
+
+    std::vector<StagedPiece> pieces;
+    for (std::size_t model = 0; model < stage.models.size(); ++model) {
+        const StagedModel& staged = stage.models[model];
+        Result<std::vector<Placement>> placed = staged.model.placements(staged.moment);
+        if (!placed) return unusable_file({placed.error().code, staged.file + ": " + placed.error().message});
+        if (model == 0) pieces.reserve(placed->size());
+        for (std::size_t i = 0; i < placed->size(); ++i) pieces.push_back({model, i, std::move((*placed)[i])});
+    }
+    if (const Result<> added = stage.add(std::move(pieces), flags.cull); !added) return added.error();
     return stage;
 }
 

@@ -51,10 +51,6 @@ bool shows_materials(const app::Stage& stage, app::Stage::Parts parts) {
 
 Shader::Shader(const Sight& sight) : sight_(sight), casting_shadows_(sight.filter) {
     casting_shadows_.accept_hit = [this](const Hit& hit) { return opacity(hit) >= 0.5; };
-    for (const app::StagedModel& staged : sight.stage.models) {
-        std::vector<Placement> placed = *staged.model.placements(staged.moment);
-        std::move(placed.begin(), placed.end(), std::back_inserter(placements_));
-    }
     for (std::size_t number = 0; colors_.size() < sight.stage.size(); ++number) {
         const app::Stage::Parts parts = sight.stage.parts_with(colors_.size());
         colors_.resize(static_cast<std::size_t>(parts.end),
@@ -97,7 +93,7 @@ Color Shader::shade(const Hit& hit, Vec2 cursor) const {
 Vec3 Shader::smooth_normal(const Hit& hit) const {
     const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
     if (part.normals.empty()) return {};
-    const Placement& placement = placements_[static_cast<std::size_t>(hit.user_data)];
+    const Placement& placement = sight_.stage.placement(hit.user_data);
     Vec3 sum;
     for (std::size_t i = 0; i < 3; ++i) {
         sum = sum + skinned_normal(part, placement.palette, hit.vertices[i]) * hit.barycentric[i];
@@ -115,7 +111,8 @@ double Shader::opacity(const Hit& hit) const {
     const auto index = static_cast<std::size_t>(hit.user_data);
     const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
     if (colors_[index] || !app::is_blended(part)) return 1;
-    const double alpha = placements_[index].alpha_factor.value_or(part.material.color[3]) * paint_at(part, hit).alpha;
+    const double alpha =
+        sight_.stage.placement(hit.user_data).alpha_factor.value_or(part.material.color[3]) * paint_at(part, hit).alpha;
     return alpha > 1 - blend_cutoff ? 1 : std::max(alpha, 0.0);
 }
 

@@ -30,7 +30,6 @@ private:
     [[nodiscard]] bool in_shadow(const Hit& hit, Vec2 cursor, Vec3 facing) const;
 
     const Sight& sight_;
-    std::vector<Placement> placements_;        ///< By user data.
     std::vector<std::optional<Color>> colors_; ///< By user data; nothing where the materials show.
     Filter casting_shadows_;
     Vec3 up_;

@@ -1,4 +1,4 @@
-#include "cli/camera_file.hpp"
+#include "common/camera_file.hpp"
 
 #include "common/console.hpp"
 #include "common/quoting.hpp"
@@ -12,7 +12,7 @@
 #include <span>
 #include <string>
 
-namespace pickray::cli {
+namespace pickray::app {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 7> known_keys{"view",        "projection"
 
 Error malformed(std::string message) { return {ErrorCode::malformed_file, std::move(message)}; }
 Error bad_key(const std::string& key, const std::string& cause) {
-    return malformed('"' + app::shortened(key) + "\" " + cause);
+    return malformed('"' + shortened(key) + "\" " + cause);
 }
 
 // A pipe is as good as a file, so the size is not asked for first.
@@ -57,7 +57,7 @@ Result<Json> parse_object(const std::string& text) {
     } catch (const Json::exception& error) {
         // Drop the library's own "[json.exception.parse_error.101]".
         const std::string message = error.what();
-        return malformed("it is not valid JSON:" + app::shortened(message.substr(message.find(']') + 1), 300));
+        return malformed("it is not valid JSON:" + shortened(message.substr(message.find(']') + 1), 300));
     }
 }
 
@@ -138,8 +138,8 @@ Result<Camera> read_camera(const std::filesystem::path& file) {
 
 Result<Camera> read_camera_file(const std::filesystem::path& file) {
     Result<Camera> camera = read_camera(file);
-    if (!camera) return malformed("--camera " + app::to_utf8(file) + ": " + camera.error().message);
+    if (!camera) return malformed("--camera " + to_utf8(file) + ": " + camera.error().message);
     return camera;
 }
 
-} // namespace pickray::cli
+} // namespace pickray::app
