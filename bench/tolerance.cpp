@@ -221,8 +221,28 @@ void measure_cliffs(Report& report) {
             prepared(scene_of(shell.desc())), 2, snap_within(radius));
 }
 
+void measure_options(Report& report) {
+    const auto cloud = [](std::size_t triangles) {
+        const Model model{"", globe(triangles).positions, {}};
+        pr::MeshDesc desc = model.desc();
+        desc.topology = pr::Topology::points;
+        return prepared(scene_of(desc));
+    };
+    compare(report, "Foremost point within 8 pixels, 1M points", "100,000", cloud(2'000'000), cloud(200'000), 4,
+            [](const pr::Scene& scene, const pr::Camera& camera, pr::Vec2 cursor) {
+                return scene.pick_within(camera, cursor, {radius, 0, pr::Prefer::front}).has_value();
+            });
+    // There are none, so every edge within the radius is looked at.
+    compare(report, "Snap to intersections, 10M triangles", "1M", prepared(scene_of(globe(10'000'000).desc())),
+            prepared(scene_of(globe(1'000'000).desc())), 15,
+            [](const pr::Scene& scene, const pr::Camera& camera, pr::Vec2 cursor) {
+                return scene.snap(camera, cursor, {.vertices = false, .intersections = true}).has_value();
+            });
+}
+
 void tolerance(Report& report) {
     measure_cliffs(report);
+    measure_options(report);
     {
         const Model model = globe(10'000'000);
         Subject subject(model, pr::Topology::triangles);

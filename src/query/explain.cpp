@@ -63,7 +63,7 @@ public:
 
         const std::optional<Hit> picked = has_radius()
                                               ? pick_near(query_within(tolerance_.radius, filter_), tolerance_.bias)
-                                              : nearest_hit(filter_, ray_);
+                                              : nearest_hit(filter_, cursor_);
         if (picked && picked->object == object_.id) return is_picked(*picked);
         const ProximityQuery query = query_within(tolerance_.radius, filter_);
         const std::optional<Hit> own = has_radius() ? nearest_on(query, object_) : query.hit_at(object_, {});
@@ -116,7 +116,7 @@ private:
     [[nodiscard]] std::optional<Hit> rejected_within_radius() const {
         if (!has_radius()) return std::nullopt;
         const Filter no_rules;
-        const FilterStage everything(filter_.scene(), no_rules);
+        const FilterStage everything(filter_.scene(), no_rules, camera_);
         ProximityQuery query = query_within(tolerance_.radius, everything);
         query.ignores_cutouts = true;
         const Object two_sided = FilterStage::two_sided(object_);
@@ -311,7 +311,7 @@ Result<Explanation> Scene::explain_within(const Camera& camera, Vec2 cursor, Obj
     detail::Cancellation cancellation(filter.should_cancel);
     if (!cancellation.poll()) {
         Explanation result =
-            detail::Explainer(camera, cursor, *object, tolerance, {*data_, filter}, cancellation).run();
+            detail::Explainer(camera, cursor, *object, tolerance, {*data_, filter, camera}, cancellation).run();
         if (!cancellation.is_cancelled()) return result;
     }
     return Error{ErrorCode::cancelled, "the explanation was cancelled"};

@@ -15,6 +15,7 @@ namespace pickray::detail {
 
 class MeshShape;
 class NearestQuery;
+class SilhouetteQuery;
 struct Object;
 
 /// Takes a ray's hits, in no set order and before any filter.
@@ -34,25 +35,6 @@ protected:
 
 private:
     double max_distance_;
-};
-
-/// A camera in a shape's own space. It takes the points at which a curved surface may come nearest the cursor.
-class SilhouetteQuery {
-public:
-    /// The planes from this one on cut into a surface. Those before it are the viewport's sides.
-    static constexpr std::size_t first_cutting_plane = 4;
-
-    Projection screen;         ///< Its origin is the cursor.
-    std::vector<Plane> planes; ///< They keep what is drawn.
-    Vec3 eye;                  ///< From a point p, the eye lies along `eye - p * eye_w`.
-    double eye_w = 0;
-    bool draws_front = true;
-    bool draws_back = true;
-
-    virtual void take(Vec3 point, Vec3 outward, bool front) = 0;
-
-protected:
-    ~SilhouetteQuery() = default;
 };
 
 /// Asks whether something is true of any point of a surface, which a shape gives it as flat, convex patches.

@@ -1,3 +1,5 @@
+#include "shapes/silhouette.hpp"
+
 #include "math/polygon.hpp"
 #include "shapes/convex.hpp"
 
@@ -61,14 +63,14 @@ std::vector<std::pair<double, double>> arcs_within(const std::vector<Sinusoid>& 
     return arcs;
 }
 
-/// Where a smooth function with few valleys is lowest, from `from` to `to`.
-template <class Function> double lowest(double from, double to, const Function& function) {
+/// Where a smooth function with few valleys is lowest, from 0 to 1.
+template <class Function> double lowest(const Function& function) {
     constexpr std::size_t samples = 32;
-    const auto place = [&](std::size_t i) { return from + (to - from) * static_cast<double>(i) / samples; };
+    const auto place = [](std::size_t i) { return static_cast<double>(i) / samples; };
     std::array<double, samples + 1> values{};
     for (std::size_t i = 0; i <= samples; ++i) values[i] = function(place(i));
 
-    std::pair<double, double> best{values[0], from};
+    std::pair<double, double> best{values[0], 0};
     for (std::size_t i = 0; i <= samples; ++i) {
         const std::size_t before = std::max<std::size_t>(i, 1) - 1;
         const std::size_t after = std::min(i + 1, samples);
@@ -94,6 +96,16 @@ std::optional<Ellipse> circle_in(const Plane& plane) {
     return Ellipse{*axis * height, u, cross(*axis, u)};
 }
 
+template <class Function> class CurveOf final : public BorderCurve {
+public:
+    explicit CurveOf(Function function) : function_(function) {}
+
+    [[nodiscard]] Place at(double share) const override { return function_(share); }
+
+private:
+    Function function_;
+};
+
 /// Works in the solid's space, where a point of the surface is one of the axis plus the radius times a unit normal.
 class SilhouetteFinder {
 public:
@@ -113,6 +125,8 @@ public:
 private:
     /// Stands for the polar plane where the number of one of `planes_` is wanted.
     static constexpr std::size_t silhouette = ~std::size_t{0};
+
+    [[nodiscard]] bool wants(std::size_t cut_by) const { return query_.only_cut.value_or(cut_by) == cut_by; }
 
     /// As a plane over normals: it keeps those about `center` that face the eye.
     [[nodiscard]] Plane facing(Vec3 center) const {
@@ -163,7 +177,7 @@ private:
         const Vec3 along = unit(axis_).value_or(Vec3{});
         const Vec3 across = cross(along, cross(plane.normal, along));
         const std::optional<Ellipse> circle = circle_in({across, plane.offset});
-        if (!circle) return;
+        if (!circle || !wants(cut_by)) return;
         const Vec3 aside = cross(along, *unit(across)) * length(circle->u);
         for (const Vec3 normal : {circle->center + aside, circle->center - aside}) {
             const std::array<Vec3, 2> ends{solid_.a + normal * solid_.radius, solid_.b + normal * solid_.radius};
@@ -174,12 +188,14 @@ private:
             const bool front = is_front(normal, solid_.a, cut_by);
             if (line.corners().empty() || !(front ? query_.draws_front : query_.draws_back)) continue;
             const ScreenSegment segment(query_.screen, line.corners().front(), line.corners().back());
-            query_.take(segment.point(segment.nearest()), normal, front);
+            const auto at = [&](double share) { return BorderCurve::Place{segment.point(share), normal, front}; };
+            query_.take(CurveOf(at), segment.nearest());
         }
     }
 
     void find_on_ellipse(const Ellipse& points, const Ellipse& normals, Vec3 center, std::size_t cut_by,
                          std::vector<Sinusoid> sinusoids) {
+        if (!wants(cut_by)) return;
         for (std::size_t i = 0; i < planes_.size(); ++i) {
             if (i != cut_by) sinusoids.emplace_back(planes_[i], points);
         }
@@ -188,13 +204,18 @@ private:
         if (cut_by != silhouette && culls) {
             sinusoids.emplace_back(query_.draws_front ? front : Plane{-front.normal, -front.offset}, normals);
         }
-        for (const auto& [from, to] : arcs_within(sinusoids)) {
-            const double angle = lowest(from, to, [&](double at) {
-                const Vec2 offset = project(query_.screen, points.at(at));
+        for (const std::pair<double, double>& arc : arcs_within(sinusoids)) {
+            const auto angle_at = [&arc](double share) { return arc.first + (arc.second - arc.first) * share; };
+            const auto at = [&](double share) {
+                const Vec3 normal = normals.at(angle_at(share));
+                return BorderCurve::Place{points.at(angle_at(share)), normal,
+                                          culls ? query_.draws_front : is_front(normal, center, cut_by)};
+            };
+            const double nearest = lowest([&](double share) {
+                const Vec2 offset = project(query_.screen, points.at(angle_at(share)));
                 return dot(offset, offset);
             });
-            const Vec3 normal = normals.at(angle);
-            query_.take(points.at(angle), normal, culls ? query_.draws_front : is_front(normal, center, cut_by));
+            query_.take(CurveOf(at), nearest);
         }
     }
 

@@ -26,6 +26,16 @@ inline Mesh soup_of(const std::vector<Float3>& positions, Topology topology = To
     return *Mesh::create({.positions = strided(positions), .topology = topology});
 }
 
+inline testing::AssertionResult is_hit(const std::optional<Hit>& hit, HitKind kind, Vec3 position,
+                                       double tolerance = 1e-9) {
+    if (!hit) return testing::AssertionFailure() << "nothing is hit";
+    if (hit->kind != kind) return testing::AssertionFailure() << "the kind is " << to_string(hit->kind);
+    return is_close(hit->position, position, tolerance);
+}
+
+inline Mesh dot_at(Float3 point) { return soup_of({point}, Topology::points); }
+inline Mesh wire(Float3 from, Float3 to) { return soup_of({from, to}, Topology::lines); }
+
 /// Takes the unit square to the rectangle between two corners, at depth `-z`.
 inline ObjectDesc spanning(Vec2 lower, Vec2 upper, double z) {
     return {.transform = translation({lower.x, lower.y, z}) * scaling({upper.x - lower.x, upper.y - lower.y, 1})};

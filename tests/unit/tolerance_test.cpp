@@ -3,15 +3,6 @@
 namespace pickray::unit {
 namespace {
 
-testing::AssertionResult is_hit(const std::optional<Hit>& hit, HitKind kind, Vec3 position, double tolerance = 1e-9) {
-    if (!hit) return testing::AssertionFailure() << "nothing is hit";
-    if (hit->kind != kind) return testing::AssertionFailure() << "the kind is " << static_cast<int>(hit->kind);
-    return is_close(hit->position, position, tolerance);
-}
-
-Mesh dot_at(Float3 point) { return soup_of({point}, Topology::points); }
-Mesh wire(Float3 from, Float3 to) { return soup_of({from, to}, Topology::lines); }
-
 TEST(Radius, IsInCursorUnitsAtAnyDepth) {
     Scene scene;
     *scene.add(dot_at({0.5F, 0, -100}));

@@ -80,22 +80,59 @@ private:
     std::optional<Hit> hit_;
 };
 
+/// Halves a stretch of a curve until it is a step long, the nearer half first.
+void search_stretch(BestHit& best, double from, double to, const std::function<Vec2(double)>& offset_at,
+                    const BestHit::Attempt<double>& attempt) {
+    const double middle = (from + to) / 2;
+    const std::array offsets{offset_at(from), offset_at(middle), offset_at(to)};
+    const double size = length(offsets[1] - offsets[0]) + length(offsets[2] - offsets[1]);
+    const double step = best.query().step;
+    // Up to a sixteenth of a turn, no part of it is farther from its middle than that.
+    const bool is_short = to - from <= 1.0 / 16;
+    if ((is_short && length(offsets[1]) - size > best.radius() + step) || best.query().is_cancelled()) return;
+    if (length(offsets[2]) < length(offsets[0])) std::swap(from, to);
+    if (!is_short || (size > step && middle != from && middle != to)) {
+        search_stretch(best, std::min(from, middle), std::max(from, middle), offset_at, attempt);
+        search_stretch(best, std::min(to, middle), std::max(to, middle), offset_at, attempt);
+    } else if (const std::optional<Hit> hit = attempt(middle)) {
+        best.offer(*hit);
+        best.offer(bisect(*hit, middle, std::clamp(2 * from - middle, 0.0, 1.0), attempt));
+    }
+}
+
 } // namespace
 
 bool BestHit::would_win(const Hit& hit) const {
-    const double pixels = quantized(hit.pixel_distance);
-    return pixels < radius_ || (pixels == radius_ && (!best_ || comes_before(hit, *best_)));
+    const double pixels = query_.gap_of(hit);
+    if (prefers_front_) {
+        if (pixels > radius_ || !best_) return pixels <= radius_ && query_.depth_of(hit) <= depth_;
+        const auto rank = [this](const Hit& of) {
+            return std::tuple(query_.depth_of(of), of.kind != HitKind::point, query_.gap_of(of), of.object,
+                              of.primitive);
+        };
+        return rank(hit) < rank(*best_);
+    }
+    return pixels < radius_ || (pixels == radius_ && (!best_ || query_.filter.comes_before(hit, *best_)));
 }
 
 bool BestHit::accepts(const Object& object, const Hit& hit) {
     return query_.filter.passes(object, hit, callback_rules) && (!occlusion_ || occlusion_->is_visible(object, hit));
 }
 
+std::optional<Hit> BestHit::shown_at(const Object& object, Vec2 offset) {
+    const std::optional<Hit> hit = query_.hit_at(object, offset);
+    return hit && (!occlusion_ || occlusion_->is_visible(object, *hit)) ? hit : std::nullopt;
+}
+
 void BestHit::offer(const Hit& hit) {
     if (!would_win(hit)) return;
     best_ = hit;
-    radius_ = quantized(hit.pixel_distance);
-    best_->pixel_distance = std::min(hit.pixel_distance, query_.radius);
+    if (prefers_front_) {
+        depth_ = query_.depth_of(hit);
+    } else {
+        radius_ = query_.gap_of(hit);
+    }
+    best_->pixel_distance = std::min(hit.pixel_distance, query_.radius + query_.rim_of(hit));
 }
 
 void BestHit::march(const Projection& screen, const ScreenSegment& segment, Shape::Coverage coverage,
@@ -115,6 +152,10 @@ void BestHit::march(const Projection& screen, const ScreenSegment& segment, Shap
             last = share;
         }
     }
+}
+
+void BestHit::search_curve(const std::function<Vec2(double)>& offset_at, const Attempt<double>& attempt) {
+    search_stretch(*this, 0, 1, offset_at, attempt);
 }
 
 void BestHit::search_grid(const Rect& bounds, const Survey& survey, const Attempt<Vec2>& attempt) {

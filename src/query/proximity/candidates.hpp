@@ -44,7 +44,17 @@ protected:
     virtual void enter(const Object& object) = 0;
     virtual void take(const Candidate& candidate) = 0;
 
+    /// From now on it takes the foremost first instead, and may leave out what is deeper than `depth_`.
+    void go_by_depth(double depth) {
+        distance_floor_ = query_.distance_floor();
+        depth_ = depth;
+    }
+
+    /// Whether all of a candidate that is within the radius is deeper than `depth_`.
+    [[nodiscard]] bool is_too_deep(const Candidate& candidate) const;
+
     double radius_;
+    double depth_ = infinity; ///< It may be lowered, too.
 
 private:
     class Visitor;
@@ -54,11 +64,14 @@ private:
     void search_object(const Object& object);
     /// `features` has a bit for each index that is wanted.
     void search_facet(const Object& object, const Primitive& primitive, unsigned features = 7);
+    void search_cuts(const Object& object, const Primitive& triangle, bool is_absent);
+    void search_feature(const Facet& facet, Feature feature);
 
     const ProximityQuery& query_;
     HitKind kind_;
     double floor_;
     const ShadowVolumes* shadows_;
+    std::optional<Plane> distance_floor_; ///< If it goes by depth.
     std::size_t seen_ = 0;
     std::size_t taken_ = 0;
 };

@@ -12,14 +12,6 @@ using TriangleCorners = std::array<Vec3, 3>;
 Vec3 larger_sizes(Vec3 a, Vec3 b) { return merge({abs(a), abs(a)}, {abs(b), abs(b)}).upper; }
 Vec3 sizes_of(const TriangleCorners& corners) { return larger_sizes(larger_sizes(corners[0], corners[1]), corners[2]); }
 
-/// Cuts `stretch` down to where a linear function, with these values at 0 and 1, is not negative.
-void keep_positive(Stretch& stretch, double at_start, double at_end) {
-    if (at_start < 0 && at_end < 0) stretch = {1, 0};
-    if ((at_start < 0) == (at_end < 0)) return;
-    const double zero = at_start / (at_start - at_end);
-    stretch = stretch.overlap(at_start < 0 ? Stretch{zero, 1} : Stretch{0, zero});
-}
-
 /// Finds what lies along one edge: the triangles that have a side on its line, or that it runs across.
 class EdgeNeighbors final : public PrimitiveSink {
 public:
@@ -156,7 +148,7 @@ private:
         Stretch inside;
         for (std::size_t i = 0; i < 3; ++i) {
             const Vec3 inward = cross(*normal, other[(i + 1) % 3] - other[i]);
-            keep_positive(inside, dot(inward, own_[0] - other[i]), dot(inward, own_[1] - other[i]));
+            inside.keep_positive(dot(inward, own_[0] - other[i]), dot(inward, own_[1] - other[i]));
         }
         if (!(inside.to - inside.from > least_share_)) return;
         for (const double share : {inside.from, inside.to}) {
@@ -186,14 +178,21 @@ private:
 } // namespace
 
 std::vector<Stretch> find_creases(const Object& object, const Primitive& triangle, std::uint32_t corner, Stretch wanted,
-                                  double angle) {
+                                  double angle, std::span<const Primitive> among) {
     PICKRAY_ASSERT(object.bvh() && object.topology() == Topology::triangles);
     TriangleCorners corners = triangle.as_double();
     std::rotate(corners.begin(), corners.begin() + corner, corners.end());
     if (corners[0] == corners[1]) return {};
     EdgeNeighbors neighbors(object, corners, wanted, angle);
-    Traversal::overlap(*object.bvh(), neighbors.volume(), neighbors);
+    if (among.empty()) Traversal::overlap(*object.bvh(), neighbors.volume(), neighbors);
+    for (const Primitive& other : among) neighbors.take(other);
     return std::move(neighbors).creases();
+}
+
+bool is_crease_at(const Object& object, const Primitive& triangle, std::uint32_t corner, double share, double angle,
+                  std::span<const Primitive> among) {
+    const std::vector<Stretch> creases = find_creases(object, triangle, corner, {share, share}, angle, among);
+    return std::any_of(creases.begin(), creases.end(), [share](Stretch crease) { return crease.holds(share); });
 }
 
 } // namespace pickray::detail

@@ -1,12 +1,13 @@
 #include "bvh/volume.hpp"
-#include "query/proximity/best_hit.hpp"
 #include "query/proximity/facet.hpp"
+#include "query/proximity/searches.hpp"
 #include "query/ray/raycast.hpp"
+#include "shapes/silhouette.hpp"
 
 namespace pickray::detail {
 namespace {
 
-/// Makes hits of the points that a shape offers.
+/// Makes hits of the curves that a shape offers: surfaces, or with `only_cut` edges.
 class SilhouetteHits final : public SilhouetteQuery {
 public:
     SilhouetteHits(BestHit& best, const Object& object) : best_(best), object_(object) {
@@ -19,31 +20,43 @@ public:
         eye_w = local.w;
     }
 
-    /// Whether the filter's callback rejected a point that would have won.
+    /// Whether a point that would have won was hidden, or rejected by the filter's callback.
     [[nodiscard]] bool rejected() const { return rejected_; }
 
-    void take(Vec3 point, Vec3 outward, bool front) override {
+    void take(const BorderCurve& curve, double nearest) override {
+        const std::optional<Hit> hit = hit_at(curve.at(nearest));
+        if (!hit || !best_.would_win(*hit)) return;
+        if (best_.accepts(object_, *hit)) return best_.offer(*hit);
+        rejected_ = true;
+        if (!only_cut) return;
+        best_.search_curve([&](double share) { return project(screen, curve.at(share).point); },
+                           [&](double share) {
+                               const std::optional<Hit> other = hit_at(curve.at(share));
+                               return other && best_.accepts(object_, *other) ? other : std::nullopt;
+                           });
+    }
+
+private:
+    [[nodiscard]] std::optional<Hit> hit_at(const BorderCurve::Place& place) const {
+        const auto& [point, outward, front] = place;
         const Vec2 offset = project(screen, point);
         const Ray ray = best_.query().ray_at(offset);
         const Vec3 position = object_.to_world.point(point);
         // All of a flattened solid has one normal, and the eye lies the way that is flattened.
         const bool is_flat = object_.to_world.determinant() == 0;
         const std::optional<Vec3> normal = unit(object_.to_world.cofactors().direction(is_flat ? eye : outward));
-        if (!normal) return;
+        if (!normal) return std::nullopt;
         const bool flip = is_flat ? (dot(*normal, ray.direction) < 0) != front : object_.mirrored;
-        const Hit hit{.object = object_.id,
-                      .user_data = object_.user_data,
-                      .distance = std::max(dot(position - ray.origin, ray.direction), 0.0),
-                      .pixel_distance = length(offset),
-                      .position = position,
-                      .normal = (flip ? -*normal : *normal) + Vec3{},
-                      .front_face = front};
-        if (!best_.would_win(hit)) return;
-        if (best_.accepts(object_, hit)) return best_.offer(hit);
-        rejected_ = true;
+        return Hit{.object = object_.id,
+                   .user_data = object_.user_data,
+                   .kind = only_cut ? HitKind::edge : HitKind::surface,
+                   .distance = std::max(dot(position - ray.origin, ray.direction), 0.0),
+                   .pixel_distance = length(offset),
+                   .position = position,
+                   .normal = (flip ? -*normal : *normal) + Vec3{},
+                   .front_face = front};
     }
 
-private:
     BestHit& best_;
     const Object& object_;
     bool rejected_ = false;
@@ -72,20 +85,48 @@ bool is_beyond(const Projection& screen, const Object& object, double radius) {
            4 * BoundedPlane::of(outside, object.to_world, object.extent()).error;
 }
 
+void sample_with_rays(BestHit& best, const Object& object) {
+    best.search_grid(
+        screen_bounds(best.query().screen, object), [](const Rect&) { return Shape::Coverage::unknown; },
+        [&](Vec2 offset) { return best.shown_at(object, offset); });
+}
+
 } // namespace
 
 void find_silhouette(BestHit& best, const Object& object) {
     const ProximityQuery& query = best.query();
-    if (is_beyond(query.screen, object, best.radius() + (query.filter.is_opaque(object) ? 0 : query.step))) return;
+    const bool is_exact = query.filter.is_opaque(object) && !best.tests_occlusion();
+    if (is_beyond(query.screen, object, best.radius() + (is_exact ? 0 : query.step))) return;
     SilhouetteHits hits(best, object);
     object.shape->find_silhouette(hits);
-    if (query.filter.is_opaque(object) || (!hits.rejected() && unfiltered_hits(object, query.ray_at({})).empty()))
-        return;
+    if (is_exact || (!hits.rejected() && unfiltered_hits(object, query.ray_at({})).empty())) return;
 
-    // The callback makes borders of its own.
-    best.search_grid(
-        screen_bounds(query.screen, object), [](const Rect&) { return Shape::Coverage::unknown; },
-        [&](Vec2 offset) { return query.hit_at(object, offset); });
+    // The callback, and what is in front, make borders of their own.
+    sample_with_rays(best, object);
+}
+
+void find_caps(BestHit& best, const Object& object) {
+    const ProximityQuery& query = best.query();
+    const auto is_capped_by = [&](const Plane& plane) {
+        return query.shows_caps(plane) && least_in(object.quick_bounds(), plane) <= 0;
+    };
+    if (std::none_of(query.clip_planes().begin(), query.clip_planes().end(), is_capped_by)) return;
+    sample_with_rays(best, object);
+}
+
+void find_curved_cuts(BestHit& best, const Object& object) {
+    const ProximityQuery& query = best.query();
+    if (is_beyond(query.screen, object, best.radius())) return;
+    for (std::size_t i = ProximityQuery::first_clip_plane; i < query.planes.size(); ++i) {
+        if (least_in(object.quick_bounds(), query.planes[i]) > 0) continue;
+        BestHit own = best.for_one();
+        SilhouetteHits hits(own, object);
+        hits.only_cut = i;
+        // All of the cut is the rim of its cap.
+        if (query.shows_caps(query.planes[i])) hits.draws_front = hits.draws_back = true;
+        object.shape->find_silhouette(hits);
+        best.offer(own.best());
+    }
 }
 
 } // namespace pickray::detail

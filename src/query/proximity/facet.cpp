@@ -12,17 +12,11 @@ constexpr double texels_per_sample = 16;
 
 std::uint32_t next(std::uint32_t corner) { return corner == 2 ? 0 : corner + 1; }
 
-/// From the heaviest corner, which keeps corners and shared coordinates exact, and is the same for neighbours.
-Vec3 mix(const std::array<Vec3, 3>& corners, Vec3 weights) {
-    const Vec3 base = corners[largest_axis(weights)];
-    return base + ((corners[0] - base) * weights.x + (corners[1] - base) * weights.y + (corners[2] - base) * weights.z);
-}
-
 /// Leaves a mesh's hit with the vertices of the feature alone.
 void narrow_to(Feature feature, Hit& hit) {
     hit.kind = feature.kind;
-    if (hit.vertex_count == 0 || feature.kind == HitKind::surface) return;
-    const bool is_corner = feature.kind == HitKind::vertex || feature.kind == HitKind::point;
+    if (hit.vertex_count == 0 || feature.kind == HitKind::surface || feature.is_cut()) return;
+    const bool is_corner = feature.is_corner();
     const std::uint32_t first = feature.index;
     const std::uint32_t last = is_corner ? first : next(first);
     hit.vertices = {hit.vertices[first], hit.vertices[last], hit.vertices[last]};
@@ -31,6 +25,21 @@ void narrow_to(Feature feature, Hit& hit) {
 }
 
 } // namespace
+
+std::optional<std::array<Vec3, 2>> cut_across(Vec3 values) {
+    if (!(max_component(values) > 0 && min_component(values) <= 0)) return std::nullopt;
+    std::array<Vec3, 2> ends;
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < 3; ++i) {
+        if (values[i] == 0) ends[count++] = pure_weights[i];
+        // Always from the kept end, so that neighbours round a side that they share alike.
+        const auto [kept, lost] = values[i] > 0 ? std::pair{i, next(i)} : std::pair{next(i), i};
+        if (!(values[kept] > 0 && values[lost] < 0)) continue;
+        const double share = values[kept] / (values[kept] - values[lost]);
+        ends[count++] = pure_weights[kept] * (1 - share) + pure_weights[lost] * share;
+    }
+    return count == 2 ? std::optional(ends) : std::nullopt;
+}
 
 Facet::Facet(const ProximityQuery& query, const Object& object, const Primitive& primitive)
     : query_(query), object_(object), primitive_(primitive),
@@ -53,7 +62,35 @@ std::uint32_t Facet::feature_count(HitKind kind) const {
     return kind == HitKind::edge || kind == HitKind::midpoint ? object_.shape->traits.edge_count : 1;
 }
 
+std::optional<std::array<Vec3, 2>> Facet::ends(Feature feature) const {
+    if (feature.is_cut()) return cut_across(over_weights(plane_of(feature)).normal);
+    return std::array{pure_weights[feature.index], pure_weights[next(feature.index)]};
+}
+
+Polygon Facet::cut_outline(Feature cut) const {
+    const std::optional<std::array<Vec3, 2>> both = ends(cut);
+    if (!both) return Polygon({});
+    Polygon polygon(*both);
+    for (const Plane& plane : query_.planes) {
+        const Vec3 values = over_weights(plane).normal;
+        // Raised by its rounding, a plane keeps its own cut.
+        if (!polygon.cut({values, 16 * double_roundoff * max_norm(values)})) break;
+    }
+    return polygon;
+}
+
+double Facet::least_of(const Plane& plane, Feature feature) const {
+    const Polygon part = within(outline(feature), query_.radius);
+    double least = infinity;
+    for (const Vec3 place : part.corners()) {
+        const Vec3 point = mix(world_, place);
+        least = std::min(least, least_in({point, point}, plane));
+    }
+    return least;
+}
+
 Polygon Facet::outline(Feature feature) const {
+    if (feature.is_cut()) return cut_outline(feature);
     PICKRAY_ASSERT(feature.index < feature_count(feature.kind));
     std::array<Vec3, 3> corners{pure_weights[feature.index], pure_weights[next(feature.index)], pure_weights[2]};
     if (feature.kind == HitKind::midpoint) corners[0] = (corners[0] + corners[1]) * 0.5;
@@ -102,10 +139,10 @@ double Facet::most_error() const {
 }
 
 bool Facet::is_in(const ShadowVolumes& shadows, std::span<const Vec3> places) const {
-    std::array<Vec3, 2> points;
+    std::array<Vec3, 8> points;
     if (shadows.all().empty() || places.empty() || places.size() > points.size()) return false;
     for (std::size_t i = 0; i < places.size(); ++i) points[i] = mix(world_, places[i]);
-    return shadows.cover(std::span(points).first(places.size()), most_error());
+    return shadows.cover(object_, std::span(points).first(places.size()), most_error());
 }
 
 bool Facet::is_in(const ShadowVolumes& shadows, Feature feature, double radius) const {
@@ -115,7 +152,7 @@ bool Facet::is_in(const ShadowVolumes& shadows, Feature feature, double radius) 
 }
 
 bool Facet::is_surely_beyond(Feature feature, double radius) const {
-    if (!whole_) return false;
+    if (!whole_ || feature.is_cut()) return false;
     const auto corner = [this](std::uint32_t i) {
         return Vec2{on_axis(screen_.x.normal, i), on_axis(screen_.y.normal, i)} / on_axis(screen_.w.normal, i);
     };
@@ -136,8 +173,7 @@ std::optional<Vec3> Facet::nearest(Feature feature) const {
     if (feature.kind == HitKind::surface) {
         if (const std::optional<Vec3> under_cursor = place_at({})) return under_cursor;
     }
-    if (whole_ && (feature.kind == HitKind::vertex || feature.kind == HitKind::point))
-        return pure_weights[feature.index];
+    if (whole_ && feature.is_corner()) return pure_weights[feature.index];
     const Polygon polygon = outline(feature);
     const std::span<const Vec3> corners = polygon.corners();
     std::optional<Vec3> best;
@@ -168,7 +204,7 @@ std::optional<Vec3> Facet::place_at(Vec2 offset) const {
     return place;
 }
 
-std::optional<Hit> Facet::plain_hit(Vec3 place) const {
+std::optional<Hit> Facet::plain_hit(Vec3 place, bool even_edge_on) const {
     const Vec2 offset = project(screen_, place);
     const Ray ray = query_.ray_at(offset);
     const Vec3 point = mix(corners_, place);
@@ -179,7 +215,7 @@ std::optional<Hit> Facet::plain_hit(Vec3 place) const {
     std::optional<Hit> hit = object_.shape->make_hit(object_, primitive_, intersection, *normal_, ray.direction);
     // Anything flatter is edge-on, as far as the ray's direction is known.
     constexpr double least_slope = 1024 * double_roundoff;
-    if (hit->kind == HitKind::surface && std::abs(dot(hit->normal, ray.direction)) < least_slope) {
+    if (!even_edge_on && hit->kind == HitKind::surface && std::abs(dot(hit->normal, ray.direction)) < least_slope) {
         return std::nullopt;
     }
     hit->pixel_distance = length(offset);
@@ -192,7 +228,26 @@ bool Facet::is_undrawn(Vec3 place) const {
     return !hit || !FilterStage::draws(object_, hit->front_face);
 }
 
+// Sections are mostly viewed square on, with the walls of the cut edge-on, and often with back faces culled.
+std::optional<Hit> Facet::cut_hit(Feature cut, Vec3 place) const {
+    std::optional<Hit> hit = plain_hit(place, true);
+    if (!hit) return std::nullopt;
+    const bool is_two_sided = FilterStage::draws(object_, true) && FilterStage::draws(object_, false);
+    const bool is_drawn = (is_two_sided || plain_hit(place)) && query_.filter.passes(object_, *hit, material_rules);
+    const auto is_capped = [&](Vec2 way) {
+        constexpr double beside = 1.0 / 64;
+        const std::optional<Hit> seen = query_.hit_at(object_, project(screen_, place) + way * beside);
+        return seen && seen->kind == HitKind::cap &&
+               max_norm(seen->normal + unit(plane_of(cut).normal).value_or(Vec3{})) < 1e-9;
+    };
+    constexpr std::array<Vec2, 4> ways{{{0.8, 0.6}, {-0.8, -0.6}, {-0.6, 0.8}, {0.6, -0.8}}};
+    if (!is_drawn && !(may_border_cap(cut) && std::any_of(ways.begin(), ways.end(), is_capped))) return std::nullopt;
+    narrow_to(cut, *hit);
+    return hit;
+}
+
 std::optional<Hit> Facet::hit(Feature feature, Vec3 place) const {
+    if (feature.is_cut()) return cut_hit(feature, place);
     std::optional<Hit> hit = plain_hit(place);
     // The clip planes have cut the outline already, and asking them again would lose what lies on them.
     if (!hit || !(query_.ignores_cutouts || query_.filter.passes(object_, *hit, material_rules))) return std::nullopt;

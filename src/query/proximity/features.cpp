@@ -1,10 +1,12 @@
-#include "query/proximity/best_hit.hpp"
 #include "query/proximity/candidates.hpp"
+#include "query/proximity/corners.hpp"
 #include "query/proximity/creases.hpp"
+#include "query/proximity/searches.hpp"
 
 // Thousands of primitives may lie within the radius, and testing one may take many rays. Mostly one of the nearest few
 // wins, so a walk gathers just those, which keeps it narrow. If none does, the next gathers more. Once that would be
-// too many to keep, walks test ever wider rings as they go.
+// too many to keep, walks test ever wider rings as they go. By depth, one walk does: few are in front of all before
+// them.
 namespace pickray::detail {
 namespace {
 
@@ -20,13 +22,15 @@ void sample(BestHit& best, const Facet& facet, Feature feature) {
     const Rect bounds = bounds_on(facet.screen(), corners);
     // Its nearest place is sample enough of a triangle that fits between two samples.
     if (corners.size() > 2 && length(bounds.upper - bounds.lower) < query.step_in(bounds)) return;
-    const BestHit::Survey survey = [&](const Rect& area) { return facet.coverage(outline, area); };
+    const BestHit::Survey survey = [&](const Rect& area) {
+        return facet.may_border_cap(feature) ? Shape::Coverage::some : facet.coverage(outline, area);
+    };
     const double reach = best.radius() + 2 * query.step;
     const Shape::Coverage coverage = survey({{-reach, -reach}, {reach, reach}});
     if (coverage == Shape::Coverage::none) return;
 
     const BestHit::Attempt<Vec3> attempt = [&](Vec3 place) -> std::optional<Hit> {
-        if (best.occlusion() && facet.is_in(best.occlusion()->shadows(), {&place, 1})) return std::nullopt;
+        if (best.shadows() && facet.is_in(*best.shadows(), {&place, 1})) return std::nullopt;
         const std::optional<Hit> hit = facet.hit(feature, place);
         return hit && best.accepts(facet.object(), *hit) ? hit : std::nullopt;
     };
@@ -57,7 +61,7 @@ void test_creases(BestHit& best, const Facet& facet, Feature feature, Vec3 neare
         wanted = {std::min(wanted.from, place[end]), std::max(wanted.to, place[end])};
 
     for (const Stretch stretch : find_creases(facet.object(), facet.primitive(), feature.index, wanted, angle)) {
-        if (feature.kind == HitKind::midpoint && !(stretch.from <= 0.5 && stretch.to >= 0.5)) continue;
+        if (feature.kind == HitKind::midpoint && !stretch.holds(0.5)) continue;
         feature.stretch = stretch;
         const std::optional<Vec3> place = facet.nearest(feature);
         if (!place) continue;
@@ -66,32 +70,94 @@ void test_creases(BestHit& best, const Facet& facet, Feature feature, Vec3 neare
     }
 }
 
-void test_candidate(BestHit& best, const Candidate& candidate, const FeatureQuery& wanted) {
-    const Object& object = *candidate.object;
-    const Facet facet(best.query(), object, candidate.primitive);
-    const Feature feature{wanted.kind, candidate.index};
-    if (best.occlusion() && facet.is_in(best.occlusion()->shadows(), feature, best.radius())) return;
-    const std::optional<Hit> hit = facet.hit(feature, candidate.place);
-    if (hit ? !best.would_win(*hit) : facet.is_undrawn(candidate.place)) return;
-    if (wanted.crease_angle && object.bvh() && object.topology() == Topology::triangles)
-        return test_creases(best, facet, feature, candidate.place, *wanted.crease_angle);
-    test_feature(best, facet, feature, hit);
-}
+/// Decides which candidates attract, and where.
+class CandidateTest {
+public:
+    explicit CandidateTest(const FeatureQuery& wanted) : wanted_(wanted), corners_(wanted.crease_angle.value_or(0)) {}
+
+    [[nodiscard]] HitKind kind() const { return wanted_.kind; }
+
+    /// Offers the candidate's nearest place that counts.
+    void run(BestHit& best, const Candidate& candidate) {
+        const Object& object = *candidate.object;
+        const Facet facet(best.query(), object, candidate.primitive);
+        const Feature feature{wanted_.kind, candidate.index};
+        if (best.shadows() && facet.is_in(*best.shadows(), feature, best.radius())) return;
+        const std::optional<Hit> hit = facet.hit(feature, candidate.place);
+        if (hit ? !best.would_win(*hit) : facet.is_undrawn(candidate.place) && !facet.may_border_cap(feature)) return;
+        if (is_inside_face(object, candidate.primitive, feature)) return;
+        if (wanted_.crease_angle) {
+            if (may_be_smooth(object, feature))
+                return test_creases(best, facet, feature, candidate.place, *wanted_.crease_angle);
+            if (wanted_.corners_only && feature.is_corner() &&
+                !corners_.is_corner(object, candidate.primitive, candidate.index)) {
+                return;
+            }
+        }
+        test_feature(best, facet, feature, hit);
+    }
+
+private:
+    const FeatureQuery& wanted_;
+    CornerTest corners_;
+};
+
+/// Tests candidates as they come, the foremost roughly first.
+class Foremost final : public CandidateSink {
+public:
+    Foremost(BestHit& best, CandidateTest& test)
+        : CandidateSink(best.query(), test.kind(), -1, best.radius(), best.shadows()), best_(best), test_(test) {
+        go_by_depth(best.depth());
+    }
+
+private:
+    void enter(const Object& /*object*/) override {}
+
+    void take(const Candidate& candidate) override {
+        if (Feature{test_.kind()}.is_corner()) {
+            test_.run(best_, candidate);
+        } else if (!is_too_deep(candidate)) {
+            BestHit own = best_.for_one();
+            test_.run(own, candidate);
+            best_.offer(own.best());
+        }
+        depth_ = best_.depth();
+    }
+
+    BestHit& best_;
+    CandidateTest& test_;
+};
+
+/// Ends at the first triangle that is not too deep.
+class AnyBefore final : public CandidateSink {
+public:
+    AnyBefore(const ProximityQuery& query, double depth)
+        : CandidateSink(query, HitKind::surface, -1, quantized(query.radius), nullptr) {
+        go_by_depth(depth);
+    }
+
+    [[nodiscard]] bool found() const { return radius() == floor(); }
+
+private:
+    void enter(const Object& /*object*/) override {}
+
+    void take(const Candidate& candidate) override {
+        if (!is_too_deep(candidate)) radius_ = floor();
+    }
+};
 
 /// Keeps candidates until they are tested, the nearest first.
 class CandidateQueue : public CandidateSink {
 public:
-    CandidateQueue(BestHit& best, const FeatureQuery& wanted, double floor, double radius)
-        : CandidateSink(best.query(), wanted.kind, floor, radius,
-                        best.occlusion() ? &best.occlusion()->shadows() : nullptr),
-          best_(best), wanted_(wanted) {}
+    CandidateQueue(BestHit& best, CandidateTest& test, double floor, double radius)
+        : CandidateSink(best.query(), test.kind(), floor, radius, best.shadows()), best_(best), test_(test) {}
 
     void test_all() {
         std::sort(waiting_.begin(), waiting_.end(),
                   [](const Candidate& a, const Candidate& b) { return a.rank() < b.rank(); });
         for (const Candidate& candidate : waiting_) {
             if (candidate.pixels > best_.radius() || best_.query().is_cancelled(4)) break;
-            test_candidate(best_, candidate, wanted_);
+            test_.run(best_, candidate);
         }
         waiting_.clear();
     }
@@ -103,14 +169,14 @@ protected:
     std::vector<Candidate> waiting_;
 
 private:
-    const FeatureQuery& wanted_;
+    CandidateTest& test_;
 };
 
 /// Gathers all within a radius that shrinks once there are enough.
 class NearestFew final : public CandidateQueue {
 public:
-    NearestFew(BestHit& best, const FeatureQuery& wanted, double floor, std::size_t enough, bool may_narrow)
-        : CandidateQueue(best, wanted, floor, best.radius()), enough_(enough), may_narrow_(may_narrow) {}
+    NearestFew(BestHit& best, CandidateTest& test, double floor, std::size_t enough, bool may_narrow)
+        : CandidateQueue(best, test, floor, best.radius()), enough_(enough), may_narrow_(may_narrow) {}
 
     /// Whether it looked at only a part of the radius, and found too few there.
     [[nodiscard]] bool was_too_narrow() const { return is_narrow_ && !had_enough_; }
@@ -177,7 +243,16 @@ private:
 
 } // namespace
 
+bool has_facet_before(const ProximityQuery& query, const Object& object, double depth) {
+    AnyBefore any(query, depth);
+    any.search(&object);
+    return any.found();
+}
+
 void find_features(BestHit& best, const Object* only, const FeatureQuery& wanted) {
+    CandidateTest test(wanted);
+    if (best.prefers_front()) return Foremost(best, test).search(only);
+
     double done = -1;
     // The next tests should outweigh a walk, which in a pile of objects is long however few candidates it finds.
     std::size_t seen = 0;
@@ -191,14 +266,14 @@ void find_features(BestHit& best, const Object* only, const FeatureQuery& wanted
     };
     const auto goes_on = [&] { return done < best.radius() && !best.query().is_cancelled(0); };
     // Where nothing can be hidden, the nearest seldom fails.
-    std::size_t enough = best.occlusion() ? 12 : 1;
+    std::size_t enough = best.tests_occlusion() ? 12 : 1;
     for (bool is_first = true; goes_on() && enough <= most_waiting; is_first = false) {
-        NearestFew few(best, wanted, done, enough, is_first);
+        NearestFew few(best, test, done, enough, is_first);
         run(few);
         if (!few.was_too_narrow()) enough = std::max(4 * enough, seen / 4);
     }
     while (goes_on()) {
-        Ring ring(best, wanted, done, std::min(best.radius(), growth * std::max(done, best.query().step)));
+        Ring ring(best, test, done, std::min(best.radius(), growth * std::max(done, best.query().step)));
         run(ring);
     }
 }

@@ -7,10 +7,14 @@
 
 namespace pickray::detail {
 
-/// Says whether the surfaces of a scene hide a hit, and learns from those that do.
+/// Says whether what is drawn hides a hit, and learns from what does.
 class OcclusionTest {
 public:
-    OcclusionTest(const ProximityQuery& query, double bias) : query_(query), bias_(bias) {}
+    /// What may hide: all that is drawn, or the occluders alone.
+    enum class By { anything, occluders };
+
+    OcclusionTest(const ProximityQuery& query, double bias, By by = By::anything)
+        : query_(query), bias_(bias), by_(by) {}
 
     /// `hit` is on `owner`.
     [[nodiscard]] bool is_visible(const Object& owner, const Hit& hit);
@@ -20,15 +24,16 @@ public:
 private:
     struct Occluder {
         const Object* object = nullptr;
-        Primitive primitive;
+        std::optional<Primitive> triangle; ///< Unless it was a solid, a cap or a stroke.
     };
     using Vertex = std::pair<const Object*, Vec3>;
 
-    [[nodiscard]] bool is_hidden_from_ray(const Object& owner, const Hit& hit);
+    [[nodiscard]] bool is_hidden_from_ray(const Object& owner, const Hit& hit, bool at_rim);
     void count_hidden(const Object& occluder, const Hit& surface);
 
     const ProximityQuery& query_;
     double bias_;
+    By by_;
     ShadowVolumes shadows_;
     std::size_t hidden_count_ = 0; ///< Of what took a ray.
     std::size_t next_patch_ = 128; ///< At this count, the shadow of a patch is worth a try.

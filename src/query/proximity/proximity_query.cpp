@@ -5,14 +5,6 @@
 namespace pickray::detail {
 namespace {
 
-Projection centered(Projection screen, Vec2 cursor) {
-    const std::array<Plane, 6> through_cursor = screen.frustum({cursor, cursor});
-    screen.x = through_cursor[0];
-    screen.y = through_cursor[2];
-    screen.viewport = {screen.viewport.lower - cursor, screen.viewport.upper - cursor};
-    return screen;
-}
-
 /// A grid with this spacing has a point in every disc of unit diameter.
 constexpr double grid_spacing = 0.7;
 
@@ -31,10 +23,10 @@ Eye Eye::of(const Projection& screen) {
 }
 
 ProximityQuery::ProximityQuery(const Camera& seen_by, Vec2 at, double max_radius, const FilterStage& through)
-    : camera(seen_by), filter(through), cursor(at), screen(centered(Projection::of(camera), cursor)),
+    : camera(seen_by), filter(through), cursor(at), screen(Projection::of(camera).centered_on(cursor)),
       radius(std::min(max_radius, length(screen.viewport.upper - screen.viewport.lower))),
       step(std::max(grid_spacing / std::max(camera.options().pixel_scale, 1.0), radius / most_steps)) {
-    PICKRAY_ASSERT(camera.contains(cursor) && radius >= 0);
+    PICKRAY_ASSERT(filter.has_camera() && camera.contains(cursor) && radius >= 0);
     const std::array<Plane, 6> view = screen.frustum(screen.viewport);
     planes.reserve(view.size() + filter.clip_planes().size());
     planes.assign(view.begin(), view.end());
@@ -61,17 +53,27 @@ std::optional<double> ProximityQuery::key_of(const Box& bounds, double max_radiu
     return -1 / std::max(evaluate(screen.near_plane, center) - range(screen.near_plane), 1e-100);
 }
 
+// A way along any ray is no shorter than its part along the cursor's, and the rays start within a quadrilateral.
+Plane ProximityQuery::distance_floor() const {
+    const Vec3 forward = ray_at({}).direction;
+    const double reach = radius + 2 * step;
+    const Rect area = screen.viewport.overlap({{-reach, -reach}, {reach, reach}});
+    double start = -infinity;
+    for (const Vec2 corner :
+         {area.lower, area.upper, Vec2{area.lower.x, area.upper.y}, Vec2{area.upper.x, area.lower.y}}) {
+        const Ray ray = ray_at(corner);
+        // Some rays never cross an oblique near plane.
+        if (!(ray.max_distance >= 0)) return {};
+        start = std::max(start, dot(forward, ray.origin) + 64 * double_roundoff * max_norm(ray.origin));
+    }
+    constexpr double shrink = 1 - 64 * double_roundoff;
+    return {forward * shrink, -start * shrink};
+}
+
 std::optional<Hit> ProximityQuery::hit_at(const Object& object, Vec2 offset) const {
-    const std::optional<Ray> ray = unit_ray(ray_at(offset));
-    if (!ray) return std::nullopt;
-    std::optional<Hit> best;
-    FilteredCollector collector(filter, *ray, [&best](const Hit& hit) {
-        if (!best || comes_before(hit, *best)) best = hit;
-        return best->distance;
-    });
-    object.shape->raycast(object, ShearedRay(*ray), collector);
-    if (best) best->pixel_distance = length(offset);
-    return best;
+    std::optional<Hit> hit = front_hit(filter, object, cursor + offset);
+    if (hit && offset != Vec2{}) hit->pixel_distance = length(offset);
+    return hit;
 }
 
 std::array<Plane, 6> ProximityQuery::frustum(double max_radius) const {

@@ -26,6 +26,14 @@ inline Plane line_on(const Projection& screen, Vec2 normal, double at_cursor) {
             screen.x.offset * normal.x + screen.y.offset * normal.y + screen.w.offset * at_cursor};
 }
 
+/// No more than the least value that `plane` has in `bounds`.
+inline double least_in(const Box& bounds, const Plane& plane) {
+    const Vec3 slope = abs(plane.normal);
+    const Vec3 half_size = bounds.size() * 0.5;
+    return evaluate(plane, bounds.center()) - dot(slope, half_size) -
+           64 * double_roundoff * (dot(slope, abs(bounds.center()) + half_size) + std::abs(plane.offset));
+}
+
 /// The offset that is nearest the cursor.
 inline Vec2 nearest_in(const Rect& area) {
     return {std::clamp(0.0, area.lower.x, area.upper.x), std::clamp(0.0, area.lower.y, area.upper.y)};
@@ -33,7 +41,7 @@ inline Vec2 nearest_in(const Rect& area) {
 
 /// What can be seen near a cursor. An offset is a place on the screen less the cursor, in cursor units.
 struct ProximityQuery {
-    /// `at` is in the viewport. `max_radius` is not negative, and may be infinite.
+    /// `through` has the camera. `at` is in the viewport. `max_radius` is not negative, and may be infinite.
     ProximityQuery(const Camera& seen_by, Vec2 at, double max_radius, const FilterStage& through);
 
     const Camera& camera;
@@ -46,6 +54,9 @@ struct ProximityQuery {
     std::vector<Plane> planes;
 
     Eye eye = Eye::of(screen);
+
+    std::optional<int> overlay; ///< If set, only its objects are searched. All still hide.
+    bool is_widened = false;    ///< The radius includes the half width of the one object that is searched.
 
     // These are for the explanations.
     Cancellation* cancellation = nullptr;
@@ -86,6 +97,34 @@ struct ProximityQuery {
     /// The near, far and clip planes.
     [[nodiscard]] std::span<const Plane> cutting_planes() const { return std::span(planes).subspan(4); }
 
+    /// The clip planes are those of `planes` from this one on.
+    static constexpr std::size_t first_clip_plane = 6;
+    [[nodiscard]] std::span<const Plane> clip_planes() const { return std::span(planes).subspan(first_clip_plane); }
+
+    /// Whether the cuts of a clip plane are capped, and face the eye.
+    [[nodiscard]] bool shows_caps(const Plane& clip_plane) const {
+        return filter.has_caps() && dot(clip_plane.normal, eye.point) + clip_plane.offset * eye.w < 0;
+    }
+
+    [[nodiscard]] bool searches(const Object& object) const { return !overlay || object.style.overlay == *overlay; }
+    [[nodiscard]] bool searches(const ObjectTree& tree) const { return !overlay || tree.top_overlay() >= *overlay; }
+
+    /// Its distance less its object's depth bias.
+    [[nodiscard]] double depth_of(const Hit& hit) const { return filter.rank_of(hit).depth.distance; }
+
+    /// By how much the disc or stroke of a pick's hit reaches beyond its place, unless the radius includes that.
+    [[nodiscard]] double rim_of(const Hit& hit) const {
+        const bool may_be_wide =
+            filter.scene().has_styles() && (hit.kind == HitKind::point || hit.kind == HitKind::line);
+        return may_be_wide && !is_widened ? filter.half_width(*filter.scene().find(hit.object)) : 0;
+    }
+
+    /// From the cursor to what is drawn of a hit, `quantized`.
+    [[nodiscard]] double gap_of(const Hit& hit) const;
+
+    /// A linear function that is nowhere within the radius above a hit's `distance`, and only a little below it.
+    [[nodiscard]] Plane distance_floor() const;
+
     /// Those of `planes` that may cut into what is within `max_radius`.
     [[nodiscard]] std::span<const Plane> planes_within(double max_radius) const {
         const Rect& sides = screen.viewport;
@@ -104,6 +143,10 @@ inline double quantized(double pixel_distance) {
     // Adding this leaves a double 24 bits after the point, which moves it by less than `pixel_epsilon`.
     constexpr double shift = 0x1p28;
     return (pixel_distance + shift) - shift;
+}
+
+inline double ProximityQuery::gap_of(const Hit& hit) const {
+    return quantized(std::max(hit.pixel_distance - rim_of(hit), 0.0));
 }
 
 } // namespace pickray::detail

@@ -27,7 +27,7 @@ double twice_area(const Projection& screen, std::span<const Vec3> places) {
 } // namespace
 
 void ShadowVolumes::add(const ProximityQuery& query, const Object& object, const Hit& surface, double bias) {
-    if (!query.filter.is_opaque(object, surface.primitive)) return;
+    if (surface.kind != HitKind::surface || !query.filter.is_opaque(object, surface.primitive)) return;
     if (object.bvh()) return add_facet(query, object, object.bvh()->primitive(surface.primitive), surface, bias);
     if (!object.is_well_conditioned()) return;
     for (std::uint32_t id = 0; id < object.shape->traits.facet_count; ++id) {
@@ -61,28 +61,28 @@ void ShadowVolumes::add_facet(const ProximityQuery& query, const Object& object,
         if (at_cursor > query.radius + 2 * query.step) continue;
         planes.push_back(line_on(screen, inward, at_cursor));
     }
-    keep(std::move(planes), caster);
+    keep(object, std::move(planes), caster);
 }
 
 void ShadowVolumes::add_patch(const ProximityQuery& query, const Object& object, const Hit& surface, double bias,
                               std::size_t most_triangles) {
-    if (!object.bvh() || !query.filter.is_opaque(object, surface.primitive)) return;
+    if (!object.bvh() || surface.kind != HitKind::surface || !query.filter.is_opaque(object, surface.primitive)) return;
     std::vector<Plane> planes = shadow_of_patch(query, object, surface, bias, most_triangles);
-    if (!planes.empty()) keep(std::move(planes), {});
+    if (!planes.empty()) keep(object, std::move(planes), {});
 }
 
-void ShadowVolumes::keep(std::vector<Plane> planes, std::pair<ObjectId, std::uint32_t> caster) {
+void ShadowVolumes::keep(const Object& object, std::vector<Plane> planes, std::pair<ObjectId, std::uint32_t> caster) {
     ++version_;
     const auto is_idler = [](const Shadow& a, const Shadow& b) { return a.used < b.used; };
     Shadow& slot = shadows_.size() < capacity ? shadows_.emplace_back()
                                               : *std::min_element(shadows_.begin(), shadows_.end(), is_idler);
-    slot = {std::move(planes), caster, version_, version_};
+    slot = {std::move(planes), caster, version_, version_, object.style.overlay, object.style.depth_bias};
 }
 
-bool ShadowVolumes::cover(std::span<const Vec3> points, double error) const {
+bool ShadowVolumes::cover(const Object& object, std::span<const Vec3> points, double error) const {
     for (const Shadow& shadow : shadows_) {
         const auto holds = [&](Vec3 point) {
-            return evaluate(shadow.planes.front(), point) > error &&
+            return evaluate(shadow.planes.front(), point) > error + shadow.lift_of(object) &&
                    std::all_of(shadow.planes.begin() + 1, shadow.planes.end(),
                                [point](const Plane& side) { return evaluate(side, point) > 0; });
         };

@@ -21,6 +21,14 @@ public:
         std::pair<ObjectId, std::uint32_t> caster; ///< The object and its facet; no object for a patch.
         std::size_t made = 0;                      ///< The `version` that it came with.
         mutable std::size_t used = 0;              ///< The last `version` in which it covered something.
+        int overlay = 0;                           ///< The caster's.
+        double depth_bias = 0;
+
+        /// By how much more than others an object must be behind the first plane. Infinite if it is drawn over it.
+        [[nodiscard]] double lift_of(const Object& object) const {
+            if (object.style.overlay != overlay) return object.style.overlay > overlay ? infinity : 0;
+            return std::max(object.style.depth_bias - depth_bias, 0.0) * (1 + 16 * double_roundoff);
+        }
     };
 
     /// Adds the facets at `surface` that are worth it, in place of those that have been idle longest.
@@ -30,8 +38,8 @@ public:
     void add_patch(const ProximityQuery& query, const Object& object, const Hit& surface, double bias,
                    std::size_t most_triangles);
 
-    /// Whether one shadow holds all of `points`, whose positions are known to within `error`.
-    [[nodiscard]] bool cover(std::span<const Vec3> points, double error) const;
+    /// Whether one shadow holds all of `points` of `object`, whose positions are known to within `error`.
+    [[nodiscard]] bool cover(const Object& object, std::span<const Vec3> points, double error) const;
 
     [[nodiscard]] std::span<const Shadow> all() const { return shadows_; }
 
@@ -42,7 +50,7 @@ private:
     void add_facet(const ProximityQuery& query, const Object& object, const Primitive& primitive, const Hit& surface,
                    double bias);
 
-    void keep(std::vector<Plane> planes, std::pair<ObjectId, std::uint32_t> caster);
+    void keep(const Object& object, std::vector<Plane> planes, std::pair<ObjectId, std::uint32_t> caster);
 
     std::vector<Shadow> shadows_;
     std::size_t version_ = 0;
