@@ -205,6 +205,7 @@ TEST_F(SceneFile, BadInputIsNamed) {
         {"모델/workshop.gltf", "", R"("models[0].path" must name a file)"},
         {"[0, 0, 50]", "[0, 0, 0]", R"("camera.target" may not be)"},
         {R"("far": 100)", R"("far": 1)", R"("camera.far" must be more)"},
+        {"{", "// A remark\n{", "line 1"},
         {"[600, 600]", "[600, 0]", R"("camera.size[1]" must be)"},
         {"[600, 600]", std::string(100'000, '['), "nested"},
         {R"("near": 1,)", R"("near": 1)", "line 10"}};

@@ -204,7 +204,9 @@ bool is_scene_file(const std::filesystem::path& file) {
         const JsonSurvey survey = survey_json(*text);
         if (survey.keys.contains("asset")) return false;
         if (survey.format == scene_format || survey.keys.contains("models")) return true;
-        if (extension != ".json" || survey.keys.empty() || text->find("\"asset\"") != std::string::npos) break;
+        // What is left may be faulty JSON, for which the message should come from the right reader.
+        const auto mentions = [&](const char* word) { return text->find(word) != std::string::npos; };
+        if (extension != ".json" || mentions("\"asset\"") || (survey.keys.empty() && !mentions("\"models\""))) break;
         if (most == std::numeric_limits<std::size_t>::max()) return true;
     }
     return extension == scene_extension;
