@@ -34,6 +34,7 @@ function(pickray_add_test name)
 endfunction()
 
 add_subdirectory(unit)
+add_subdirectory(c)
 add_subdirectory(compatibility)
 add_subdirectory(packaging)
 add_subdirectory(portability)

@@ -8,6 +8,7 @@ NR == FNR {
 }
 
 function is_declared(symbol,    count, names, i) {
+    if (symbol ~ /^pickray_[a-z0-9_]+$/) return headers ~ "[ *]" symbol "\\("
     if (symbol !~ /^pickray::/) return 0
     sub(/::operator[^a-z_].*/, "::operator", symbol)
     sub(/[[(].*/, "", symbol)

@@ -1,0 +1,18 @@
+enable_language(C)
+
+function(pickray_add_c_test name)
+  add_executable(${name} ${ARGN})
+  pickray_configure(${name})
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF UNITY_BUILD OFF)
+  target_compile_options(${name} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wpedantic>)
+  target_link_libraries(${name} PRIVATE pickray::pickray)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS c)
+endfunction()
+
+pickray_add_c_test(c_answers answers_test.c)
+pickray_add_c_test(c_interaction interaction_test.c)
+pickray_add_c_test(c_refusals refusals_test.c)
+pickray_add_c_test(c_example ${PROJECT_SOURCE_DIR}/examples/c/editor.c)
+set_property(TEST c_answers c_interaction c_refusals APPEND PROPERTY LABELS core)
+add_dependencies(core_tests c_answers c_interaction c_refusals)
