@@ -54,7 +54,15 @@ function(pickray_link_flags variable)
 endfunction()
 
 pickray_install_library(pickray pickray)
-pickray_install_pkg_config(pickray "${PROJECT_DESCRIPTION} (C++20)" "" "-lpickray")
+# A C compiler does not link the C++ library by itself.
+set(runtime "")
+if(NOT BUILD_SHARED_LIBS)
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+  list(TRANSFORM runtime PREPEND " -l")
+endif()
+string(JOIN "" flags "-lpickray" ${runtime})
+pickray_install_pkg_config(pickray "${PROJECT_DESCRIPTION} (C++20 and C99)" "" "${flags}")
 install(DIRECTORY include/pickray TYPE INCLUDE COMPONENT development REGEX "/pickray/io(\\.hpp)?$" EXCLUDE)
 
 # A shared pickray::io has its dependencies linked in; a static one leaves them to the user's link.

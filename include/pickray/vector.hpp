@@ -24,8 +24,8 @@ struct Vec2 {
     template <class V> [[nodiscard]] static constexpr Vec2 from(const V& v) { return {v.x, v.y}; }
     /// To any such type.
     template <class V> [[nodiscard]] constexpr V to() const {
-        using Scalar = decltype(V::x);
-        return V{static_cast<Scalar>(x), static_cast<Scalar>(y)};
+        using Member = decltype(V::x);
+        return V{static_cast<Member>(x), static_cast<Member>(y)};
     }
 
     friend constexpr bool operator==(const Vec2&, const Vec2&) = default;
@@ -46,8 +46,8 @@ struct Vec3 {
     template <class V> [[nodiscard]] static constexpr Vec3 from(const V& v) { return {v.x, v.y, v.z}; }
     /// To any such type.
     template <class V> [[nodiscard]] constexpr V to() const {
-        using Scalar = decltype(V::x);
-        return V{static_cast<Scalar>(x), static_cast<Scalar>(y), static_cast<Scalar>(z)};
+        using Member = decltype(V::x);
+        return V{static_cast<Member>(x), static_cast<Member>(y), static_cast<Member>(z)};
     }
 
     /// `axis` is 0, 1 or 2.

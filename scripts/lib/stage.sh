@@ -77,11 +77,12 @@ build_outside() {
 
 # compile_with_pkg_config PREFIX PACKAGE SOURCE PROGRAM
 compile_with_pkg_config() {
-    local folder flags
+    local folder flags compiler=(g++ -std=c++20)
+    if [[ $3 == *.c ]]; then compiler=(gcc -std=c99); fi
     folder=$(dirname "$(find "$1" -name "$2.pc")")
     flags=$(PKG_CONFIG_PATH=$folder pkg-config --cflags --libs "$2")
     # shellcheck disable=SC2086 # One word a flag.
-    g++ -std=c++20 "$3" -o "$4" $flags -Wl,-rpath,"$folder/.."
+    "${compiler[@]}" "$3" -o "$4" $flags -Wl,-rpath,"$folder/.."
 }
 
 # check_installed_program COMMAND...: has a pickray program pick the one triangle of a file, outside the checkout.
