@@ -28,7 +28,8 @@ Settings scene_settings(const std::string& file, app::SceneFlags flags = {}) {
 /// The alpha that each object is drawn with, by name.
 std::map<std::string, float> drawn_alphas(const Frame& frame, const World& world) {
     std::map<std::string, float> alphas;
-    for (const auto* list : {&frame.batches, &frame.behind, &frame.front, &frame.overlays, &frame.marks}) {
+    for (const auto* list :
+         {&frame.batches, &frame.behind, &frame.front, &frame.overlays, &frame.selected.marks, &frame.hovered.marks}) {
         for (const Batch& batch : *list) {
             for (std::uint32_t i = batch.first; i < batch.first + batch.count; ++i) {
                 const std::uint32_t id = frame.instances[i].id;

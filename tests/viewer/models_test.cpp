@@ -155,7 +155,7 @@ TEST(List, DrawsOnlyTheRowsInViewAndInstancesShareADrawCall) {
     EXPECT_LT(ImGui::GetDrawData()->TotalVtxCount, 10'000);
     driver.press('A', control);
     EXPECT_EQ(driver.viewer().frame().batches.size(), 1U);
-    EXPECT_EQ(driver.viewer().frame().marks.at(0).count, count);
+    EXPECT_EQ(driver.viewer().frame().selected.marks.at(0).count, count);
 }
 
 TEST(Names, AreDrawnAsTypedAndEachCharacterIsLookedForInTheSystemsFonts) {

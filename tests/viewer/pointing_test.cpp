@@ -24,13 +24,13 @@ TEST(Click, SelectsTheNearestAndEmptySpaceClears) {
     Driver driver;
     driver.click(cursor_over(targets::ring_over_behind));
     EXPECT_EQ(driver.names("select"), Names{"ring"});
-    EXPECT_FALSE(driver.viewer().frame().marks.empty());
+    EXPECT_FALSE(driver.viewer().frame().selected.marks.empty());
     driver.click(cursor_over(targets::hole));
     EXPECT_EQ(driver.names("select"), Names{"behind"});
     driver.click(cursor_over(targets::nothing));
     EXPECT_EQ(driver.lines()[driver.lines().size() - 2], "{\"event\":\"select\",\"objects\":[]}\n");
     EXPECT_EQ(driver.count("select"), 3U);
-    EXPECT_TRUE(driver.viewer().frame().marks.empty());
+    EXPECT_TRUE(driver.viewer().frame().selected.marks.empty());
 }
 
 TEST(Click, ControlTogglesWhatIsSeen) {
@@ -283,7 +283,7 @@ TEST(Faces, AClickOrRegionTakesWholePolygons) {
     driver.click(cursor_over(targets::ring));
     ASSERT_EQ(driver.document().selection.size(), 1U);
     EXPECT_EQ(driver.document().selection.items()[0].primitives, (std::vector<std::uint32_t>{4, 5}));
-    EXPECT_EQ(driver.viewer().frame().marks.at(0).geometry->indices.size(), 6U);
+    EXPECT_EQ(driver.viewer().frame().selected.marks.at(0).geometry->indices.size(), 6U);
     driver.press('B');
     driver.drag({cursor_over({1, -2.9, 0}), cursor_over({1.4, -2.7, 0})}, MouseButton::left, shift);
     EXPECT_EQ(driver.document().selection.items()[0].primitives, (std::vector<std::uint32_t>{0, 1, 4, 5}));

@@ -31,7 +31,7 @@ protected:
         for (std::size_t entity = 0; entity < world.entities().size(); ++entity) {
             if (world.name(entity) == name) box = merge(box, world.bounds(entity));
         }
-        session.document.navigator.frame(box, 640.0 / 480);
+        session.document.navigator.frame(box, {640.0 / 480});
     }
 
     /// Gives how many pixels each name covers.

@@ -10,7 +10,7 @@ namespace {
 
 void frame_box(Session& session, const Box& box) {
     if (session.surface.empty()) return;
-    session.document.navigator.frame(box, static_cast<double>(session.surface.width) / session.surface.height);
+    session.document.navigator.frame(box, session.opening());
     log_view(session);
 }
 
@@ -40,7 +40,8 @@ void open_files(Session& session, std::vector<std::filesystem::path> files) {
                     .size = session.surface.empty() ? given.camera.size
                                                     : app::Size{session.surface.width, session.surface.height}},
          .scene = {.cull = given.scene.cull, .encoding = given.scene.encoding},
-         .limits = given.limits});
+         .limits = given.limits,
+         .usual_up = given.usual_up});
 }
 
 void change_selection(Session& session, SelectMode mode, std::span<const Selected> items, const char* event) {
@@ -115,13 +116,34 @@ void set_orthographic(Session& session, bool orthographic) {
 void set_up(Session& session, Vec3 up) {
     Document& document = session.document;
     const bool orthographic = document.navigator.view().ortho_height.has_value();
+    const Navigator& old = document.navigator;
     const Result<Navigator> upright =
-        Navigator::create({.up = up, .fov_y = document.navigator.view().fov_y}, document.world.scene().bounds());
+        Navigator::facing(axes_for(up, old.axes().left_handed), document.world.scene().bounds(), {}, old.view().fov_y);
     if (!upright) return;
-    session.settings.camera.up = up;
+    session.settings.usual_up = up;
     document.navigator = *upright;
     document.navigator.set_orthographic(orthographic);
     frame_all(session);
+}
+
+void set_left_handed(Session& session, bool left_handed) {
+    session.document.navigator.set_left_handed(left_handed);
+    frame_all(session);
+}
+
+void look_from(Session& session, Vec3 direction) {
+    if (session.surface.empty()) return;
+    Navigator& navigator = session.document.navigator;
+    const bool there = navigator.view().ortho_height && dot(navigator.forward(), direction) < -1 + 1e-9;
+    navigator.look_from(there ? -direction : direction, navigator.middle(session.opening()));
+    log_view(session);
+}
+
+void look_from(Session& session, Side side) {
+    const Navigator& navigator = session.document.navigator;
+    look_from(session, side == Side::front   ? navigator.axes().front
+                       : side == Side::right ? navigator.side()
+                                             : navigator.up());
 }
 
 void set_section(Session& session, bool on) {
@@ -152,7 +174,9 @@ void log_view(Session& session) {
     const app::View& view = session.document.navigator.view();
     session.log.add("view", {{"eye", numbers_of(view.eye)},
                              {"target", numbers_of(view.target)},
-                             {"projection", view.ortho_height ? "orthographic" : "perspective"}});
+                             {"projection", view.ortho_height ? "orthographic" : "perspective"},
+                             {"up", numbers_of(view.up)},
+                             {"handedness", session.document.navigator.axes().left_handed ? "left" : "right"}});
 }
 
 void log_section(Session& session) {

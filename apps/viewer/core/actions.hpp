@@ -28,6 +28,13 @@ void frame_all(Session& session);
 void set_orthographic(Session& session, bool orthographic);
 /// Looks at everything afresh, with `up` at the top.
 void set_up(Session& session, Vec3 up);
+/// Shows the models through a left-handed camera or a right-handed one, which are mirror images.
+void set_left_handed(Session& session, bool left_handed);
+
+enum class Side { front, right, top };
+/// An axis view, or the opposite one if the view is that already. `direction` is to the eye, and of unit length.
+void look_from(Session& session, Vec3 direction);
+void look_from(Session& session, Side side);
 
 void set_section(Session& session, bool on);
 /// Adds a point to the measurement, or starts another after two.

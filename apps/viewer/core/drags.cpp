@@ -144,7 +144,7 @@ std::unique_ptr<Gesture> begin_gesture(Session& session, const Camera& camera, c
     const Vec3 point = point_at(session, camera, cursor);
     if (start.button == PointerButton::middle || modifiers.shift) return std::make_unique<Pan>(point);
     const bool on_something = start.press_hit || drawn_at(session, camera, cursor);
-    return std::make_unique<Orbit>(on_something ? point : session.document.navigator.view().target);
+    return std::make_unique<Orbit>(on_something ? point : session.document.navigator.middle(session.opening()));
 }
 
 SelectMode select_mode(Modifiers modifiers) {

@@ -137,10 +137,23 @@ std::shared_ptr<const Geometry> make_prop(Topology topology, std::vector<Float3>
 
 } // namespace
 
+std::vector<Vertex> posed_vertices(const io::Part& part, const Placement& placement) {
+    std::vector<Vertex> vertices = rest_vertices(part);
+    morph(part, placement.morph_weights, vertices);
+    skin(part, placement.palette, vertices);
+    return vertices;
+}
+
+std::shared_ptr<const Geometry> make_wires(std::span<const Vertex> vertices, std::span<const std::uint32_t> numbers,
+                                           Topology topology) {
+    std::vector<Float3> positions;
+    positions.reserve(numbers.size());
+    for (const std::uint32_t number : numbers) positions.push_back(vertices[number].position);
+    return make_prop(topology, std::move(positions), {});
+}
+
 std::shared_ptr<const Geometry> make_geometry(const io::Part& part, const Placement& placement) {
-    Geometry geometry{rest_vertices(part), part.indices, part.topology};
-    morph(part, placement.morph_weights, geometry.vertices);
-    skin(part, placement.palette, geometry.vertices);
+    Geometry geometry{posed_vertices(part, placement), part.indices, part.topology};
     if (geometry.indices.empty()) {
         geometry.indices.resize(geometry.vertices.size());
         std::iota(geometry.indices.begin(), geometry.indices.end(), 0U);

@@ -12,6 +12,13 @@ namespace pickray::viewer {
 /// `part` ready to draw, morphed and skinned as `placement` says but not moved. Its primitives keep their order.
 std::shared_ptr<const Geometry> make_geometry(const io::Part& part, const Placement& placement = {});
 
+/// `part`'s own vertices, morphed and skinned. A geometry that is not of sprites starts with these.
+std::vector<Vertex> posed_vertices(const io::Part& part, const Placement& placement);
+
+/// White points at the `vertices` that have these `numbers`, or segments between each two of them.
+std::shared_ptr<const Geometry> make_wires(std::span<const Vertex> vertices, std::span<const std::uint32_t> numbers,
+                                           Topology topology);
+
 /// Some of `geometry`'s primitives.
 std::shared_ptr<const Geometry> make_subset(const Geometry& geometry, std::span<const std::uint32_t> primitives);
 

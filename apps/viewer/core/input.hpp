@@ -17,7 +17,7 @@ struct Modifiers {
 
 enum class MouseButton { left, right, middle };
 
-enum class Key { character, escape, enter, tab, backspace, erase, left, right, home, end };
+enum class Key { character, keypad, escape, enter, tab, backspace, erase, left, right, home, end };
 
 /// The window's client area.
 struct Surface {
@@ -51,7 +51,7 @@ struct WheelTurned {
 /// A press or a repeat.
 struct KeyPressed {
     Key key = Key::character;
-    char character = 0; ///< For `Key::character`: a capital letter, a digit or a space.
+    char character = 0; ///< For `Key::character`: a capital letter, a digit or a space. For `keypad`, a digit.
     Modifiers modifiers;
 };
 
@@ -65,9 +65,10 @@ struct FilesDropped {
 
 struct MouseLeft {};
 struct FocusLost {};
-struct Exposed {}; ///< The window must be drawn again.
+struct Exposed {};        ///< The window must be drawn again.
+struct DeviceReplaced {}; ///< The graphics device was lost, and there is a new one, which holds nothing.
 
 using Input = std::variant<Surface, MouseMoved, MouseChanged, WheelTurned, KeyPressed, TextTyped, FilesDropped,
-                           MouseLeft, FocusLost, Exposed>;
+                           MouseLeft, FocusLost, Exposed, DeviceReplaced>;
 
 } // namespace pickray::viewer

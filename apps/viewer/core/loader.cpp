@@ -19,6 +19,23 @@ std::vector<Mesh> distinct_meshes(const World& world) {
     return meshes;
 }
 
+// The first file that says how it stands decides for all.
+io::Axes axes_of(const app::Stage& stage, const Settings& settings) {
+    for (const app::StagedModel& staged : stage.models) {
+        if (staged.model.axes().stated) return staged.model.axes();
+    }
+    if (settings.usual_up) return axes_for(*settings.usual_up);
+    return stage.models.empty() ? io::Axes{} : stage.models.front().model.axes();
+}
+
+Result<Navigator> first_view(const app::Stage& stage, const Settings& settings) {
+    const Box bounds = stage.bounds_to_frame(Fit::tight);
+    if (!settings.has_camera()) return Navigator::facing(axes_of(stage, settings), bounds, settings.camera.size);
+    app::CameraFlags flags = settings.camera;
+    if (settings.usual_up) flags.up = settings.usual_up;
+    return Navigator::create(flags, bounds);
+}
+
 } // namespace
 
 Result<Loaded> load(const Settings& settings, std::function<bool(double)> on_progress) {
@@ -26,9 +43,9 @@ Result<Loaded> load(const Settings& settings, std::function<bool(double)> on_pro
         app::load_stage(settings.models, settings.scene,
                         {.limits = settings.limits, .all_textures = true, .on_progress = std::move(on_progress)});
     if (!stage) return stage.error();
-    const Result<Navigator> navigator = Navigator::create(settings.camera, stage->bounds_to_frame(Fit::tight));
+    const Result<Navigator> navigator = first_view(*stage, settings);
     if (!navigator) return navigator.error();
-    return Loaded{World(*std::move(stage)), *navigator, settings.scene.clip_planes};
+    return Loaded{World(*std::move(stage)), *navigator, settings.scene.clip_planes, !settings.has_camera()};
 }
 
 struct Loader::Job {

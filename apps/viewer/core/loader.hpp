@@ -14,6 +14,7 @@ struct Loaded {
     World world;
     Navigator navigator;
     std::vector<Plane> clip_planes;
+    bool beside_panel = false; ///< No flag has set the view, so framing allows for the panel.
 };
 
 /// Loads what `settings` name, on this thread. `on_progress` is as in `io::LoadOptions`.

@@ -1,6 +1,7 @@
 #include "core/mouse.hpp"
 
 #include "core/actions.hpp"
+#include "core/compass.hpp"
 #include "core/picking.hpp"
 
 #include <algorithm>
@@ -80,7 +81,8 @@ PointerInput Mouse::look(Session& session, Owner owner) {
     std::optional<Probe>& hover = session.document.hover;
     const std::optional<Camera> camera = session.camera();
     hover.reset();
-    if (camera && owner == Owner::scene && !gesture_ && camera->contains(*cursor_)) {
+    if (camera && owner == Owner::scene && !gesture_ && camera->contains(*cursor_) &&
+        !compass_end_at(session, *cursor_)) {
         hover = probe(session, *camera, *cursor_, Purpose::hover);
     }
     return {.cursor = *cursor_, .hit = hover ? hover->hit : std::nullopt, .over_ui = owner == Owner::panel};
@@ -123,6 +125,7 @@ void Mouse::react(Session& session, const std::vector<PointerEvent>& events) {
 }
 
 void Mouse::click(Session& session, const Camera& camera, Vec2 cursor) {
+    if (const std::optional<Vec3> direction = compass_end_at(session, cursor)) return look_from(session, *direction);
     Document& document = session.document;
     Probe found = probe(session, camera, cursor, Purpose::click);
     if (session.options.tool == Tool::measure) {

@@ -8,14 +8,34 @@
 
 namespace pickray::viewer {
 
+io::Axes axes_for(Vec3 up, bool left_handed) {
+    up = normalize(up);
+    const Vec3 right = normalize(cross(up, std::abs(up.z) > 0.7 ? Vec3{0, -1, 0} : Vec3{0, 0, 1}));
+    return {up, cross(right, up) * (left_handed ? -1 : 1), left_handed};
+}
+
 Result<Navigator> Navigator::create(const app::CameraFlags& flags, const Box& bounds) {
     const Result<app::View> view = app::resolve_view(flags, bounds);
     if (!view) return view.error();
     if (const Result<Camera> camera = app::make_camera(*view); !camera) return camera.error();
     Navigator navigator;
     navigator.view_ = *view;
+    navigator.axes_ = axes_for(view->up);
     navigator.fixed_near_ = flags.near_distance;
     navigator.fixed_far_ = flags.far_distance;
+    return navigator;
+}
+
+Result<Navigator> Navigator::facing(const io::Axes& axes, const Box& bounds, app::Size size,
+                                    std::optional<double> fov_y) {
+    Result<Navigator> made = create({.up = axes.up, .fov_y = fov_y, .size = size}, bounds);
+    if (!made) return made;
+    Navigator navigator = *made;
+    navigator.axes_ = axes;
+    app::View& view = navigator.view_;
+    const Vec3 to_eye = normalize(axes.front + 0.25 * navigator.side() + 0.45 * axes.up);
+    view.eye = view.target + to_eye * length(view.eye - view.target);
+    navigator.frame(bounds, {static_cast<double>(size.width) / size.height}, 1.03);
     return navigator;
 }
 
@@ -42,12 +62,20 @@ Result<Camera> Navigator::camera(const Surface& surface, const Box& bounds) cons
     }
     const Result<Camera> plain = app::make_camera(view);
     if (!plain) return plain.error();
-    return Camera::create(plain->view(), plain->projection(), plain->viewport(), plain->depth_range(),
-                          {.pixel_scale = surface.pixel_scale});
+    return Camera::create(scaling({hand(), 1, 1}) * plain->view(), plain->projection(), plain->viewport(),
+                          plain->depth_range(), {.pixel_scale = surface.pixel_scale});
 }
 
 double Navigator::height_at(Vec3 point) const {
     return view_.ortho_height.value_or(2 * std::tan(view_.fov_y / 2) * std::abs(dot(point - view_.eye, forward())));
+}
+
+Vec3 Navigator::to_screen_axes(Vec3 direction) const {
+    return {dot(direction, right()), dot(direction, top()), -dot(direction, forward())};
+}
+
+Vec3 Navigator::middle(const Opening& opening) const {
+    return view_.target + right() * (height_at(view_.target) * opening.aspect * opening.covered / 2);
 }
 
 // The target stands for the depth of interest wherever the cursor is over nothing.
@@ -61,18 +89,27 @@ void Navigator::focus_on(Vec3 point) {
 void Navigator::orbit(Vec3 pivot, Vec2 motion) {
     constexpr double radians_per_unit = 0.007;
     constexpr double pole_margin = 0.002;
+    if (lent_orthographic_) {
+        // At the pivot's depth, things then keep their places on screen.
+        const Vec3 deeper = forward() * dot(pivot - view_.target, forward());
+        view_.eye = view_.eye + deeper;
+        view_.target = view_.target + deeper;
+        set_orthographic(false);
+    }
     focus_on(pivot);
     const double from_up = std::acos(std::clamp(dot(forward(), up()), -1.0, 1.0));
     const double wanted =
         std::clamp(from_up + motion.y * radians_per_unit, pole_margin, std::numbers::pi - pole_margin);
-    const Mat4 turn = rotation(up(), -motion.x * radians_per_unit) * rotation(right(), from_up - wanted);
+    const Mat4 turn =
+        rotation(up() * hand(), -motion.x * radians_per_unit) * rotation(right() * hand(), from_up - wanted);
+    view_.up = up();
     view_.eye = pivot + transform_direction(turn, view_.eye - pivot);
     view_.target = pivot + transform_direction(turn, view_.target - pivot);
 }
 
 void Navigator::pan(Vec3 grabbed, Vec2 motion) {
     focus_on(grabbed);
-    const Vec3 shift = (cross(right(), forward()) * motion.y - right() * motion.x) * height_at(grabbed);
+    const Vec3 shift = (top() * motion.y - right() * motion.x) * height_at(grabbed);
     view_.eye = view_.eye + shift;
     view_.target = view_.target + shift;
 }
@@ -93,15 +130,52 @@ void Navigator::zoom(Vec3 point, double factor) {
     view_.eye = view_.eye + shift;
 }
 
-void Navigator::frame(const Box& box, double aspect) {
-    const Result<Framing> framing = pickray::frame(box, {forward(), view_.up, view_.fov_y, aspect, 1.2});
+// The lens stays symmetric, so that an eye and a target still say all of the view: it steps aside instead.
+void Navigator::frame(const Box& box, const Opening& opening, double margin) {
+    const Result<Framing> framing =
+        pickray::frame(box, {forward(), view_.up, view_.fov_y, opening.aspect * (1 - opening.covered), margin});
     if (!framing) return;
     view_.eye = framing->eye;
     view_.target = framing->target;
-    if (view_.ortho_height) view_.ortho_height = framing->orthographic.height;
+    if (view_.ortho_height) {
+        view_.ortho_height = framing->orthographic.height;
+    } else if (opening.covered > 0) {
+        // Seen aslant, what is nearer than the middle of the box is farther out, so it needs more room.
+        const double half_width = std::tan(view_.fov_y / 2) * opening.aspect;
+        const double aside = half_width * opening.covered;
+        const double room = (half_width - aside) / margin;
+        double distance = length(view_.eye - view_.target);
+        for (unsigned i = 0; i < 8; ++i) {
+            const Vec3 half = box.size() / 2;
+            const Vec3 corner =
+                to_screen_axes({i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z});
+            distance = std::max(distance, corner.z + std::abs(corner.x + aside * corner.z) / room);
+        }
+        view_.eye = view_.target - forward() * distance;
+    }
+    const Vec3 step = view_.target - middle(opening);
+    view_.eye = view_.eye + step;
+    view_.target = view_.target + step;
+}
+
+void Navigator::look_from(Vec3 direction, Vec3 pivot) {
+    if (!view_.ortho_height) {
+        set_orthographic(true);
+        lent_orthographic_ = true;
+    }
+    const Vec3 target = to_screen_axes(view_.target - pivot);
+    const double distance = length(view_.eye - view_.target);
+    const double rise = dot(direction, up());
+    view_.up = std::abs(rise) < 1 - 1e-9 ? up() : axes_.front * -rise;
+    view_.target = {};
+    view_.eye = direction;
+    const Vec3 turned = pivot + right() * target.x + top() * target.y + direction * target.z;
+    view_.target = turned;
+    view_.eye = turned + direction * distance;
 }
 
 void Navigator::set_orthographic(bool orthographic) {
+    lent_orthographic_ = false;
     const double height = height_at(view_.target);
     if (orthographic) {
         view_.ortho_height = height;

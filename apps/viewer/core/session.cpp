@@ -1,9 +1,14 @@
 #include "core/session.hpp"
 
+#include "core/layout.hpp"
+
 namespace pickray::viewer {
 
 Session::Session(Settings given, EventLog::Sink sink)
-    : settings(std::move(given)), log(std::move(sink)), document({World(), *Navigator::create({}, {})}) {}
+    : settings(std::move(given)), log(std::move(sink)), document({World(), *Navigator::create({}, {})}) {
+    // It would take clicks that the flags promise to the scene.
+    options.show_compass = !settings.has_camera();
+}
 
 std::optional<Camera> Session::camera() const {
     Box shown = document.world.scene().bounds();
@@ -15,9 +20,16 @@ std::optional<Camera> Session::camera() const {
     return made ? std::optional(*made) : std::nullopt;
 }
 
+Opening Session::opening() const {
+    const Vec2 window = surface.cursor_size();
+    const bool covered = document.beside_panel && options.show_panel;
+    return {window.x / window.y, covered ? std::min(panel_area(surface).right() / window.x, 0.6) : 0};
+}
+
 Filter Session::filter(std::uint64_t layers) const {
     Filter result{.layers = layers, .clip_planes = document.clip_planes};
     if (document.section) result.clip_planes.push_back(document.section->plane());
+    result.caps = options.caps && document.section;
     return result;
 }
 

@@ -27,6 +27,12 @@ struct Options {
     bool enclosed = false;   ///< A region takes only what is wholly inside.
     bool show_boxes = false; ///< The bounding boxes and the last ray.
     bool show_panel = true;
+    bool show_compass = true;
+    bool show_grid = true;
+    bool show_shade = true; ///< Ambient occlusion and shadows.
+    bool show_wireframe = false;
+    bool show_vertices = false;
+    bool caps = true; ///< While there is a section plane, cuts are drawn and picked as surfaces.
     Page page = Page::objects;
 };
 
@@ -48,12 +54,15 @@ struct Click {
 struct Document {
     explicit Document(Loaded loaded)
         : world(std::move(loaded.world)), navigator(loaded.navigator), clip_planes(std::move(loaded.clip_planes)),
-          playback(world) {}
+          playback(world), opened_bounds(world.stage().bounds_to_frame(Fit::tight)), beside_panel(loaded.beside_panel) {
+    }
 
     World world;
     Navigator navigator;
     std::vector<Plane> clip_planes;
     Playback playback;
+    Box opened_bounds; ///< The ground lies under this, and stays there whatever moves.
+    bool beside_panel; ///< Framing allows for the panel.
     std::optional<Section> section;
     History history;
 
@@ -78,6 +87,8 @@ struct Session {
 
     /// What the scene is drawn and picked with. Nothing while the window is minimised.
     [[nodiscard]] std::optional<Camera> camera() const;
+    /// Where things are framed. The window may not be minimised.
+    [[nodiscard]] Opening opening() const;
     /// What the clip planes and the section leave of the objects on `layers`.
     [[nodiscard]] Filter filter(std::uint64_t layers = app::layer::drawn) const;
 

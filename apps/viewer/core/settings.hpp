@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,13 @@ struct Settings {
     app::SceneFlags scene;
     io::Limits limits;
     bool log_events = false;
+    std::optional<Vec3> usual_up; ///< What the user last chose, for files that do not say.
+
+    /// Whether a flag says where to look or through what lens. The view is then `pickray`'s, to the pixel.
+    [[nodiscard]] bool has_camera() const {
+        return camera.eye || camera.target || camera.up || camera.fov_y || camera.ortho_height ||
+               camera.near_distance || camera.far_distance;
+    }
 };
 
 /// A whole `main`: parses `arguments`, calls `run` unless they are wrong or ask for help, reports what it throws, and

@@ -36,6 +36,10 @@ constexpr std::array table{
     Shortcut{"Home", "Frame everything", {Key::home}, frame_all},
     Shortcut{"P", "Perspective or not", plain('P'),
              [](Session& s) { set_orthographic(s, !s.document.navigator.view().ortho_height); }},
+    Shortcut{"7, Num 1", "Front, then back", plain('7'), [](Session& s) { look_from(s, Side::front); }, '1'},
+    Shortcut{"8, Num 3", "Right, then left", plain('8'), [](Session& s) { look_from(s, Side::right); }, '3'},
+    Shortcut{"9, Num 7", "Top, then bottom", plain('9'), [](Session& s) { look_from(s, Side::top); }, '7'},
+    Shortcut{"Z", "Wireframe", plain('Z'), [](Session& s) { s.options.show_wireframe = !s.options.show_wireframe; }},
     Shortcut{"S", "Section plane", plain('S'), [](Session& s) { set_section(s, !s.document.section); }},
     Shortcut{"Space", "Play or pause", plain(' '),
              [](Session& s) { s.document.playback.set_playing(!s.document.playback.playing()); }},
@@ -58,7 +62,10 @@ void run_shortcut(Session& session, const KeyPressed& pressed) {
         // Some layouts have their digits under Shift, so it counts only together with Ctrl.
         const bool same_modifiers = wanted.modifiers.control == pressed.modifiers.control &&
                                     (!wanted.modifiers.control || wanted.modifiers.shift == pressed.modifiers.shift);
-        if (same_modifiers && wanted.key == pressed.key && wanted.character == pressed.character) shortcut.act(session);
+        const bool same_key = pressed.key == Key::keypad
+                                  ? shortcut.keypad == pressed.character
+                                  : wanted.key == pressed.key && wanted.character == pressed.character;
+        if (same_modifiers && same_key) shortcut.act(session);
     }
 }
 

@@ -11,6 +11,7 @@ struct Shortcut {
     const char* help;
     KeyPressed press;
     void (*act)(Session& session);
+    char keypad = 0; ///< A digit of the keypad that does the same.
 };
 
 /// The one list, which the keys act on and the panel shows.

@@ -11,7 +11,11 @@ void check(HRESULT result, const char* what) {
     if (SUCCEEDED(result)) return;
     std::array<char, 16> code{};
     std::snprintf(code.data(), code.size(), "0x%08lX", static_cast<unsigned long>(result));
-    throw std::runtime_error(std::string("Direct3D 11 cannot ") + what + " (error " + code.data() + ")");
+    const std::string message = std::string("Direct3D 11 cannot ") + what + " (error " + code.data() + ")";
+    if (result == DXGI_ERROR_DEVICE_REMOVED || result == DXGI_ERROR_DEVICE_RESET || result == DXGI_ERROR_DEVICE_HUNG) {
+        throw DeviceLost(message);
+    }
+    throw std::runtime_error(message);
 }
 
 Device::Device() {
@@ -21,6 +25,9 @@ Device::Device() {
                                  D3D11_SDK_VERSION, &device, nullptr, &context);
     };
     if (FAILED(create(D3D_DRIVER_TYPE_HARDWARE))) check(create(D3D_DRIVER_TYPE_WARP), "create a device");
+    UINT qualities = 0;
+    device->CheckMultisampleQualityLevels(DXGI_FORMAT_R8G8B8A8_UNORM, 4, &qualities);
+    if (qualities > 0) samples = 4;
 }
 
 void Device::finish() const {
@@ -57,10 +64,6 @@ Texture::Texture(const Device& gpu, const TextureDesc& description) : desc(descr
 }
 
 SwapChain::SwapChain(const Device& gpu, HWND window) : gpu_(gpu) {
-    UINT qualities = 0;
-    gpu.device->CheckMultisampleQualityLevels(DXGI_FORMAT_R8G8B8A8_UNORM, 4, &qualities);
-    if (qualities > 0) samples_ = 4;
-
     ComPtr<IDXGIDevice> dxgi;
     ComPtr<IDXGIAdapter> adapter;
     ComPtr<IDXGIFactory> factory;
@@ -70,13 +73,21 @@ SwapChain::SwapChain(const Device& gpu, HWND window) : gpu_(gpu) {
 
     DXGI_SWAP_CHAIN_DESC desc{};
     desc.BufferDesc.Format = DXGI_FORMAT_R8G8B8A8_UNORM;
-    desc.SampleDesc.Count = samples_;
+    desc.SampleDesc.Count = gpu.samples;
     desc.BufferUsage = DXGI_USAGE_RENDER_TARGET_OUTPUT;
     desc.BufferCount = 1;
     desc.OutputWindow = window;
     desc.Windowed = TRUE;
     check(factory->CreateSwapChain(gpu.device.Get(), &desc, &chain_), "create a swap chain");
     factory->MakeWindowAssociation(window, DXGI_MWA_NO_ALT_ENTER);
+}
+
+// Direct3D destroys nothing that is bound, and the rest only at a flush.
+SwapChain::~SwapChain() {
+    gpu_.context->ClearState();
+    target_.Reset();
+    chain_.Reset();
+    gpu_.context->Flush();
 }
 
 void SwapChain::resize(int width, int height) {
@@ -88,7 +99,7 @@ void SwapChain::resize(int width, int height) {
     ComPtr<ID3D11Texture2D> buffer;
     check(chain_->GetBuffer(0, IID_PPV_ARGS(buffer.GetAddressOf())), "reach the back buffer");
     check(gpu_.device->CreateRenderTargetView(buffer.Get(), nullptr, &target_), "draw to the back buffer");
-    depth_ = Texture(gpu_, {width, height, DXGI_FORMAT_D32_FLOAT, D3D11_BIND_DEPTH_STENCIL, samples_});
+    depth_ = Texture(gpu_, {width, height, DXGI_FORMAT_D32_FLOAT, D3D11_BIND_DEPTH_STENCIL, gpu_.samples});
 }
 
 void SwapChain::present() { check(chain_->Present(1, 0), "show a frame"); }

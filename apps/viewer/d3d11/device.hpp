@@ -3,11 +3,18 @@
 #include <d3d11.h>
 #include <wrl/client.h>
 
+#include <stdexcept>
+
 namespace pickray::viewer::d3d11 {
 
 using Microsoft::WRL::ComPtr;
 
-/// Throws `std::runtime_error`, saying that Direct3D cannot do `what`, if `result` is a failure.
+/// The driver was reset or replaced, or the GPU is gone. All that was made with the device is of no more use.
+struct DeviceLost : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// If `result` is a failure, throws `DeviceLost` or another `std::runtime_error`: that Direct3D cannot do `what`.
 void check(HRESULT result, const char* what);
 
 /// A device and its immediate context: the GPU's, or the software one where that will not start.
@@ -19,6 +26,7 @@ struct Device {
 
     ComPtr<ID3D11Device> device;
     ComPtr<ID3D11DeviceContext> context;
+    UINT samples = 1; ///< For each pixel of what is multisampled.
 };
 
 struct TextureDesc {
@@ -45,6 +53,10 @@ struct Texture {
 class SwapChain {
 public:
     SwapChain(const Device& gpu, HWND window);
+    /// Leaves the window free for another.
+    ~SwapChain();
+    SwapChain(const SwapChain&) = delete;
+    SwapChain& operator=(const SwapChain&) = delete;
 
     /// Makes both buffers this size, if they are not.
     void resize(int width, int height);
@@ -55,7 +67,6 @@ public:
 
 private:
     Device gpu_;
-    UINT samples_ = 1;
     ComPtr<IDXGISwapChain> chain_;
     ComPtr<ID3D11RenderTargetView> target_;
     Texture depth_;

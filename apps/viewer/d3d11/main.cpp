@@ -8,7 +8,10 @@
 #include <imgui.h>
 #include <imgui_impl_dx11.h>
 
+#include <array>
 #include <chrono>
+#include <cstdlib>
+#include <optional>
 
 namespace pickray::viewer::d3d11 {
 namespace {
@@ -18,6 +21,29 @@ struct PanelRenderer {
     PanelRenderer(const PanelRenderer&) = delete;
     ~PanelRenderer() { ImGui_ImplDX11_Shutdown(); }
 };
+
+/// All that is lost with a device.
+struct Graphics {
+    explicit Graphics(HWND window) : chain(gpu, window), panel_renderer(gpu), renderer(gpu) {}
+
+    void draw(const Frame& frame) {
+        chain.resize(frame.width, frame.height);
+        renderer.draw(frame, chain.target(), chain.depth());
+        ImGui_ImplDX11_RenderDrawData(ImGui::GetDrawData());
+    }
+
+    Device gpu;
+    SwapChain chain;
+    PanelRenderer panel_renderer;
+    Renderer renderer;
+};
+
+// No program can have its device removed, so this stands in for that in tests: so many frames with models fail.
+int losses_to_feign() {
+    std::array<char, 8> count{};
+    GetEnvironmentVariableA("PICKRAY_TEST_LOST_DEVICES", count.data(), static_cast<DWORD>(count.size()));
+    return static_cast<int>(std::strtol(count.data(), nullptr, 10));
+}
 
 double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
 
@@ -37,18 +63,36 @@ void show(const Settings& settings) {
     Window window(settings.camera.size);
     SystemFonts fonts;
     Viewer viewer(settings, make_host(fonts));
-    const Device gpu;
-    SwapChain chain(gpu, window.handle());
-    const PanelRenderer panel_renderer(gpu);
-    Renderer renderer(gpu);
+    std::optional<Graphics> graphics(window.handle());
+    int feigned = losses_to_feign();
 
+    const auto draw = [&] {
+        if (!graphics) {
+            graphics.emplace(window.handle());
+            ImGui_ImplDX11_NewFrame();
+            viewer.handle(DeviceReplaced{});
+        }
+        if (!viewer.update(now())) return;
+        graphics->draw(viewer.frame());
+        if (feigned > 0 && !viewer.frame().instances.empty()) {
+            --feigned;
+            check(DXGI_ERROR_DEVICE_REMOVED, "show a frame");
+        }
+        graphics->chain.present();
+        if (settings.log_events) graphics->gpu.finish(); // An event promises that its frame is on screen.
+    };
     const auto step = [&] {
-        if (viewer.update(now())) {
-            chain.resize(viewer.frame().width, viewer.frame().height);
-            renderer.draw(viewer.frame(), chain.target(), chain.depth());
-            ImGui_ImplDX11_RenderDrawData(ImGui::GetDrawData());
-            chain.present();
-            if (settings.log_events) gpu.finish(); // An event promises that its frame is on screen.
+        // A driver that is being reset needs a moment. One that loses every device will not mend.
+        constexpr DWORD attempts = 5;
+        for (DWORD attempt = 1;; ++attempt) {
+            try {
+                draw();
+                break;
+            } catch (const DeviceLost&) {
+                if (attempt == attempts) throw;
+                graphics.reset();
+                Sleep(250 * (attempt - 1));
+            }
         }
         window.set_title(viewer.title());
         viewer.shown();

@@ -45,17 +45,27 @@ ComPtr<ID3D11RasterizerState> make_culling(const Device& gpu, D3D11_CULL_MODE mo
     return state;
 }
 
-ComPtr<ID3D11BlendState> make_blend(const Device& gpu, D3D11_BLEND source, D3D11_BLEND target, D3D11_BLEND_OP op) {
+ComPtr<ID3D11BlendState> make_blend(const Device& gpu, D3D11_BLEND source, D3D11_BLEND target) {
     D3D11_BLEND_DESC desc{};
-    desc.RenderTarget[0] = {
-        TRUE, source, target, op, D3D11_BLEND_ZERO, D3D11_BLEND_ONE, D3D11_BLEND_OP_ADD, D3D11_COLOR_WRITE_ENABLE_ALL};
+    desc.RenderTarget[0] = {TRUE,
+                            source,
+                            target,
+                            D3D11_BLEND_OP_ADD,
+                            D3D11_BLEND_ZERO,
+                            D3D11_BLEND_ONE,
+                            D3D11_BLEND_OP_ADD,
+                            D3D11_COLOR_WRITE_ENABLE_ALL};
     ComPtr<ID3D11BlendState> state;
     check(gpu.device->CreateBlendState(&desc, &state), "create a blend state");
     return state;
 }
 
-ComPtr<ID3D11DepthStencilState> make_read_only_depth(const Device& gpu, D3D11_COMPARISON_FUNC test) {
-    const D3D11_DEPTH_STENCIL_DESC desc{TRUE, D3D11_DEPTH_WRITE_MASK_ZERO, test};
+ComPtr<ID3D11DepthStencilState> make_depth_test(const Device& gpu, DepthTest test) {
+    const D3D11_DEPTH_STENCIL_DESC desc{test != DepthTest::none,
+                                        writes(test) ? D3D11_DEPTH_WRITE_MASK_ALL : D3D11_DEPTH_WRITE_MASK_ZERO,
+                                        test == DepthTest::always_written  ? D3D11_COMPARISON_ALWAYS
+                                        : test == DepthTest::or_equal_only ? D3D11_COMPARISON_LESS_EQUAL
+                                                                           : D3D11_COMPARISON_LESS};
     ComPtr<ID3D11DepthStencilState> state;
     check(gpu.device->CreateDepthStencilState(&desc, &state), "create a depth state");
     return state;
@@ -98,6 +108,17 @@ IdBuffer read_back(const Device& gpu, const Texture& drawn) {
     return ids;
 }
 
+DXGI_FORMAT dxgi_format(Format format) {
+    constexpr std::array formats{DXGI_FORMAT_R8G8B8A8_UNORM, DXGI_FORMAT_R32_FLOAT, DXGI_FORMAT_R32G32_FLOAT,
+                                 DXGI_FORMAT_R32G32B32A32_FLOAT};
+    return formats[static_cast<std::size_t>(format)];
+}
+
+void set_viewport(ID3D11DeviceContext& context, int width, int height) {
+    const D3D11_VIEWPORT viewport{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1};
+    context.RSSetViewports(1, &viewport);
+}
+
 constexpr Float4 nothing{};
 constexpr UINT all_samples = ~0U;
 
@@ -105,27 +126,36 @@ constexpr UINT all_samples = ~0U;
 
 Renderer::Renderer(const Device& gpu)
     : gpu_(gpu), shaders_(gpu), constants_(make_buffer(gpu, std::vector<Constants>(1), D3D11_BIND_CONSTANT_BUFFER)),
+      scenery_(make_buffer(gpu, std::vector<Scenery>(1), D3D11_BIND_CONSTANT_BUFFER)),
       culling_{{Cull::none, make_culling(gpu, D3D11_CULL_NONE)},
                {Cull::back, make_culling(gpu, D3D11_CULL_BACK)},
                {Cull::front, make_culling(gpu, D3D11_CULL_FRONT)}},
-      blend_over_(make_blend(gpu, D3D11_BLEND_SRC_ALPHA, D3D11_BLEND_INV_SRC_ALPHA, D3D11_BLEND_OP_ADD)),
-      blend_greatest_(make_blend(gpu, D3D11_BLEND_ONE, D3D11_BLEND_ONE, D3D11_BLEND_OP_MAX)),
-      depth_read_only_(make_read_only_depth(gpu, D3D11_COMPARISON_LESS)),
-      depth_or_equal_(make_read_only_depth(gpu, D3D11_COMPARISON_LESS_EQUAL)) {}
+      blends_{{Blend::replace, nullptr},
+              {Blend::over, make_blend(gpu, D3D11_BLEND_SRC_ALPHA, D3D11_BLEND_INV_SRC_ALPHA)},
+              {Blend::keep, make_blend(gpu, D3D11_BLEND_ZERO, D3D11_BLEND_ONE)}},
+      smooth_(
+          make_sampler(gpu, {Sampling::linear, Wrap::clamp, Wrap::clamp}, D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT, 0)) {
+    for (std::size_t i = 0; i < depth_test_count; ++i)
+        depth_tests_[i] = make_depth_test(gpu, static_cast<DepthTest>(i));
+}
 
 void Renderer::draw(const Frame& frame, ID3D11RenderTargetView* target, ID3D11DepthStencilView* depth) {
     ID3D11DeviceContext& context = *gpu_.context.Get();
     begin(frame);
-    if (!frame.front.empty()) find_front_layer(frame);
-    context.ClearRenderTargetView(target, frame.background.data());
-    context.ClearDepthStencilView(depth, D3D11_CLEAR_DEPTH, 1, 0);
-    context.OMSetRenderTargets(1, &target, depth);
-    draw_in_order(frame, frame.batches);
-    if (!frame.front.empty()) draw_layers(frame);
-    draw_in_order(frame, frame.overlays);
-    if (frame.marks.empty()) return;
-    draw_marks(frame);
-    draw_outline(target);
+    for (const Pass& pass : planner_.plan(frame)) {
+        if (pass.target == Target::window) {
+            set_viewport(context, frame.width, frame.height);
+            run(pass, frame, target, depth);
+            continue;
+        }
+        const RenderTarget& own = target_for(pass.target, frame);
+        const Texture& drawn = own.samples.texture ? own.samples : own.texture;
+        set_viewport(context, own.desc.width, own.desc.height);
+        run(pass, frame, drawn.target.Get(), own.depth.depth.Get());
+        if (own.samples.texture) {
+            context.ResolveSubresource(own.texture.texture.Get(), 0, drawn.texture.Get(), 0, drawn.desc.format);
+        }
+    }
 }
 
 IdBuffer Renderer::draw_ids(const Frame& frame) {
@@ -136,7 +166,7 @@ IdBuffer Renderer::draw_ids(const Frame& frame) {
     context.ClearRenderTargetView(ids.target.Get(), nothing.data());
     context.ClearDepthStencilView(depth.depth.Get(), D3D11_CLEAR_DEPTH, 1, 0);
     context.OMSetRenderTargets(1, ids.target.GetAddressOf(), depth.depth.Get());
-    context.PSSetShader(shaders_.ids.Get(), nullptr, 0);
+    set_viewport(context, frame.width, frame.height);
     // Of equal depths the first stays, and a blended surface lies over all before it.
     std::for_each(frame.front.rbegin(), frame.front.rend(), [this](const Batch& batch) { draw_ids_of(batch); });
     for (const Batch& batch : frame.batches) draw_ids_of(batch);
@@ -150,6 +180,7 @@ void Renderer::draw_ids_of(const Batch& batch) {
     std::vector<Vertex> corners;
     corners.reserve(geometry.indices.size());
     for (const std::uint32_t index : geometry.indices) corners.push_back(geometry.vertices[index]);
+    use(shaders_.ids, batch, batch.cull);
     bind(batch, make_buffer(gpu_, corners, D3D11_BIND_VERTEX_BUFFER).Get());
     gpu_.context->DrawInstanced(static_cast<UINT>(corners.size()), batch.count, 0, 0);
 }
@@ -159,87 +190,72 @@ void Renderer::begin(const Frame& frame) {
     geometries_.sweep();
     textures_.sweep();
     instances_ = make_buffer(gpu_, frame.instances, D3D11_BIND_VERTEX_BUFFER);
-    const D3D11_VIEWPORT viewport{0, 0, static_cast<float>(frame.width), static_cast<float>(frame.height), 0, 1};
     context.ClearState();
-    context.RSSetViewports(1, &viewport);
-    context.IASetInputLayout(shaders_.mesh_layout.Get());
-    context.VSSetShader(shaders_.mesh.Get(), nullptr, 0);
-    context.VSSetConstantBuffers(0, 1, constants_.GetAddressOf());
-    context.PSSetConstantBuffers(0, 1, constants_.GetAddressOf());
+    context.UpdateSubresource(scenery_.Get(), 0, nullptr, &frame.scenery, 0, 0);
+    const std::array buffers{constants_.Get(), scenery_.Get()};
+    context.VSSetConstantBuffers(0, 2, buffers.data());
+    context.PSSetConstantBuffers(0, 2, buffers.data());
+    context.PSSetSamplers(2, 1, smooth_.GetAddressOf());
 }
 
-void Renderer::draw_in_order(const Frame& frame, const std::vector<Batch>& batches) {
+const Renderer::RenderTarget& Renderer::target_for(Target target, const Frame& frame) {
+    RenderTarget& held = targets_[static_cast<std::size_t>(target)];
+    const TargetDesc desc = describe(target, frame);
+    if (held.desc == desc) return held;
+    const UINT samples = desc.multisampled ? gpu_.samples : 1;
+    const DXGI_FORMAT format = dxgi_format(desc.format);
+    held = {desc, {gpu_, {desc.width, desc.height, format, D3D11_BIND_RENDER_TARGET | D3D11_BIND_SHADER_RESOURCE}}};
+    if (samples > 1) held.samples = {gpu_, {desc.width, desc.height, format, D3D11_BIND_RENDER_TARGET, samples}};
+    if (desc.depth)
+        held.depth = {gpu_, {desc.width, desc.height, DXGI_FORMAT_D32_FLOAT, D3D11_BIND_DEPTH_STENCIL, samples}};
+    return held;
+}
+
+void Renderer::run(const Pass& pass, const Frame& frame, ID3D11RenderTargetView* color, ID3D11DepthStencilView* depth) {
     ID3D11DeviceContext& context = *gpu_.context.Get();
-    for (const Batch& batch : batches) {
-        // A shader that drops fragments gives all of a pixel's samples one depth. What a blended layer may coincide
-        // with must do the same, or half of the samples would differ.
-        const bool one_depth = batch.drops() || !frame.front.empty();
-        context.PSSetShader((one_depth ? shaders_.cut : shaders_.solid).Get(), nullptr, 0);
-        context.OMSetBlendState(batch.blended() ? blend_over_.Get() : nullptr, nullptr, all_samples);
-        context.OMSetDepthStencilState(batch.blended() ? depth_read_only_.Get() : nullptr, 0);
-        draw_batch(batch);
+    std::array<ID3D11ShaderResourceView*, target_count> views{};
+    for (std::size_t i = 0; i < target_count; ++i) {
+        if (static_cast<Target>(i) != pass.target) views[i] = targets_[i].texture.resource.Get();
     }
+    // No texture may be bound for reading and for drawing at once.
+    context.OMSetRenderTargets(0, nullptr, nullptr);
+    context.PSSetShaderResources(0, static_cast<UINT>(views.size()), views.data());
+    context.OMSetRenderTargets(1, &color, depth);
+    if (pass.clear) context.ClearRenderTargetView(color, pass.clear->data());
+    if (pass.clear && depth) context.ClearDepthStencilView(depth, D3D11_CLEAR_DEPTH, 1, 0);
+    for (const Draw& call : pass.draws) draw_call(call, frame);
 }
 
-void Renderer::find_front_layer(const Frame& frame) {
+void Renderer::use(const Shaders::Pair& program, const Batch& batch, Cull cull) {
     ID3D11DeviceContext& context = *gpu_.context.Get();
-    if (front_z_.desc.width != frame.width || front_z_.desc.height != frame.height) {
-        front_z_ = Texture(gpu_, {frame.width, frame.height, DXGI_FORMAT_R32_FLOAT,
-                                  D3D11_BIND_RENDER_TARGET | D3D11_BIND_SHADER_RESOURCE});
-        front_depth_ = Texture(gpu_, {frame.width, frame.height, DXGI_FORMAT_D32_FLOAT, D3D11_BIND_DEPTH_STENCIL});
+    context.IASetInputLayout(batch.geometry ? shaders_.mesh_layout.Get() : nullptr);
+    context.VSSetShader(program.vertex.Get(), nullptr, 0);
+    context.PSSetShader(program.pixel.Get(), nullptr, 0);
+    context.UpdateSubresource(constants_.Get(), 0, nullptr, &batch.constants, 0, 0);
+    context.RSSetState(culling_[cull].Get());
+}
+
+void Renderer::draw_call(const Draw& call, const Frame& frame) {
+    ID3D11DeviceContext& context = *gpu_.context.Get();
+    const Batch& batch = *call.batch;
+    // A shader that drops fragments gives all of a pixel's samples one depth. What a blended layer may coincide with
+    // must do the same, or half of the samples would differ.
+    const Program program = call.program == Program::solid && !frame.front.empty() ? Program::cut : call.program;
+    use(shaders_.programs[static_cast<std::size_t>(program)], batch, call.cull);
+    context.OMSetBlendState(blends_[call.blend].Get(), nullptr, all_samples);
+    context.OMSetDepthStencilState(depth_tests_[static_cast<std::size_t>(call.depth)].Get(), 0);
+    if (!batch.geometry) {
+        context.IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP);
+        context.Draw(4, 0);
+        return;
     }
-    context.ClearRenderTargetView(front_z_.target.Get(), nothing.data());
-    context.ClearDepthStencilView(front_depth_.depth.Get(), D3D11_CLEAR_DEPTH, 1, 0);
-    context.OMSetRenderTargets(1, front_z_.target.GetAddressOf(), front_depth_.depth.Get());
-    context.PSSetShader(shaders_.depth.Get(), nullptr, 0);
-    for (const Batch& batch : frame.front) draw_batch(batch);
-}
-
-void Renderer::draw_layers(const Frame& frame) {
-    ID3D11DeviceContext& context = *gpu_.context.Get();
-    context.PSSetShader(shaders_.layer.Get(), nullptr, 0);
-    context.PSSetShaderResources(1, 1, front_z_.resource.GetAddressOf());
-    context.OMSetBlendState(blend_over_.Get(), nullptr, all_samples);
-    context.OMSetDepthStencilState(depth_or_equal_.Get(), 0);
-    for (const Batch& batch : frame.behind) draw_batch(batch);
-    for (const Batch& batch : frame.front) draw_batch(batch);
-}
-
-void Renderer::draw_marks(const Frame& frame) {
-    ID3D11DeviceContext& context = *gpu_.context.Get();
-    if (mask_.desc.width != frame.width || mask_.desc.height != frame.height) {
-        mask_ = Texture(gpu_, {frame.width, frame.height, DXGI_FORMAT_R8G8B8A8_UNORM,
-                               D3D11_BIND_RENDER_TARGET | D3D11_BIND_SHADER_RESOURCE});
-    }
-    context.ClearRenderTargetView(mask_.target.Get(), nothing.data());
-    context.OMSetRenderTargets(1, mask_.target.GetAddressOf(), nullptr);
-    context.OMSetBlendState(blend_greatest_.Get(), nullptr, all_samples);
-    context.PSSetShader(shaders_.mark.Get(), nullptr, 0);
-    for (const Batch& batch : frame.marks) draw_batch(batch);
-}
-
-void Renderer::draw_outline(ID3D11RenderTargetView* target) {
-    ID3D11DeviceContext& context = *gpu_.context.Get();
-    context.OMSetRenderTargets(1, &target, nullptr);
-    context.OMSetBlendState(blend_over_.Get(), nullptr, all_samples);
-    context.RSSetState(culling_[Cull::none].Get());
-    context.IASetInputLayout(nullptr);
-    context.IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
-    context.VSSetShader(shaders_.screen.Get(), nullptr, 0);
-    context.PSSetShader(shaders_.outline.Get(), nullptr, 0);
-    context.PSSetShaderResources(0, 1, mask_.resource.GetAddressOf());
-    bind_samplers({Sampling::linear, Wrap::clamp, Wrap::clamp});
-    context.Draw(3, 0);
-}
-
-void Renderer::draw_batch(const Batch& batch) {
     const Buffers& buffers = geometries_.get(batch.geometry, [&](const Geometry& geometry) {
         return Buffers{make_buffer(gpu_, geometry.vertices, D3D11_BIND_VERTEX_BUFFER),
                        make_buffer(gpu_, geometry.indices, D3D11_BIND_INDEX_BUFFER)};
     });
     bind(batch, buffers.vertices.Get());
-    gpu_.context->IASetIndexBuffer(buffers.indices.Get(), DXGI_FORMAT_R32_UINT, 0);
-    gpu_.context->DrawIndexedInstanced(static_cast<UINT>(batch.geometry->indices.size()), batch.count, 0, 0, 0);
+    context.IASetIndexBuffer(buffers.indices.Get(), DXGI_FORMAT_R32_UINT, 0);
+    context.DrawIndexedInstanced(static_cast<UINT>(batch.geometry->indices.size()), batch.count, 0, 0, 0);
 }
 
 void Renderer::bind(const Batch& batch, ID3D11Buffer* vertices) {
@@ -249,8 +265,6 @@ void Renderer::bind(const Batch& batch, ID3D11Buffer* vertices) {
     const std::array<UINT, 2> offsets{0, batch.first * strides[1]};
     context.IASetVertexBuffers(0, 2, buffers.data(), strides.data(), offsets.data());
     context.IASetPrimitiveTopology(primitive_topology(batch.geometry->drawn_as));
-    context.UpdateSubresource(constants_.Get(), 0, nullptr, &batch.constants, 0, 0);
-    context.RSSetState(culling_[batch.cull].Get());
     if (!batch.texture) return;
     const auto& view = textures_.get(batch.texture, [&](const io::Image& image) { return make_texture(gpu_, image); });
     context.PSSetShaderResources(0, 1, view.GetAddressOf());

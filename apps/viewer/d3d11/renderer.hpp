@@ -2,6 +2,7 @@
 
 #include "core/frame.hpp"
 #include "core/gpu_cache.hpp"
+#include "core/passes.hpp"
 #include "d3d11/device.hpp"
 #include "d3d11/shaders.hpp"
 
@@ -37,30 +38,34 @@ private:
         ComPtr<ID3D11Buffer> indices;
     };
 
+    struct RenderTarget {
+        TargetDesc desc;
+        Texture texture;
+        Texture samples; ///< Drawn to in place of `texture`, if there is one.
+        Texture depth;
+    };
+
     void begin(const Frame& frame);
-    void draw_in_order(const Frame& frame, const std::vector<Batch>& batches);
-    void find_front_layer(const Frame& frame);
-    void draw_layers(const Frame& frame);
+    const RenderTarget& target_for(Target target, const Frame& frame);
+    void run(const Pass& pass, const Frame& frame, ID3D11RenderTargetView* color, ID3D11DepthStencilView* depth);
+    void draw_call(const Draw& call, const Frame& frame);
     void draw_ids_of(const Batch& batch);
-    void draw_marks(const Frame& frame);
-    void draw_outline(ID3D11RenderTargetView* target);
-    void draw_batch(const Batch& batch);
+    void use(const Shaders::Pair& program, const Batch& batch, Cull cull);
     void bind(const Batch& batch, ID3D11Buffer* vertices);
     void bind_samplers(const Sampler& sampler);
 
     Device gpu_;
     Shaders shaders_;
     ComPtr<ID3D11Buffer> constants_;
+    ComPtr<ID3D11Buffer> scenery_;
     ComPtr<ID3D11Buffer> instances_;
     std::map<Cull, ComPtr<ID3D11RasterizerState>> culling_;
-    ComPtr<ID3D11BlendState> blend_over_;
-    ComPtr<ID3D11BlendState> blend_greatest_;
-    ComPtr<ID3D11DepthStencilState> depth_read_only_;
-    ComPtr<ID3D11DepthStencilState> depth_or_equal_; ///< Read-only too.
+    std::map<Blend, ComPtr<ID3D11BlendState>> blends_;
+    std::array<ComPtr<ID3D11DepthStencilState>, depth_test_count> depth_tests_;
+    ComPtr<ID3D11SamplerState> smooth_;
     std::map<std::tuple<Sampling, Wrap, Wrap>, std::array<ComPtr<ID3D11SamplerState>, 2>> samplers_;
-    Texture mask_;
-    Texture front_z_;
-    Texture front_depth_;
+    std::array<RenderTarget, target_count> targets_;
+    PassPlanner planner_;
     GpuCache<Geometry, Buffers> geometries_;
     GpuCache<io::Image, ComPtr<ID3D11ShaderResourceView>> textures_;
 };

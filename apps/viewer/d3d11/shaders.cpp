@@ -6,6 +6,7 @@
 #include <d3dcompiler.h>
 
 #include <cstddef>
+#include <map>
 #include <stdexcept>
 #include <string>
 
@@ -13,16 +14,17 @@ namespace pickray::viewer::d3d11 {
 namespace {
 
 std::string prologue() {
-    return std::string(R"(
+    std::string code = R"(
 #define MATRIX row_major float4x4
 #define TOP_LEVEL image.Sample(top_level, texcoord)
 #define FILTERED image.Sample(filtered, texcoord)
-#define MASK(where) image.Sample(top_level, where)
-#define FRONT_Z front_z.Load(int3(given.projected.x, given.projected.y, 0)).r
-Texture2D image : register(t0);
-Texture2D front_z : register(t1);
+#define FETCH(map, p) map.Load(int3((p).x, (p).y, 0))
+#define SMOOTH(map, uv) map.Sample(smooth, uv)
+#define PIXEL fragment_place.xy
+#define FLIP (-1.0)
 SamplerState top_level : register(s0);
 SamplerState filtered : register(s1);
+SamplerState smooth : register(s2);
 struct Varying {
     float4 projected : SV_Position;
     float3 at : AT;
@@ -32,41 +34,46 @@ struct Varying {
     float4 tint : TINT;
     nointerpolation uint2 ids : IDS;
 };
-cbuffer Constants : register(b0) {)") +
-           shading::constants + "};\n";
+)";
+    int slot = 0;
+    for (const char* name : shading::textures) {
+        code += std::string("Texture2D ") + name + " : register(t" + std::to_string(slot++) + ");\n";
+    }
+    return code + "cbuffer Constants : register(b0) {" + shading::constants + "};\ncbuffer Scenery : register(b1) {" +
+           shading::scenery + "};\n";
 }
 
-std::string mesh_vertex_shader() {
-    return std::string(R"(
+std::string vertex_source(shading::Stage stage) {
+    if (stage == shading::Stage::screen) {
+        return R"(
+void main(uint number : SV_VertexID, out float4 place : SV_Position) {
+    uint row = number / 2;
+    float2 corner = float2(number - row * 2, row);)" +
+               shading::vertex_body(stage) + "place = projected; }";
+    }
+    return R"(
 void main(float3 position : POSITION, float3 normal : NORMAL, float2 texcoord : TEXCOORD, float4 color : COLOR,
           float4 row0 : ROW0, float4 row1 : ROW1, float4 row2 : ROW2, float4 tint : TINT, uint id : ID,
-          uint corner : SV_VertexID, out Varying next) {)") +
-           shading::place_vertex + R"(
+          uint corner : SV_VertexID, out Varying next) {)" +
+           shading::vertex_body(stage) + R"(
     next.projected = projected; next.at = at; next.facing = facing; next.texcoord = texcoord; next.color = color;
     next.tint = tint; next.ids = uint2(id, corner / 3);
 })";
 }
 
-enum class Fragments { all_kept, some_dropped };
-
 // Wine's compiler has no `discard`. The far depth fails a strict depth test, which does as well.
-std::string mesh_pixel_shader(const std::string& result_type, const std::string& body, Fragments fragments) {
-    const bool drops = fragments == Fragments::some_dropped;
+std::string pixel_source(const shading::Source& source, const std::string& result_type = "float4") {
+    if (source.stage == shading::Stage::screen) {
+        return "void main(float4 fragment_place : SV_Position, out float4 pixel : SV_Target) {" + source.fragment +
+               "pixel = result; }";
+    }
     return "void main(Varying given, out " + result_type + " pixel : SV_Target" +
-           (drops ? ", out float depth : SV_Depth" : "") + R"() {
-    float3 at = given.at; float3 facing = given.facing; float2 texcoord = given.texcoord;
-    float4 color = given.color; float4 tint = given.tint;)" +
-           shading::keep_fragment + body +
-           (drops ? "depth = given.projected.z; if (kept < 0.0) { depth = 1.0; }" : "") + "pixel = result; }";
+           (source.drops ? ", out float depth : SV_Depth" : "") + R"() {
+    float4 fragment_place = given.projected; float3 at = given.at; float3 facing = given.facing;
+    float2 texcoord = given.texcoord; float4 color = given.color; float4 tint = given.tint;)" +
+           source.fragment + (source.drops ? "depth = given.projected.z; if (kept < 0.0) { depth = 1.0; }" : "") +
+           "pixel = result; }";
 }
-
-constexpr const char* screen_vertex_shader = R"(
-void main(uint corner : SV_VertexID, out float4 projected : SV_Position, out float2 texcoord : TEXCOORD) {
-    uint row = corner / 2;
-    float2 place = float2(corner - row * 2, row) * 2.0;
-    texcoord = place;
-    projected = float4(place.x * 2.0 - 1.0, 1.0 - place.y * 2.0, 0.0, 1.0);
-})";
 
 ComPtr<ID3DBlob> compile(const std::string& body, const char* profile) {
     const std::string source = prologue() + body;
@@ -122,20 +129,19 @@ ComPtr<ID3D11InputLayout> input_layout(const Device& gpu, const ComPtr<ID3DBlob>
 } // namespace
 
 Shaders::Shaders(const Device& gpu) {
-    const ComPtr<ID3DBlob> mesh_code = compile(mesh_vertex_shader(), "vs_4_0");
-    mesh = vertex_shader(gpu, mesh_code);
-    mesh_layout = input_layout(gpu, mesh_code);
-    solid = pixel_shader(gpu, mesh_pixel_shader("float4", shading::shade_fragment, Fragments::all_kept));
-    cut = pixel_shader(gpu, mesh_pixel_shader("float4", shading::shade_fragment, Fragments::some_dropped));
-    depth = pixel_shader(gpu, mesh_pixel_shader("float4", shading::depth_fragment, Fragments::some_dropped));
-    layer = pixel_shader(gpu, mesh_pixel_shader("float4", std::string(shading::shade_fragment) + shading::choose_layer,
-                                                Fragments::some_dropped));
-    mark = pixel_shader(gpu, mesh_pixel_shader("float4", shading::mark_fragment, Fragments::all_kept));
-    ids = pixel_shader(gpu, mesh_pixel_shader("uint2", "uint2 result = given.ids;", Fragments::some_dropped));
-    screen = vertex_shader(gpu, compile(screen_vertex_shader, "vs_4_0"));
-    outline = pixel_shader(
-        gpu, std::string("float4 main(float4 projected : SV_Position, float2 texcoord : TEXCOORD) : SV_Target {") +
-                 shading::outline_fragment + "return result; }");
+    std::map<shading::Stage, ComPtr<ID3D11VertexShader>> stages;
+    for (const shading::Stage stage : {shading::Stage::mesh, shading::Stage::overhead, shading::Stage::screen}) {
+        const ComPtr<ID3DBlob> code = compile(vertex_source(stage), "vs_4_0");
+        stages[stage] = vertex_shader(gpu, code);
+        if (stage == shading::Stage::mesh) mesh_layout = input_layout(gpu, code);
+    }
+    for (std::size_t i = 0; i < program_count; ++i) {
+        const shading::Source source = shading::source_of(static_cast<Program>(i));
+        programs[i] = {stages[source.stage], pixel_shader(gpu, pixel_source(source))};
+    }
+    const shading::Source id{shading::Stage::mesh, shading::keep_fragment + std::string("uint2 result = given.ids;"),
+                             true};
+    ids = {stages[id.stage], pixel_shader(gpu, pixel_source(id, "uint2"))};
 }
 
 } // namespace pickray::viewer::d3d11

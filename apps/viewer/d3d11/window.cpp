@@ -28,6 +28,8 @@ std::optional<KeyPressed> translate_key(WPARAM code) {
     case VK_END: return KeyPressed{Key::end};
     default: break;
     }
+    if (code >= VK_NUMPAD0 && code <= VK_NUMPAD9)
+        return KeyPressed{Key::keypad, static_cast<char>('0' + code - VK_NUMPAD0)};
     if (code != VK_SPACE && (code < '0' || code > 'Z')) return std::nullopt;
     return KeyPressed{Key::character, static_cast<char>(code)};
 }

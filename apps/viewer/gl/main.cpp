@@ -77,6 +77,8 @@ std::optional<KeyPressed> translate_key(int code, int scancode) {
     case GLFW_KEY_END: return KeyPressed{Key::end};
     default: break;
     }
+    if (code >= GLFW_KEY_KP_0 && code <= GLFW_KEY_KP_9)
+        return KeyPressed{Key::keypad, static_cast<char>('0' + code - GLFW_KEY_KP_0)};
     // GLFW's codes are places on a US keyboard. A Latin letter goes by what the user's layout prints on the key.
     const char* name = glfwGetKeyName(code, scancode);
     if (name && *name >= 'a' && *name <= 'z') code = *name - 'a' + 'A';

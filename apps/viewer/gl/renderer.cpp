@@ -2,15 +2,17 @@
 
 #include "core/geometry.hpp"
 #include "core/gpu_cache.hpp"
-#include "core/shading.hpp"
+#include "core/passes.hpp"
 
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace pickray::viewer::gl {
 
@@ -36,9 +38,21 @@ struct Buffers {
     Handle indices{glGenBuffers, glDeleteBuffers};
 };
 
+struct RenderTarget {
+    explicit RenderTarget(const TargetDesc& description);
+
+    TargetDesc desc;
+    Handle texture{glGenTextures, glDeleteTextures};
+    Handle resolved{glGenFramebuffers, glDeleteFramebuffers}; ///< Of `texture`; drawn to unless `desc.multisampled`.
+    Handle sampled{glGenFramebuffers, glDeleteFramebuffers};
+    Handle samples{glGenRenderbuffers, glDeleteRenderbuffers};
+    Handle depth{glGenRenderbuffers, glDeleteRenderbuffers};
+};
+
 namespace {
 
-const std::string prologue = std::string(R"(#version 330 core
+std::string prologue() {
+    std::string code = R"(#version 330 core
 #define float2 vec2
 #define float3 vec3
 #define float4 vec4
@@ -48,15 +62,25 @@ const std::string prologue = std::string(R"(#version 330 core
 #define saturate(x) clamp(x, 0.0, 1.0)
 #define TOP_LEVEL textureLod(image, texcoord, 0.0)
 #define FILTERED texture(image, texcoord)
-#define MASK(where) texture(image, where)
-#define FRONT_Z texelFetch(front_z, ivec2(gl_FragCoord.xy), 0).r
-uniform sampler2D image;
-uniform sampler2D front_z;
-layout(std140, row_major) uniform Constants {)") +
-                             shading::constants + "};\n";
+#define FETCH(map, p) texelFetch(map, ivec2(p), 0)
+#define SMOOTH(map, uv) textureLod(map, uv, 0.0)
+#define PIXEL gl_FragCoord.xy
+#define FLIP 1.0
+)";
+    for (const char* name : shading::textures) code += std::string("uniform sampler2D ") + name + ";\n";
+    return code + "layout(std140, row_major) uniform Constants {" + shading::constants +
+           "};\nlayout(std140) uniform Scenery {" + shading::scenery + "};\n";
+}
 
-std::string mesh_vertex_shader() {
-    return std::string(R"(
+const std::string varying = "Varying { vec3 at; vec3 facing; vec2 texcoord; vec4 color; vec4 tint; }";
+
+std::string vertex_shader(shading::Stage stage) {
+    const std::string body =
+        shading::vertex_body(stage) + "gl_Position = vec4(projected.xy, 2.0 * projected.z - projected.w, projected.w);";
+    if (stage == shading::Stage::screen) {
+        return "void main() { vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);" + body + "}";
+    }
+    return R"(
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 texcoord;
@@ -65,38 +89,27 @@ layout(location = 4) in vec4 row0;
 layout(location = 5) in vec4 row1;
 layout(location = 6) in vec4 row2;
 layout(location = 7) in vec4 tint;
-out Varying { vec3 at; vec3 facing; vec2 texcoord; vec4 color; vec4 tint; } next;
 invariant gl_Position;
-void main() {)") +
-           shading::place_vertex + R"(
-    gl_Position = vec4(projected.xy, 2.0 * projected.z - projected.w, projected.w);
-    next.at = at; next.facing = facing; next.texcoord = texcoord; next.color = color; next.tint = tint;
-})";
+out )" + varying +
+           " next; void main() {" + body +
+           "next.at = at; next.facing = facing; next.texcoord = texcoord; next.color = color; next.tint = tint; }";
 }
 
-constexpr const char* drop_absent = "if (kept < 0.0) discard;";
-
-std::string mesh_fragment_shader(const char* body, const char* ending) {
-    return std::string("in Varying { vec3 at; vec3 facing; vec2 texcoord; vec4 color; vec4 tint; };\n"
-                       "out vec4 pixel;\nvoid main() {") +
-           shading::keep_fragment + body + ending + "pixel = result; }";
+std::string fragment_shader(const shading::Source& source) {
+    return (source.stage == shading::Stage::screen ? "" : "in " + varying + ";") + "out vec4 pixel; void main() {" +
+           source.fragment + (source.drops ? "if (kept < 0.0) discard;" : "") + "pixel = result; }";
 }
 
-constexpr const char* screen_vertex_shader = R"(
-out vec2 texcoord;
-void main() {
-    texcoord = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-    gl_Position = vec4(texcoord * 2.0 - 1.0, 0.0, 1.0);
-})";
-
-Handle make_program(const std::string& vertex, const std::string& fragment) {
+Handle make_program(const shading::Source& source) {
     Handle program(glCreateProgram(), [](GLsizei, const GLuint* name) { glDeleteProgram(*name); });
     std::array<char, 2048> log{};
     GLint ok = GL_FALSE;
     for (const GLenum stage : {GLenum{GL_VERTEX_SHADER}, GLenum{GL_FRAGMENT_SHADER}}) {
         const Handle shader(glCreateShader(stage), [](GLsizei, const GLuint* name) { glDeleteShader(*name); });
-        const std::array sources{prologue.c_str(), (stage == GL_VERTEX_SHADER ? vertex : fragment).c_str()};
-        glShaderSource(shader, 2, sources.data(), nullptr);
+        const std::string code =
+            prologue() + (stage == GL_VERTEX_SHADER ? vertex_shader(source.stage) : fragment_shader(source));
+        const char* characters = code.c_str();
+        glShaderSource(shader, 1, &characters, nullptr);
         glCompileShader(shader);
         glGetShaderiv(shader, GL_COMPILE_STATUS, &ok);
         glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
@@ -107,6 +120,12 @@ Handle make_program(const std::string& vertex, const std::string& fragment) {
     glGetProgramiv(program, GL_LINK_STATUS, &ok);
     glGetProgramInfoLog(program, log.size(), nullptr, log.data());
     if (!ok) throw std::runtime_error(std::string("OpenGL cannot link a shader: ") + log.data());
+
+    glUseProgram(program);
+    GLint slot = 0;
+    for (const char* name : shading::textures) glUniform1i(glGetUniformLocation(program, name), slot++);
+    const GLuint scenery = glGetUniformBlockIndex(program, "Scenery");
+    if (scenery != GL_INVALID_INDEX) glUniformBlockBinding(program, scenery, 1);
     return program;
 }
 
@@ -146,13 +165,15 @@ void set_sampling(const Sampler& sampler, GLint minification) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(sampler.wrap_v));
 }
 
-/// Makes `texture` as large as the frame, and a part of the framebuffer that is bound.
-void attach(GLuint texture, const Frame& frame, GLenum attachment, GLint format, GLenum channels) {
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, format, frame.width, frame.height, 0, channels, GL_FLOAT, nullptr);
-    set_sampling({Sampling::linear, Wrap::clamp, Wrap::clamp}, GL_LINEAR);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
-    glBindTexture(GL_TEXTURE_2D, 0);
+GLenum internal_format(Format format) {
+    constexpr std::array<GLenum, 4> formats{GL_RGBA8, GL_R32F, GL_RG32F, GL_RGBA32F};
+    return formats[static_cast<std::size_t>(format)];
+}
+
+void attach(GLuint buffer, const TargetDesc& desc, GLenum attachment, GLenum format) {
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, desc.multisampled ? 4 : 0, format, desc.width, desc.height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
 }
 
 void set_attribute(GLuint location, GLint floats, GLsizei stride, std::size_t offset) {
@@ -164,112 +185,94 @@ void enable(GLenum capability, bool on) { (on ? glEnable : glDisable)(capability
 
 } // namespace
 
+RenderTarget::RenderTarget(const TargetDesc& description) : desc(description) {
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internal_format(desc.format)), desc.width, desc.height, 0,
+                 GL_RGBA, GL_FLOAT, nullptr);
+    set_sampling({Sampling::linear, Wrap::clamp, Wrap::clamp}, GL_LINEAR);
+    glBindFramebuffer(GL_FRAMEBUFFER, resolved);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    if (desc.multisampled) {
+        glBindFramebuffer(GL_FRAMEBUFFER, sampled);
+        attach(samples, desc, GL_COLOR_ATTACHMENT0, internal_format(desc.format));
+    }
+    if (desc.depth) attach(depth, desc, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+}
+
 class Renderer::State {
 public:
     State() {
+        for (std::size_t i = 0; i < program_count; ++i) {
+            programs_.push_back(make_program(shading::source_of(static_cast<Program>(i))));
+        }
         glBindVertexArray(mesh_layout_);
         for (GLuint location = 0; location < 8; ++location) {
             glEnableVertexAttribArray(location);
             glVertexAttribDivisor(location, location / 4);
         }
-        glUseProgram(layer_);
-        glUniform1i(glGetUniformLocation(layer_, "front_z"), 1);
     }
 
     void draw(const Frame& frame) {
         geometries_.sweep();
         textures_.sweep();
-        glBindVertexArray(mesh_layout_);
         glBindBufferBase(GL_UNIFORM_BUFFER, 0, constants_);
+        glBindBufferBase(GL_UNIFORM_BUFFER, 1, scenery_);
+        fill(GL_UNIFORM_BUFFER, scenery_, &frame.scenery, 1, GL_STREAM_DRAW);
         fill(GL_ARRAY_BUFFER, instances_, frame.instances.data(), frame.instances.size(), GL_STREAM_DRAW);
-        glViewport(0, 0, frame.width, frame.height);
-        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-        draw_scene(frame);
-        if (frame.marks.empty()) return;
-        draw_marks(frame);
-        draw_outline();
+        for (const Pass& pass : planner_.plan(frame)) run(pass, frame);
     }
 
 private:
-    void draw_scene(const Frame& frame) {
-        glDepthMask(GL_TRUE);
-        glClearColor(frame.background[0], frame.background[1], frame.background[2], 1);
-        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        glEnable(GL_DEPTH_TEST);
-        draw_in_order(frame.batches);
-        if (!frame.front.empty()) {
-            find_front_layer(frame);
-            draw_layers(frame);
+    void run(const Pass& pass, const Frame& frame) {
+        const auto slot = static_cast<std::size_t>(pass.target);
+        std::optional<RenderTarget>& target = targets_[slot];
+        if (pass.target == Target::window) {
+            glBindFramebuffer(GL_FRAMEBUFFER, 0);
+            glViewport(0, 0, frame.width, frame.height);
+        } else {
+            const TargetDesc desc = describe(pass.target, frame);
+            if (!target || target->desc != desc) target.emplace(desc);
+            glBindFramebuffer(GL_FRAMEBUFFER, desc.multisampled ? target->sampled : target->resolved);
+            glViewport(0, 0, desc.width, desc.height);
         }
-        draw_in_order(frame.overlays);
-        glDisable(GL_DEPTH_TEST);
-    }
-
-    void draw_in_order(const std::vector<Batch>& batches) {
-        for (const Batch& batch : batches) {
-            glUseProgram(batch.drops() ? cut_ : solid_);
-            enable(GL_BLEND, batch.blended());
-            glDepthMask(batch.blended() ? GL_FALSE : GL_TRUE);
-            draw_batch(batch);
+        for (std::size_t i = target_count; i-- > 0;) {
+            const std::optional<RenderTarget>& other = targets_[i];
+            glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(i));
+            glBindTexture(GL_TEXTURE_2D, other && i != slot ? GLuint{other->texture} : 0);
         }
-    }
-
-    void find_front_layer(const Frame& frame) {
-        glBindFramebuffer(GL_FRAMEBUFFER, front_target_);
-        if (const std::pair size{frame.width, frame.height}; std::exchange(front_size_, size) != size) {
-            attach(front_z_, frame, GL_COLOR_ATTACHMENT0, GL_R32F, GL_RED);
-            attach(front_depth_, frame, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT);
+        if (pass.clear) {
+            glDepthMask(GL_TRUE);
+            glClearBufferfv(GL_COLOR, 0, pass.clear->data());
+            glClear(GL_DEPTH_BUFFER_BIT);
         }
-        glDisable(GL_BLEND);
-        glDepthMask(GL_TRUE);
-        glClearColor(0, 0, 0, 0);
-        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        glUseProgram(depth_);
-        for (const Batch& batch : frame.front) draw_batch(batch);
-        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        for (const Draw& call : pass.draws) draw(call);
+        if (!target || !target->desc.multisampled) return;
+        const TargetDesc& desc = target->desc;
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->resolved);
+        glBlitFramebuffer(0, 0, desc.width, desc.height, 0, 0, desc.width, desc.height, GL_COLOR_BUFFER_BIT,
+                          GL_NEAREST);
     }
 
-    void draw_layers(const Frame& frame) {
-        glActiveTexture(GL_TEXTURE1);
-        glBindTexture(GL_TEXTURE_2D, front_z_);
-        glActiveTexture(GL_TEXTURE0);
-        glEnable(GL_BLEND);
-        glDepthMask(GL_FALSE);
-        glDepthFunc(GL_LEQUAL);
-        glUseProgram(layer_);
-        for (const Batch& batch : frame.behind) draw_batch(batch);
-        for (const Batch& batch : frame.front) draw_batch(batch);
-        glDepthFunc(GL_LESS);
+    void set_state(const Draw& call) const {
+        glUseProgram(programs_[static_cast<std::size_t>(call.program)]);
+        enable(GL_BLEND, call.blend != Blend::replace);
+        const bool over = call.blend == Blend::over;
+        glBlendFuncSeparate(over ? GL_SRC_ALPHA : GL_ZERO, over ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE, GL_ZERO, GL_ONE);
+        enable(GL_DEPTH_TEST, call.depth != DepthTest::none);
+        glDepthMask(writes(call.depth) ? GL_TRUE : GL_FALSE);
+        glDepthFunc(call.depth == DepthTest::always_written  ? GL_ALWAYS
+                    : call.depth == DepthTest::or_equal_only ? GL_LEQUAL
+                                                             : GL_LESS);
+        enable(GL_CULL_FACE, call.cull != Cull::none);
+        glCullFace(call.cull == Cull::front ? GL_FRONT : GL_BACK);
     }
 
-    void draw_marks(const Frame& frame) {
-        glBindFramebuffer(GL_FRAMEBUFFER, mask_target_);
-        if (const std::pair size{frame.width, frame.height}; std::exchange(mask_size_, size) != size) {
-            attach(mask_, frame, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA);
-        }
-        glBindTexture(GL_TEXTURE_2D, 0);
-        glClearColor(0, 0, 0, 0);
-        glClear(GL_COLOR_BUFFER_BIT);
-        glEnable(GL_BLEND);
-        glBlendEquation(GL_MAX);
-        glUseProgram(mark_);
-        for (const Batch& batch : frame.marks) draw_batch(batch);
-        glBlendEquation(GL_FUNC_ADD);
-        glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    }
-
-    void draw_outline() {
-        glDisable(GL_CULL_FACE);
-        glUseProgram(outline_);
-        glBindTexture(GL_TEXTURE_2D, mask_);
-        glBindVertexArray(no_layout_);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
-    }
-
-    void draw_batch(const Batch& batch) {
+    void draw(const Draw& call) {
+        const Batch& batch = *call.batch;
+        set_state(call);
         fill(GL_UNIFORM_BUFFER, constants_, &batch.constants, 1, GL_STREAM_DRAW);
-        enable(GL_CULL_FACE, batch.cull != Cull::none);
-        glCullFace(batch.cull == Cull::front ? GL_FRONT : GL_BACK);
+        glBindVertexArray(batch.geometry ? mesh_layout_ : no_layout_);
+        if (!batch.geometry) return glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
         if (batch.texture) {
             glBindTexture(GL_TEXTURE_2D, textures_.get(batch.texture, upload_image));
             set_sampling(batch.sampler, GL_LINEAR_MIPMAP_LINEAR);
@@ -295,26 +298,14 @@ private:
                                 static_cast<GLsizei>(batch.count));
     }
 
-    Handle solid_ = make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::shade_fragment, ""));
-    Handle cut_ = make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::shade_fragment, drop_absent));
-    Handle depth_ = make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::depth_fragment, drop_absent));
-    Handle layer_ =
-        make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::shade_fragment, shading::choose_layer));
-    Handle mark_ = make_program(mesh_vertex_shader(), mesh_fragment_shader(shading::mark_fragment, ""));
-    Handle outline_ =
-        make_program(screen_vertex_shader, std::string("in vec2 texcoord; out vec4 pixel; void main() {") +
-                                               shading::outline_fragment + "pixel = result; }");
+    std::vector<Handle> programs_;
     Handle mesh_layout_{glGenVertexArrays, glDeleteVertexArrays};
     Handle no_layout_{glGenVertexArrays, glDeleteVertexArrays};
     Handle constants_{glGenBuffers, glDeleteBuffers};
     Handle instances_{glGenBuffers, glDeleteBuffers};
-    Handle mask_{glGenTextures, glDeleteTextures};
-    Handle mask_target_{glGenFramebuffers, glDeleteFramebuffers};
-    std::pair<int, int> mask_size_;
-    Handle front_z_{glGenTextures, glDeleteTextures};
-    Handle front_depth_{glGenTextures, glDeleteTextures};
-    Handle front_target_{glGenFramebuffers, glDeleteFramebuffers};
-    std::pair<int, int> front_size_;
+    Handle scenery_{glGenBuffers, glDeleteBuffers};
+    std::array<std::optional<RenderTarget>, target_count> targets_;
+    PassPlanner planner_;
     GpuCache<Geometry, Buffers> geometries_;
     GpuCache<io::Image, Handle> textures_;
 };

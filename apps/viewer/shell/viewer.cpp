@@ -40,6 +40,9 @@ Viewer::Viewer(const Settings& settings, Host host)
 bool Viewer::update(double now) {
     const double elapsed = now - last_update_.value_or(now);
     last_update_ = now;
+    // Models are framed in the window as they arrive, so its first size comes before them.
+    if (const auto* first = !queue_.empty() && !ever_ready_ ? std::get_if<Surface>(&queue_.front()) : nullptr)
+        resize(*first);
     const bool loader_changed = poll_loader();
     Document& document = session_.document;
     const bool playing = document.playback.playing() && !session_.surface.empty();
@@ -93,6 +96,9 @@ void Viewer::adopt(Result<Loaded> outcome) {
     }
     mouse_.cancel(session_);
     session_.document = Document(*std::move(outcome));
+    if (Document& document = session_.document; document.beside_panel && !session_.surface.empty()) {
+        document.navigator.frame(document.opened_bounds, session_.opening(), 1.08);
+    }
     session_.notice = warnings_of(session_.document.world);
     if (session_.options.page == Page::open) session_.options.page = Page::objects;
     panel_.forget_models();
@@ -135,6 +141,8 @@ void Viewer::act(const Input& input, Owner owner) {
         if (!mouse_.busy() && !UiContext::wants_keys()) run_shortcut(session_, *pressed);
     } else if (const auto* dropped = std::get_if<FilesDropped>(&input)) {
         if (!dropped->files.empty()) open_files(session_, dropped->files);
+    } else if (std::holds_alternative<DeviceReplaced>(input)) {
+        session_.log.add("device");
     } else {
         mouse_.handle(session_, input, owner);
     }

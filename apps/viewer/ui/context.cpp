@@ -49,6 +49,7 @@ std::optional<ImGuiKey> editing_key(const KeyPressed& pressed) {
     case Key::right: return ImGuiKey_RightArrow;
     case Key::home: return ImGuiKey_Home;
     case Key::end: return ImGuiKey_End;
+    case Key::keypad: return std::nullopt;
     case Key::character: break;
     }
     switch (pressed.character) {

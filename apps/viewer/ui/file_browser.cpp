@@ -22,6 +22,14 @@ std::string_view unquoted(std::string_view path) {
     return quoted ? path.substr(1, path.size() - 2) : path;
 }
 
+bool can_be_opened(const fs::path& file) {
+    static const std::vector<std::string> models = io::extensions();
+    std::string name = app::to_utf8(file.filename());
+    for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    const auto is_last = [&](std::string_view extension) { return name.ends_with(extension); };
+    return is_last(".pickray") || is_last(".json") || std::any_of(models.begin(), models.end(), is_last);
+}
+
 } // namespace
 
 void FileBrowser::draw(Session& session, Fonts& fonts) {
@@ -31,7 +39,8 @@ void FileBrowser::draw(Session& session, Fonts& fonts) {
     }
     std::optional<fs::path> chosen;
     ImGui::SetNextItemWidth(-1);
-    if (ImGui::InputTextWithHint("##path", "Type a path, or drop files", typed_.data(), typed_.size(),
+    if (ImGui::InputTextWithHint("##path", is_narrow() ? "Path" : "Type a path, or drop files", typed_.data(),
+                                 typed_.size(),
                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
         chosen = folder_ / app::path_from_utf8(unquoted(typed_.data()));
     }
@@ -73,7 +82,7 @@ void FileBrowser::enter(const fs::path& folder) {
         std::error_code unknown;
         const bool is_file = at->is_regular_file(unknown);
         const std::string name = app::to_utf8(at->path().filename());
-        if (!name.starts_with('.') && (is_file || at->is_directory(unknown)))
+        if (!name.starts_with('.') && (is_file ? can_be_opened(at->path()) : at->is_directory(unknown)))
             entries_.push_back({is_file, name, at->path()});
     }
     problem_ = error ? error.message() : "";

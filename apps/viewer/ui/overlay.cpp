@@ -1,6 +1,9 @@
 #include "ui/overlay.hpp"
 
+#include "core/compass.hpp"
 #include "core/drags.hpp"
+#include "core/scenery.hpp"
+#include "ui/canvas.hpp"
 #include "ui/panel.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
@@ -9,55 +12,6 @@
 
 namespace pickray::viewer {
 namespace {
-
-// Lengths are in the panel's units.
-class Canvas {
-public:
-    explicit Canvas(const Surface& surface) : list_(*ImGui::GetBackgroundDrawList()), scale_(surface.ui_scale) {}
-
-    [[nodiscard]] double scale() const { return scale_; }
-
-    // A dark edge keeps a light line or dot in sight over a light model.
-    void line(Vec2 from, Vec2 to, ImU32 color) {
-        list_.AddLine(to_imgui(from), to_imgui(to), colors::backdrop, units(3.5));
-        list_.AddLine(to_imgui(from), to_imgui(to), color, units(1.75));
-    }
-
-    void dot(Vec2 center, double radius, ImU32 color) {
-        list_.AddCircleFilled(to_imgui(center), units(radius + 1.5), colors::backdrop);
-        list_.AddCircleFilled(to_imgui(center), units(radius), color);
-    }
-
-    void outline(const std::vector<Vec2>& corners, bool filled) {
-        std::vector<ImVec2> points(corners.size());
-        std::transform(corners.begin(), corners.end(), points.begin(), to_imgui);
-        if (filled)
-            list_.AddRectFilled(points[0], points[2], (colors::guide & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 30));
-        // A call's vertices must fit 16-bit indices, however long the lasso.
-        constexpr std::size_t run = 2000;
-        points.push_back(points.front());
-        for (std::size_t first = 0; first + 1 < points.size(); first += run) {
-            const int count = static_cast<int>(std::min(run + 1, points.size() - first));
-            list_.AddPolyline(&points[first], count, colors::backdrop, 0, units(3));
-            list_.AddPolyline(&points[first], count, colors::guide, 0, units(1.5));
-        }
-    }
-
-    /// `anchor` says which point of the label is at `where`: (0, 0) for its top left, (1, 1) for its bottom right.
-    void label(Vec2 where, Vec2 anchor, const std::string& words, ImU32 color) {
-        const Vec2 padding = Vec2{7, 4} * scale_;
-        const Vec2 size = Vec2::from(ImGui::CalcTextSize(words.c_str())) + padding * 2;
-        const Vec2 corner{std::round(where.x - anchor.x * size.x), std::round(where.y - anchor.y * size.y)};
-        list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size), colors::backdrop, units(5));
-        list_.AddText(to_imgui(corner + padding), color, words.c_str());
-    }
-
-private:
-    [[nodiscard]] float units(double length) const { return static_cast<float>(length * scale_); }
-
-    ImDrawList& list_;
-    double scale_;
-};
 
 // Where a point is on screen, unless that is too far off to draw towards.
 std::optional<Vec2> on_screen(const Camera& camera, Vec3 point) {
@@ -95,6 +49,26 @@ void draw_section_handle(Canvas& canvas, const Session& session, const Camera& c
     if (center) canvas.dot(*center, section_handle_radius, color);
 }
 
+void draw_compass(Canvas& canvas, const Session& session, std::optional<Vec2> cursor) {
+    const std::optional<Compass> compass = compass_of(session);
+    if (!compass) return;
+    const std::optional<Vec3> hovered = cursor ? compass_end_at(session, *cursor) : std::nullopt;
+    canvas.disc(compass->center, compass_arm + compass_end_radius + 3, IM_COL32(20, 22, 28, hovered ? 150 : 70));
+    for (const Compass::End& end : compass->ends) {
+        const Float4& color = axis_colors[end.axis];
+        const auto dimmed = [&](double share) {
+            const auto part = static_cast<float>(share * (0.85 + 0.15 * end.nearness));
+            return to_color({color[0] * part, color[1] * part, color[2] * part, 1});
+        };
+        const bool positive = end.direction[end.axis] > 0;
+        if (positive) canvas.stroke(compass->center, end.cursor, 2, dimmed(1));
+        if (hovered == end.direction) canvas.disc(end.cursor, compass_end_radius + 2, colors::text);
+        canvas.disc(end.cursor, compass_end_radius, dimmed(1));
+        if (!positive) canvas.disc(end.cursor, compass_end_radius - 1.5, dimmed(0.35));
+        if (positive) canvas.letter(end.cursor, "XYZ"[end.axis], IM_COL32(14, 16, 20, 255));
+    }
+}
+
 const char* hint_for(const Session& session) {
     if (session.document.world.entities().empty()) return "Drop models here, or press Ctrl+O";
     if (!session.options.show_panel) return "H shows the panel";
@@ -113,15 +87,20 @@ const char* hint_for(const Session& session) {
 void draw_hint(Canvas& canvas, const Session& session) {
     const Vec2 window = session.surface.cursor_size();
     const Area panel = panel_area(session.surface);
-    const double left = session.options.show_panel ? panel.corner.x + panel.size.x : 0;
+    const double left = session.options.show_panel ? panel.right() : 0;
     const Vec2 bottom{(left + window.x) / 2, window.y - panel.corner.y};
     if (session.loader.phase() == Loader::Phase::loading) {
         const std::string percent = std::to_string(static_cast<int>(session.loader.progress() * 100));
         return canvas.label(bottom, {0.5, 1}, "Loading " + percent + "%  ·  Esc cancels", colors::text);
     }
-    const char* hint = hint_for(session);
-    if (ImGui::CalcTextSize(hint).x + 3 * panel.corner.x < window.x - left)
-        canvas.label(bottom, {0.5, 1}, hint, colors::dim);
+    // As many of its clauses as fit.
+    std::string hint = hint_for(session);
+    while (ImGui::CalcTextSize(hint.c_str()).x + 3 * panel.corner.x >= window.x - left) {
+        const std::size_t last = hint.rfind("  ·");
+        if (last == std::string::npos) return;
+        hint.resize(last);
+    }
+    canvas.label(bottom, {0.5, 1}, hint, colors::dim);
 }
 
 } // namespace
@@ -138,6 +117,7 @@ void draw_overlay(const Session& session, std::optional<Vec2> cursor) {
     if (session.options.tool == Tool::measure) draw_measurement(canvas, document, *camera);
     if (document.section) draw_section_handle(canvas, session, *camera, cursor);
     if (!document.region.empty()) canvas.outline(document.region, session.options.tool == Tool::box);
+    draw_compass(canvas, session, cursor);
     draw_hint(canvas, session);
 }
 

@@ -5,7 +5,7 @@
 namespace pickray::viewer {
 
 /// What lies flat between the scene and the panel: the box or lasso, the measurement, the section plane's handle, the
-/// last ray's end, and a hint. None of it takes the mouse from the scene.
+/// last ray's end, the compass and a hint. Dear ImGui takes the mouse for none of it.
 void draw_overlay(const Session& session, std::optional<Vec2> cursor);
 
 } // namespace pickray::viewer

@@ -5,6 +5,7 @@
 #include "core/shortcuts.hpp"
 #include "ui/hit_details.hpp"
 #include "ui/theme.hpp"
+#include "ui/view_page.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
@@ -29,9 +30,9 @@ std::string contents_of(const World& world) {
 void draw_heading(const Session& session, Fonts& fonts) {
     text("pickray", colors::accent);
     ImGui::SameLine();
-    text(fonts.show(models_label(session.document.world)), colors::text);
+    short_text(fonts.show(models_label(session.document.world)), colors::text);
     const Loader::Phase phase = session.loader.phase();
-    if (phase == Loader::Phase::idle) return text(contents_of(session.document.world), colors::dim);
+    if (phase == Loader::Phase::idle) return wrapped_text(contents_of(session.document.world), colors::dim);
     const double done = session.loader.progress();
     const std::string label = (phase == Loader::Phase::loading ? "Loading " : "Preparing ") +
                               std::to_string(static_cast<int>(done * 100)) + "%";
@@ -57,11 +58,10 @@ void draw_tools(Session& session) {
     if (const auto method = segments("method", {"Exact", "Classic boxes"}, index_of(options.classic))) {
         set_classic(session, *method == 1);
     }
-    const float middle = ImGui::GetCursorPosX() + share_of_width(2) + ImGui::GetStyle().ItemSpacing.x / 2;
-    ImGui::Checkbox("X-ray", &options.xray);
+    toggle("X-ray", options.xray);
     tooltip("A box or lasso also takes what is hidden.");
-    ImGui::SameLine(middle);
-    ImGui::Checkbox("Enclosed", &options.enclosed);
+    beside_if_room("Enclosed");
+    toggle("Enclosed", options.enclosed);
     tooltip("A box or lasso takes only what is wholly inside.");
 }
 
@@ -73,7 +73,7 @@ void draw_playback(Session& session, Fonts& fonts) {
     if (ImGui::Button(playback.playing() ? "Pause###play" : "Play###play", {3.8F * ImGui::GetFontSize(), 0})) {
         playback.set_playing(!playback.playing());
     }
-    ImGui::SameLine();
+    if (!is_narrow()) ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
     double time = playback.time();
     if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &time, &clip.start, &clip.end, "%.2f s")) {
@@ -86,44 +86,9 @@ void draw_playback(Session& session, Fonts& fonts) {
     ImGui::SameLine();
     if (ImGui::ArrowButton("next", ImGuiDir_Right)) step = 1;
     ImGui::SameLine();
-    text(std::to_string(playback.current() + 1) + "/" + std::to_string(count) + "  " + fonts.show(clip.name),
-         colors::text);
+    short_text(std::to_string(playback.current() + 1) + "/" + std::to_string(count) + "  " + fonts.show(clip.name),
+               colors::text);
     if (step > 0) session.check(playback.seek(session.document.world, (playback.current() + step) % count, 0));
-}
-
-void draw_section(Session& session) {
-    bool on = session.document.section.has_value();
-    if (ImGui::Checkbox("Section plane", &on)) set_section(session, on);
-    if (!session.document.section) return;
-    Section& section = *session.document.section;
-    if (const auto choice = segments("axis", {"X", "Y", "Z", "Flip"}, section.axis)) {
-        if (*choice < 3) section = Section::facing(section.range, session.document.navigator.forward(), *choice);
-        if (*choice == 3) section.keeps_lower = !section.keeps_lower;
-        log_section(session);
-    }
-    ImGui::SetNextItemWidth(-1);
-    const std::string shown = format_number(section.position);
-    if (ImGui::SliderScalar("##position", ImGuiDataType_Double, &section.position, &section.range.lower[section.axis],
-                            &section.range.upper[section.axis], shown.c_str(),
-                            ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput)) {
-        log_section(session);
-    }
-}
-
-void draw_view(Session& session) {
-    const app::View view = session.document.navigator.view();
-    if (const auto lens = segments("lens", {"Perspective", "Orthographic"}, index_of(view.ortho_height.has_value()))) {
-        set_orthographic(session, *lens == 1);
-    }
-    const std::array<Vec3, 2> ups{{{0, 1, 0}, {0, 0, 1}}};
-    const auto current_up = std::find(ups.begin(), ups.end(), session.document.navigator.up()) - ups.begin();
-    if (const auto up = segments("up", {"Y is up", "Z is up"}, index_of(current_up))) set_up(session, ups[*up]);
-    if (const auto what = segments("frame", {"Frame selection", "Frame all"}, 2)) {
-        (*what == 0 ? frame_selection : frame_all)(session);
-    }
-    if (const auto what = segments("history", {"Undo move", "Redo move"}, 2)) (*what == 0 ? undo : redo)(session);
-    ImGui::Checkbox("Bounding boxes and last ray", &session.options.show_boxes);
-    draw_section(session);
 }
 
 void draw_keys() {
@@ -146,16 +111,6 @@ void draw_keys() {
 }
 
 } // namespace
-
-Area panel_area(const Surface& surface) {
-    const Vec2 window = surface.cursor_size();
-    const double margin = std::round(10 * surface.ui_scale);
-    const double width = std::min(270 * surface.ui_scale, 0.45 * window.x);
-    const double height = std::min(700 * surface.ui_scale, window.y - 2 * margin);
-    // Dear ImGui makes no window smaller.
-    const double least = 32 * surface.ui_scale;
-    return {{margin, margin}, {std::round(std::max(width, least)), std::round(std::max(height, least))}};
-}
 
 std::string models_label(const World& world) {
     const std::vector<app::StagedModel>& models = world.stage().models;
@@ -198,7 +153,7 @@ void Panel::draw_pages(Session& session, Fonts& fonts) {
     if (ImGui::BeginChild("contents", {0, height})) {
         switch (page) {
         case Page::objects: objects_.draw(session, fonts); break;
-        case Page::view: draw_view(session); break;
+        case Page::view: draw_view_page(session); break;
         case Page::keys: draw_keys(); break;
         case Page::open: files_.draw(session, fonts); break;
         }

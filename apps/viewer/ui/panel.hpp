@@ -1,22 +1,12 @@
 #pragma once
 
+#include "core/layout.hpp"
 #include "core/session.hpp"
 #include "ui/file_browser.hpp"
 #include "ui/fonts.hpp"
 #include "ui/object_list.hpp"
 
 namespace pickray::viewer {
-
-/// A rectangle of the window, in whole cursor units.
-struct Area {
-    Vec2 corner;
-    Vec2 size;
-
-    [[nodiscard]] std::vector<double> numbers() const { return {corner.x, corner.y, size.x, size.y}; }
-};
-
-/// Where the panel is. It depends on the window alone, and the panel takes the mouse nowhere else.
-[[nodiscard]] Area panel_area(const Surface& surface);
 
 /// What to call the open models, such as "fox.glb and 2 more".
 [[nodiscard]] std::string models_label(const World& world);

@@ -22,11 +22,36 @@ int places_for(double magnitude, int digits) {
     return std::clamp(digits - 1 - static_cast<int>(std::floor(std::log10(magnitude))), 3, 12);
 }
 
-} // namespace
-
-float share_of_width(int count) {
+float share_of_width(std::size_t count) {
     const auto parts = static_cast<float>(count);
     return (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x * (parts - 1)) / parts;
+}
+
+/// `line`, or as much of it as fits `width` with dots after it.
+std::string shortened(const std::string& line, float width) {
+    if (ImGui::CalcTextSize(line.c_str()).x <= width) return line;
+    const char* end = nullptr;
+    const float room = std::max(width - ImGui::CalcTextSize("...").x, 1.0F);
+    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room, 0, line.c_str(), nullptr, &end);
+    return std::string(line.c_str(), end) + "...";
+}
+
+} // namespace
+
+bool is_narrow() { return ImGui::GetWindowWidth() < 15.5F * ImGui::GetFontSize(); }
+
+bool toggle(const char* label, bool& on) {
+    const float room =
+        ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemInnerSpacing.x;
+    return ImGui::Checkbox((shortened(label, room) + "###" + label).c_str(), &on);
+}
+
+void beside_if_room(const char* label) {
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float half = share_of_width(2);
+    const float next = ImGui::GetFrameHeight() + style.ItemInnerSpacing.x + ImGui::CalcTextSize(label).x;
+    if (std::max(ImGui::GetItemRectSize().x, next) > half) return;
+    ImGui::SameLine(ImGui::GetCursorPosX() + half + style.ItemSpacing.x / 2);
 }
 
 std::optional<std::size_t> segments(const char* id, std::initializer_list<const char*> labels, std::size_t current) {
@@ -34,16 +59,29 @@ std::optional<std::size_t> segments(const char* id, std::initializer_list<const 
     ImGui::PushID(id);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {spacing.x / 3, spacing.y});
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
-    const float width = share_of_width(static_cast<int>(labels.size()));
+    // Each button has its label's width and an equal share of the rest, or they are all alike if that fits too.
+    float widest = 0;
+    float total = 0;
+    for (const char* label : labels) {
+        widest = std::max(widest, ImGui::CalcTextSize(label).x + spacing.x);
+        total += ImGui::CalcTextSize(label).x;
+    }
+    const auto count = static_cast<float>(labels.size());
+    const float spare = share_of_width(labels.size()) - total / count;
+    const bool uneven = share_of_width(labels.size()) < widest && spare >= spacing.x;
+    std::size_t columns = labels.size();
+    while (!uneven && columns > 1 && share_of_width(columns) < widest) columns = (columns + 1) / 2;
+    const float even = share_of_width(columns);
     std::optional<std::size_t> clicked;
     std::size_t index = 0;
     for (const char* label : labels) {
-        if (index > 0) ImGui::SameLine();
+        if (index % columns > 0) ImGui::SameLine();
         if (index == current) {
             ImGui::PushStyleColor(ImGuiCol_Button, colors::chosen);
             ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colors::chosen);
         }
-        if (ImGui::Button(label, {width, 0})) clicked = index;
+        const float width = uneven ? ImGui::CalcTextSize(label).x + spare : even;
+        if (ImGui::Button((shortened(label, width) + "###" + label).c_str(), {width, 0})) clicked = index;
         if (index++ == current) ImGui::PopStyleColor(2);
     }
     ImGui::PopStyleVar(2);
@@ -63,13 +101,19 @@ void wrapped_text(const std::string& lines, ImU32 color) {
     ImGui::PopTextWrapPos();
 }
 
+void short_text(const std::string& line, ImU32 color) {
+    const std::string shown = shortened(line, ImGui::GetContentRegionAvail().x);
+    text(shown, color);
+    if (shown != line) tooltip(line.c_str());
+}
+
 void labelled(const char* label, const std::string& value, float indent) {
     const float start = ImGui::GetCursorPosX();
+    const float room = ImGui::GetContentRegionAvail().x - indent * ImGui::GetFontSize();
     text(label, colors::dim);
+    if (is_narrow() && ImGui::CalcTextSize(value.c_str()).x > room) return wrapped_text(value, colors::text);
     ImGui::SameLine(start + indent * ImGui::GetFontSize());
-    const bool cut = ImGui::CalcTextSize(value.c_str()).x > ImGui::GetContentRegionAvail().x;
-    text(value, colors::text);
-    if (cut) tooltip(value.c_str());
+    short_text(value, colors::text);
 }
 
 bool list_row(int id, const std::string& name, const std::string& note, bool selected) {
@@ -83,17 +127,17 @@ bool list_row(int id, const std::string& name, const std::string& note, bool sel
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float note_start = right - gap - ImGui::CalcTextSize(note.c_str()).x;
     list.AddText({note_start, corner.y}, colors::dim, note.c_str());
-    list.PushClipRect(corner, {note_start - gap, corner.y + ImGui::GetTextLineHeightWithSpacing()}, true);
-    list.AddText({corner.x + gap, corner.y}, selected ? colors::accent : colors::text, name.c_str());
-    list.PopClipRect();
-    if (corner.x + 2 * gap + ImGui::CalcTextSize(name.c_str()).x > note_start) tooltip(name.c_str());
+    const std::string shown = shortened(name, note_start - corner.x - 2 * gap);
+    list.AddText({corner.x + gap, corner.y}, selected ? colors::accent : colors::text, shown.c_str());
+    if (shown != name) tooltip(name.c_str());
     return clicked;
 }
 
 void tooltip(const char* help) {
     if (!ImGui::IsItemHovered()) return;
     ImGui::BeginTooltip();
-    ImGui::PushTextWrapPos(24 * ImGui::GetFontSize());
+    ImGui::PushTextWrapPos(
+        std::min(24 * ImGui::GetFontSize(), ImGui::GetIO().DisplaySize.x - 2 * ImGui::GetFontSize()));
     ImGui::TextUnformatted(help);
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();

@@ -12,15 +12,23 @@
 // Text from a model or a file never goes through a format string or a label, where %s and ## would mean something.
 namespace pickray::viewer {
 
-/// Buttons side by side across the panel, with the `current` one lit. Gives the one that was clicked.
+/// Buttons side by side across the panel, in as many rows as their labels need, with the `current` one lit. Gives the
+/// one that was clicked.
 std::optional<std::size_t> segments(const char* id, std::initializer_list<const char*> labels, std::size_t current);
 
-/// The width of each of `count` things side by side across the panel.
-[[nodiscard]] float share_of_width(int count);
+/// A check box. True when it is clicked.
+bool toggle(const char* label, bool& on);
+/// Puts the next toggle, which has this label, in the right half of the last one's row, if both fit.
+void beside_if_room(const char* label);
+
+/// Whether the panel, in a small window, has too little width for a label and a value in one row.
+[[nodiscard]] bool is_narrow();
 
 void text(const std::string& line, ImU32 color);
 void wrapped_text(const std::string& lines, ImU32 color);
-/// A dim label, and a value that starts `indent` font sizes in.
+/// One line, which ends in dots and has a tooltip if it is too long.
+void short_text(const std::string& line, ImU32 color);
+/// A dim label, and a value that starts `indent` font sizes in, or in a narrow panel follows it and wraps.
 void labelled(const char* label, const std::string& value, float indent = 4.7F);
 /// A row of a list, with a dim `note` at its right. True when it is clicked.
 bool list_row(int id, const std::string& name, const std::string& note, bool selected);
