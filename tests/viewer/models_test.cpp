@@ -2,37 +2,18 @@
 #include "common/console.hpp"
 #include "ui/widgets.hpp"
 #include "viewer/driver.hpp"
+#include "viewer/folder.hpp"
 
 #include <gtest/gtest.h>
 #include <imgui_internal.h>
 
 #include <algorithm>
-#include <fstream>
-#include <random>
 #include <set>
 
 namespace pickray::viewer {
 namespace {
 
 namespace fs = std::filesystem;
-
-class Folder {
-public:
-    Folder() { fs::create_directory(path_); }
-    Folder(const Folder&) = delete;
-    ~Folder() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-
-    fs::path write(const std::string& name, const std::string& contents) const {
-        std::ofstream(path_ / name, std::ios::binary) << contents;
-        return path_ / name;
-    }
-
-private:
-    fs::path path_ = fs::temp_directory_path() / ("pickray-viewer-" + std::to_string(std::random_device()()));
-};
 
 const std::string triangle = "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf -3 -2 -1\n";
 
@@ -110,6 +91,26 @@ TEST(Opening, AfterAMissingFirstFileAPathCanBeTyped) {
     EXPECT_EQ(driver.viewer().title(), "pickray - blame.obj");
     EXPECT_EQ(driver.count("tool"), 0U) << "letters typed into a field are no shortcuts";
     EXPECT_FALSE(driver.viewer().session().notice);
+}
+
+TEST(Opening, ListsOnlyModelsScenesAndFolders) {
+    const Folder folder;
+    Driver driver(Settings{.models = {folder.write("a.obj", triangle)}});
+    const auto vertices_listed = [&] {
+        driver.click({40, 20});
+        driver.send({FilesDropped{{folder.write("a.obj", triangle)}}});
+        driver.finish_loading();
+        driver.press('O', control);
+        return child_window("files").DrawList->VtxBuffer.Size;
+    };
+    int last = vertices_listed();
+    for (const std::string name : {"b.txt", "c.png", "d.mtl", "obj"}) folder.write(name, "");
+    EXPECT_EQ(vertices_listed(), last);
+    for (const std::string name : {"e.GLB", "f.pickray"}) {
+        folder.write(name, "");
+        EXPECT_GT(vertices_listed(), last) << name;
+        last = vertices_listed();
+    }
 }
 
 TEST(CommandLine, AWrongOneOpensNoWindow) {

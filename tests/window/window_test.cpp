@@ -1,6 +1,8 @@
 // Real input from xdotool to the real programs, on a display of the test's own. The Windows programs are in the folder
 // PICKRAY_WINDOWS_BIN and run under Wine. Every step waits for what the program logs or shows, never for a time.
 #include "viewer/blended.hpp"
+#include "viewer/folder.hpp"
+#include "viewer/solids.hpp"
 #include "viewer/targets.hpp"
 #include "window/process.hpp"
 #include "window/screen.hpp"
@@ -9,8 +11,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <functional>
 #include <iostream>
 #include <memory>
 #include <sstream>
@@ -199,27 +203,78 @@ std::string wrong_stacks(Vec2 corner) {
     return faults.str();
 }
 
-TEST_P(Picture, BlendedLayersCoverOneAnotherFromFarToNear) {
-    Words command = viewer_on(GetParam());
+Words picture_command(const std::string& front_end, const std::filesystem::path& model) {
+    Words command = viewer_on(front_end);
     command.insert(command.end(), blended::camera.begin(), blended::camera.end());
-    command.push_back(std::filesystem::path(PICKRAY_VIEWER_SCENE).replace_filename("blended.gltf"));
-    command.emplace_back("--log-events");
-    const Program viewer(command, event("ready"));
+    command.insert(command.end(), {model, "--log-events"});
+    return command;
+}
 
-    // In the corner the cursor hovers over nothing, and tells where the window is.
+std::filesystem::path blended_file() {
+    return std::filesystem::path(PICKRAY_VIEWER_SCENE).replace_filename("blended.gltf");
+}
+
+// In the corner the cursor hovers over nothing, and tells where the window is.
+Vec2 corner_of(const Program& viewer) {
     std::istringstream place(xdotool(viewer.move({0, 0}) + "getmouselocation"));
     Vec2 corner;
     place.ignore(64, ':') >> corner.x;
     place.ignore(64, ':') >> corner.y;
-    // Nothing says when the X server has shown a frame.
-    for (int tries = 0; tries < 600 && !wrong_stacks(corner).empty(); ++tries) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
-    EXPECT_EQ(wrong_stacks(corner), "");
+    return corner;
+}
+
+// Nothing says when the X server has shown a frame.
+bool soon(const std::function<bool()>& holds) {
+    for (int tries = 0; tries < 600 && !holds(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    return holds();
+}
+
+TEST_P(Picture, BlendedLayersCoverOneAnotherFromFarToNear) {
+    const Program viewer(picture_command(GetParam(), blended_file()), event("ready"));
+    const Vec2 corner = corner_of(viewer);
+    EXPECT_TRUE(soon([&] { return wrong_stacks(corner).empty(); })) << wrong_stacks(corner);
+}
+
+TEST_P(Picture, AnOutlineKeepsTheColoursAndCapsShowWhatIsPicked) {
+    const pickray::viewer::Folder folder;
+    Program viewer(picture_command(GetParam(), folder.write("solids.obj", solids::obj())), event("ready"));
+    const Vec2 corner = corner_of(viewer);
+    const auto color_at = [&](Vec2 pixel) { return screen_color(screen_folder(), corner + pixel); };
+    const auto shows = [&](Vec2 pixel, std::size_t channel) {
+        return soon([&] {
+            const Vec3 color = color_at(pixel);
+            return color[channel] > 1.5 * std::max(color[(channel + 1) % 3], color[(channel + 2) % 3]);
+        });
+    };
+    ASSERT_TRUE(shows(solids::in_full, 0));
+    const Vec3 plain = color_at(solids::in_full);
+    xdotool(viewer.click(solids::in_full));
+    EXPECT_EQ(viewer.next({event("select")}), selection({"full"}));
+    EXPECT_TRUE(soon([&] { return length(color_at(solids::beside_full) - Vec3{255, 158, 31}) < 8; }));
+    EXPECT_EQ(color_at(solids::in_full), plain);
+
+    xdotool("key s");
+    viewer.next({event("section")});
+    EXPECT_TRUE(shows(solids::in_cavity, 1));
+    EXPECT_TRUE(shows(solids::in_wall, 2));
+    EXPECT_TRUE(shows(solids::in_full, 0)) << "the cap hides the core";
 }
 
 INSTANTIATE_TEST_SUITE_P(Both, Picture, testing::Values("OpenGL", "Direct3D11"),
                          [](const auto& front_end) { return front_end.param; });
+
+TEST(Direct3D11, ALostDeviceIsReplacedAndDrawsTheSame) {
+    Words command = picture_command("Direct3D11", blended_file());
+    command.insert(command.begin(), {"env", "PICKRAY_TEST_LOST_DEVICES=2"});
+    Program viewer(command, event("ready"));
+    viewer.next({event("device")});
+    viewer.next({event("device")});
+    const Vec2 corner = corner_of(viewer);
+    EXPECT_TRUE(soon([&] { return wrong_stacks(corner).empty(); })) << wrong_stacks(corner);
+    // The panel's first button is the chosen tool's, and blue.
+    const Vec3 button = screen_color(screen_folder(), corner + Vec2{26, 78});
+    EXPECT_LT(length(button - Vec3{52, 106, 184}), 8);
+}
 
 TEST(MinimalExample, SelectsTheNearestCubeUnlessThePanelTakesTheClick) {
     Program example(under_wine("d3d11_minimal.exe"), "Click a cube");

@@ -38,7 +38,8 @@ void open_files(Session& session, std::vector<std::filesystem::path> files) {
          .camera = {.up = given.camera.up,
                     .fov_y = given.camera.fov_y,
                     .size = session.surface.empty() ? given.camera.size
-                                                    : app::Size{session.surface.width, session.surface.height}},
+                                                    : app::Size{session.surface.width, session.surface.height},
+                    .left_handed = given.camera.left_handed},
          .scene = {.cull = given.scene.cull, .encoding = given.scene.encoding},
          .limits = given.limits,
          .usual_up = given.usual_up});

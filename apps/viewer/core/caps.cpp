@@ -6,11 +6,6 @@
 namespace pickray::viewer {
 namespace {
 
-/// How far `box` reaches from its centre along `direction`.
-double extent_along(const Box& box, Vec3 direction) {
-    return dot(box.size(), {std::abs(direction.x), std::abs(direction.y), std::abs(direction.z)}) / 2;
-}
-
 /// The piece's colour at some of its vertices, averaged and made paler. Its square is linear.
 Float4 cap_color(const Piece& piece) {
     constexpr std::size_t samples = 32;
@@ -49,7 +44,7 @@ void reach_past(Constants& constants, const Navigator& navigator, const Camera& 
     }
 }
 
-/// From the square between (-1, -1, 0) and (1, 1, 0) to as much of `plane` as is within `box`.
+/// From the square between (-1, -1, 0) and (1, 1, 0) to the part of `plane` in which `box` may be seen.
 Mat4 square_on(const Plane& plane, const Box& box) {
     const Vec3 normal = normalize(plane.normal);
     const Vec3 across = normalize(cross(normal, std::abs(normal.x) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
@@ -57,7 +52,7 @@ Mat4 square_on(const Plane& plane, const Box& box) {
     Mat4 placement =
         translation(box.center() - normal * ((dot(plane.normal, box.center()) + plane.offset) / length(plane.normal)));
     for (std::size_t column = 0; column < 3; ++column) {
-        for (std::size_t row = 0; row < 3; ++row) placement(row, column) = axes[column][row] * length(box.size()) / 2;
+        for (std::size_t row = 0; row < 3; ++row) placement(row, column) = axes[column][row] * 2 * length(box.size());
     }
     return placement;
 }
@@ -87,8 +82,7 @@ std::vector<Cap> make_caps(Batcher& batcher, const Session& session, const Props
             const Piece& piece = world.pieces()[index];
             if (!piece.visible || piece.part->topology != Topology::triangles) continue;
             const Box box = *world.scene().bounds(piece.id);
-            const double off = dot(plane.normal, box.center()) + plane.offset;
-            if (box.empty() || std::abs(off) > extent_along(box, plane.normal)) continue;
+            if (!crosses(plane, box)) continue;
             all = merge(all, box);
             Batch solid{piece.geometry, nullptr, {}, batcher.on_screen(piece, Cull::back), batcher.plain()};
             solid.constants.clips[0] = seen;

@@ -29,7 +29,7 @@ struct Emphasis {
     double vertex_width;
 };
 constexpr Emphasis selected_emphasis{{1, 0.62F, 0.12F, 1}, 0.4F, 0.55F, 2, 2.5, 8};
-constexpr Emphasis hovered_emphasis{{0.62F, 0.87F, 1, 1}, 0.18F, 0.4F, 1.5, 3, 10};
+constexpr Emphasis hovered_emphasis{{0.30F, 0.72F, 1, 1}, 0.18F, 0.4F, 1.5, 3, 10};
 
 // From this alpha on, a blended surface hides what is behind it.
 constexpr float solid_alpha = 0.99F;

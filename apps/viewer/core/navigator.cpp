@@ -20,7 +20,7 @@ Result<Navigator> Navigator::create(const app::CameraFlags& flags, const Box& bo
     if (const Result<Camera> camera = app::make_camera(*view); !camera) return camera.error();
     Navigator navigator;
     navigator.view_ = *view;
-    navigator.axes_ = axes_for(view->up);
+    navigator.axes_ = axes_for(view->up, view->left_handed);
     navigator.fixed_near_ = flags.near_distance;
     navigator.fixed_far_ = flags.far_distance;
     return navigator;
@@ -28,7 +28,8 @@ Result<Navigator> Navigator::create(const app::CameraFlags& flags, const Box& bo
 
 Result<Navigator> Navigator::facing(const io::Axes& axes, const Box& bounds, app::Size size,
                                     std::optional<double> fov_y) {
-    Result<Navigator> made = create({.up = axes.up, .fov_y = fov_y, .size = size}, bounds);
+    Result<Navigator> made =
+        create({.up = axes.up, .fov_y = fov_y, .size = size, .left_handed = axes.left_handed}, bounds);
     if (!made) return made;
     Navigator navigator = *made;
     navigator.axes_ = axes;
@@ -39,7 +40,7 @@ Result<Navigator> Navigator::facing(const io::Axes& axes, const Box& bounds, app
     return navigator;
 }
 
-Result<Camera> Navigator::camera(const Surface& surface, const Box& bounds) const {
+app::View Navigator::view_of(const Surface& surface, const Box& bounds) const {
     const Box box = bounds.empty() ? Box{view_.target, view_.target} : bounds;
     const Vec3 ahead = forward();
     const double focus = length(view_.target - view_.eye);
@@ -60,6 +61,12 @@ Result<Camera> Navigator::camera(const Surface& surface, const Box& bounds) cons
         const double inside = std::clamp(focus / 100, far_distance * 1e-7, far_distance * 1e-3);
         view.near_distance = given_near > 0 ? given_near : std::clamp((middle - reach) / 2, inside, far_distance / 2);
     }
+    return view;
+}
+
+Result<Camera> Navigator::camera(const Surface& surface, const Box& bounds) const {
+    app::View view = view_of(surface, bounds);
+    view.left_handed = false; // Its mirror image has the same rays.
     const Result<Camera> plain = app::make_camera(view);
     if (!plain) return plain.error();
     return Camera::create(scaling({hand(), 1, 1}) * plain->view(), plain->projection(), plain->viewport(),

@@ -25,10 +25,11 @@ public:
     static Result<Navigator> facing(const io::Axes& axes, const Box& bounds, app::Size size,
                                     std::optional<double> fov_y = {});
 
-    /// With near and far planes around `bounds`. Refuses an empty surface.
+    /// With the surface's size, and near and far planes around `bounds`.
+    [[nodiscard]] app::View view_of(const Surface& surface, const Box& bounds) const;
+    /// Of that view, and looking down -z in either handedness. Refuses an empty surface.
     Result<Camera> camera(const Surface& surface, const Box& bounds) const;
 
-    /// As a right-handed camera. If `axes()` are left-handed, the picture is its mirror image.
     [[nodiscard]] const app::View& view() const { return view_; }
     [[nodiscard]] Vec3 forward() const { return normalize(view_.target - view_.eye); }
     [[nodiscard]] const io::Axes& axes() const { return axes_; }
@@ -54,7 +55,7 @@ public:
     /// Turns about `pivot` until the eye is towards `direction`. The view is then orthographic until the next orbit.
     void look_from(Vec3 direction, Vec3 pivot);
     /// Mirrors the picture, or ceases to. The eye stays.
-    void set_left_handed(bool left_handed) { axes_.left_handed = left_handed; }
+    void set_left_handed(bool left_handed) { view_.left_handed = axes_.left_handed = left_handed; }
     /// What lies at the target keeps its size.
     void set_orthographic(bool orthographic);
 

@@ -8,6 +8,12 @@
 
 namespace pickray::viewer {
 
+/// Whether `box` has something on both sides of `plane`.
+[[nodiscard]] inline bool crosses(const Plane& plane, const Box& box) {
+    const Vec3 slope{std::abs(plane.normal.x), std::abs(plane.normal.y), std::abs(plane.normal.z)};
+    return !box.empty() && std::abs(dot(plane.normal, box.center()) + plane.offset) < dot(box.size(), slope) / 2;
+}
+
 /// A clip plane across one of the world's axes, which slides through a box.
 struct Section {
     Box range;

@@ -10,13 +10,19 @@ Session::Session(Settings given, EventLog::Sink sink)
     options.show_compass = !settings.has_camera();
 }
 
-std::optional<Camera> Session::camera() const {
+Box Session::shown_bounds() const {
     Box shown = document.world.scene().bounds();
     if (document.section) shown = merge(shown, document.section->range);
     if (options.show_boxes && document.last_click) {
         for (const Vec3 end : {document.last_click->from, document.last_click->to}) shown = merge(shown, {end, end});
     }
-    const Result<Camera> made = document.navigator.camera(surface, shown);
+    return shown;
+}
+
+app::View Session::view() const { return document.navigator.view_of(surface, shown_bounds()); }
+
+std::optional<Camera> Session::camera() const {
+    const Result<Camera> made = document.navigator.camera(surface, shown_bounds());
     return made ? std::optional(*made) : std::nullopt;
 }
 
@@ -30,6 +36,12 @@ Filter Session::filter(std::uint64_t layers) const {
     Filter result{.layers = layers, .clip_planes = document.clip_planes};
     if (document.section) result.clip_planes.push_back(document.section->plane());
     result.caps = options.caps && document.section;
+    if (!result.caps) return result;
+    // The rule also caps an open mesh that is only seen from its back, such as a leaf far behind the plane.
+    result.accept_hit = [&scene = document.world.scene()](const Hit& hit) {
+        return hit.kind != HitKind::cap ||
+               crosses({hit.normal, -dot(hit.normal, hit.position)}, *scene.bounds(hit.object));
+    };
     return result;
 }
 

@@ -87,6 +87,10 @@ struct Session {
 
     /// What the scene is drawn and picked with. Nothing while the window is minimised.
     [[nodiscard]] std::optional<Camera> camera() const;
+    /// The same, as `pickray` takes it.
+    [[nodiscard]] app::View view() const;
+    /// All that the near and far planes must leave.
+    [[nodiscard]] Box shown_bounds() const;
     /// Where things are framed. The window may not be minimised.
     [[nodiscard]] Opening opening() const;
     /// What the clip planes and the section leave of the objects on `layers`.

@@ -187,8 +187,8 @@ std::string light_albedo() {
         shade = lerp(1.0, shade, lens.z);
         float3 key = float3(-0.45, 0.60, 0.66);
         float grazing = 1.0 - saturate(dot(n, to_eye));
-        float3 light = lerp(float3(0.10, 0.095, 0.09), float3(0.27, 0.285, 0.32), dot(n, sky.xyz) * 0.5 + 0.5);
-        light = light + float3(0.70, 0.675, 0.63) * saturate(dot(n, key) * 0.9 + 0.1);
+        float3 light = lerp(float3(0.10, 0.095, 0.09), float3(0.24, 0.255, 0.29), dot(n, sky.xyz) * 0.5 + 0.5);
+        light = light + float3(0.66, 0.635, 0.59) * saturate(dot(n, key) * 0.9 + 0.1);
         light = light + float3(0.12, 0.135, 0.17) * saturate(dot(n, float3(0.80, -0.10, 0.59)));
         light = light + float3(0.26, 0.28, 0.32) * (grazing * grazing * saturate(dot(n, float3(0.75, 0.45, -0.2))));
         float gloss = 0.07 * pow(max(dot(n, normalize(key + to_eye)), 0.001), 48.0) + 0.02 * grazing * grazing * grazing;
