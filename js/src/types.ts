@@ -301,7 +301,7 @@ export interface PickEvent {
 }
 
 export type SelectMode = 'replace' | 'add' | 'subtract' | 'toggle';
-/** With no lists, it is the whole object. A `Selected` will do, but of a hit give just its `object`. */
+/** With no lists, it is the whole object, as a `Hit` is too. */
 export type SelectedLike = Pick<Selected, 'object'> & { userData?: number } & {
   [List in 'primitives' | 'vertices' | 'edges' | 'faces']?: Numbers;
 };

@@ -1,0 +1,3 @@
+import { cast } from './cast.js';
+
+cast(2).then(postMessage, (error) => postMessage(String(error)));
