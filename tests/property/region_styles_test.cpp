@@ -2,6 +2,8 @@
 
 #include <pickray/projection.hpp>
 
+#include <map>
+
 namespace property::regions {
 namespace {
 
@@ -77,6 +79,38 @@ TEST(StyledRegions, PixelsOnlyIsWhatPicksFind) {
         20);
     for (const pr::HitKind kind : {pr::HitKind::surface, pr::HitKind::line, pr::HitKind::point, pr::HitKind::cap})
         EXPECT_GT(kinds[kind], 0U) << to_string(kind);
+}
+
+/// Large enough that a cold one is scanned for what lies around the region: a cloud of discs, and a slab of a solid.
+TEST(StyledRegions, LargeColdMeshesAreWhatPicksFind) {
+    std::map<pr::HitKind, std::size_t> kinds;
+    for_seeds(
+        2,
+        [&](Random& random) {
+            const auto depth = pr::DepthRange::zero_to_one;
+            const pr::Camera camera = *pr::Camera::create(*pr::look_at({0, 0, 3}, {}, {0, 1, 0}),
+                                                          *pr::perspective({}, depth), {0, 0, 100, 100}, depth);
+            const oracle::Area brush({random.between(18, 24), random.between(45, 55)}, 6);
+            for (const bool is_cloud : {true, false}) {
+                oracle::Geometry geometry = oracle::ball(random, 60, 0.02);
+                oracle::shuffle(random, geometry);
+                if (is_cloud) geometry.topology = pr::Topology::points;
+                World world;
+                world.add(oracle::share(std::move(geometry)), {.style = {.width = 5}});
+                const pr::Filter slab{.clip_planes = {{{0, 0, -1}, 0.5}, {{0, 0, 1}, 0}}, .caps = true};
+                const auto select = [&] {
+                    return world.scene().select(camera, region_of(brush), {.visible_only = true, .primitives = true},
+                                                slab);
+                };
+                const std::vector<pr::Selected> cold = select();
+                expect_as_picked(world, camera, brush, slab, kinds);
+                world.scene().prepare();
+                EXPECT_TRUE(oracle::identical(select(), cold));
+            }
+        },
+        1);
+    EXPECT_GT(kinds[pr::HitKind::cap], 0U);
+    EXPECT_GT(kinds[pr::HitKind::point], 0U);
 }
 
 /// Several tiles and a cover: a dense ball hides specks, but for those that a style brings out.
