@@ -4,6 +4,8 @@
 
 #include <pickray/scene.hpp>
 
+#include <utility>
+
 namespace pickray::detail {
 namespace {
 
@@ -30,11 +32,28 @@ std::vector<Selected> select_see_through(const RegionQuery& query, const SelectO
     return selection;
 }
 
+/// Entries are large, so their ids are sorted, and then each is moved once.
+void sort_short_list(std::span<Selected> selection) {
+    if (selection.size() < 2) return;
+    std::vector<std::pair<std::uint64_t, std::size_t>> sources(selection.size());
+    for (std::size_t index = 0; index < selection.size(); ++index)
+        sources[index] = {selection[index].object.value, index};
+    std::sort(sources.begin(), sources.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    for (std::size_t first = 0; first < selection.size(); ++first) {
+        if (sources[first].second == first) continue;
+        Selected displaced = std::move(selection[first]);
+        std::size_t place = first;
+        for (; sources[place].second != first; place = std::exchange(sources[place].second, place))
+            selection[place] = std::move(selection[sources[place].second]);
+        selection[place] = std::move(displaced);
+        sources[place].second = place;
+    }
+}
+
 /// A long list is split into short ones first, so that no step of it is long.
 void sort_by_object(std::span<Selected> selection, Cancellation& cancellation) {
-    const auto comes_first = [](const Selected& a, const Selected& b) { return a.object < b.object; };
     if (cancellation.poll(selection.size() / 4)) return;
-    if (selection.size() <= 4096) return std::sort(selection.begin(), selection.end(), comes_first);
+    if (selection.size() <= 4096) return sort_short_list(selection);
     std::array<ObjectId, 31> spread;
     for (std::size_t k = 0; k < spread.size(); ++k) spread[k] = selection[selection.size() / spread.size() * k].object;
     std::sort(spread.begin(), spread.end());

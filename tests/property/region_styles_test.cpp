@@ -90,7 +90,7 @@ TEST(StyledRegions, LargeColdMeshesAreWhatPicksFind) {
             const auto depth = pr::DepthRange::zero_to_one;
             const pr::Camera camera = *pr::Camera::create(*pr::look_at({0, 0, 3}, {}, {0, 1, 0}),
                                                           *pr::perspective({}, depth), {0, 0, 100, 100}, depth);
-            const oracle::Area brush({random.between(18, 24), random.between(45, 55)}, 6);
+            const oracle::Area brush({random.between(11, 14), random.between(45, 55)}, 6);
             for (const bool is_cloud : {true, false}) {
                 oracle::Geometry geometry = oracle::ball(random, 60, 0.02);
                 oracle::shuffle(random, geometry);

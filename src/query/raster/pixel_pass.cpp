@@ -123,14 +123,18 @@ void PixelPass::decide(std::size_t block, unsigned pixel, std::uint32_t slot) {
     const std::optional<ShearedRay> ray = tile_->query.ray_at(cursor);
     const std::optional<Crossing> crossing = ray ? cross(slot, *ray, cursor) : std::nullopt;
     if (!crossing) return;
-    const Rank rank = rank_of(slot, *crossing);
-    const std::array<float, 2> depths = tile_->query.depth_scale.depths_along(ray->ray, rank.depth);
+    const Object& object = setup.leaf.object();
+    const DepthScale& scale = tile_->query.depth_scale;
+    const std::array<float, 2> depths = object.is_styled
+                                            ? scale.depths_along(ray->ray, Depth::of(object.style, crossing->distance))
+                                            : scale.depths_along(ray->ray, crossing->distance);
     if (depths[0] > farthest) return;
     if (holder && depths[1] >= nearest) {
         if (known_.empty()) known_.resize(block_count * width);
         KnownHit& known = known_[place];
         if (known.run != runs_ || known.slot != winner)
             known = {cross(winner, *ray, cursor).value_or(Crossing{infinity, 0}).distance, winner, runs_};
+        const Rank rank = rank_of(slot, *crossing);
         const bool holds_cap = holder->kind == LeafSetup::Kind::cap;
         const Rank held =
             rank_of(winner, {known.distance, holds_cap ? cap_primitives_[place] : holder->id(winner % width)});

@@ -2,6 +2,7 @@
 
 #include "query/region/selected_primitives.hpp"
 
+#include <bit>
 #include <numeric>
 
 namespace pickray::detail {
