@@ -42,17 +42,15 @@ std::optional<Affine> ViewFrame::place(const Affine& transform, const DrawStyle&
 
 double ViewFrame::spread(double pixel_reach, double half_width) const {
     const double skew = std::abs(dot(screen.x.normal, up)) * unit_size.x * unit_size.y;
-    // The excess covers the rounding of placing, and an object's share of `RaySpace::margin`.
-    const double size = (std::max(unit_size.x, unit_size.y) + skew) * (1 + 16 * float_roundoff);
+    // The excess covers the rounding of placing and of a test in float, and an object's share of `RaySpace::margin`.
+    const double size = (std::max(unit_size.x, unit_size.y) + skew) * (1 + 64 * float_roundoff);
     const double deepest = 1 + pixel_reach * size * std::abs(dot(screen.w.normal, back));
     return std::min(size * (pixel_reach + half_width * deepest), 1e100);
 }
 
-Box ViewFrame::grown(const Box& box, double spread) const {
-    const Vec3 slope = abs(screen.w.normal);
-    const double rounding = 16 * double_roundoff * (dot(slope, abs(box.center())) + std::abs(screen.w.offset));
-    const double w = evaluate(screen.w, box.center()) + dot(slope, box.size()) * 0.5 + rounding;
-    return expanded(box, std::clamp(w * spread, 0.0, 1e101));
+Plane ViewFrame::growth(double spread) const {
+    // Far from the origin w is a small difference of large terms. A box's own margin covers the rounding of the others.
+    return {screen.w.normal * spread, (screen.w.offset + 64 * double_roundoff * std::abs(screen.w.offset)) * spread};
 }
 
 } // namespace pickray::detail

@@ -8,6 +8,11 @@
 
 namespace pickray::detail {
 
+/// The most that `growth` is in a box, and not negative.
+inline double growth_in(const Plane& growth, const Box& box) {
+    return std::clamp(evaluate(growth, box.center()) + dot(abs(growth.normal), box.size()) * 0.5, 0.0, 1e101);
+}
+
 /// The screen's axes and units in world space, by which a camera places billboards and pixel-sized objects. They come
 /// from what the camera draws where, so no convention has a case of its own.
 struct ViewFrame {
@@ -21,8 +26,13 @@ struct ViewFrame {
     /// it when it is pixel-sized, and then `half_width` more on the screen.
     [[nodiscard]] double spread(double pixel_reach, double half_width) const;
 
-    /// `box`, grown by `spread` at its greatest w.
-    [[nodiscard]] Box grown(const Box& box, double spread) const;
+    /// That distance itself, as a function of the point.
+    [[nodiscard]] Plane growth(double spread) const;
+
+    /// `box`, grown by the most `growth` that any of its points has.
+    [[nodiscard]] Box grown(const Box& box, double spread) const {
+        return expanded(box, growth_in(growth(spread), box));
+    }
 
     Projection screen;
     /// Unit vectors at right angles: two in the image plane, and one to the viewer.

@@ -6,62 +6,27 @@
 namespace pickray::detail {
 namespace {
 
-/// Walks any tree of objects with a ray from `start` on, growing its boxes for the camera. `reach()` says how far to
-/// look, and `action` takes each object that is drawn, as it is placed.
-template <class Reach, class Action> class GrownCast {
-public:
-    using Key = double;
+/// Gives `action` the objects of a tree that the ray may meet from `start` on, and up to `reach()`.
+template <class Reach, class Action>
+bool walk_tree(const FilterStage& filter, const ObjectTree& tree, const ShearedRay& ray, double start,
+               const Reach& reach, const Action& action) {
+    class Sink final : public ObjectSink {
+    public:
+        Sink(const Reach& given_reach, const Action& given_action) : reach_(given_reach), action_(given_action) {}
 
-    GrownCast(const FilterStage& filter, const ObjectTree& tree, const Ray& ray, double start, Reach reach,
-              Action action)
-        : filter_(filter), tree_(tree), ray_(ray), start_(start), reach_(reach), action_(action) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const double along = ray.direction[axis];
-            reciprocal_[axis] = 1 / std::copysign(std::max(std::abs(along), 1e-100), along);
-        }
-    }
+        [[nodiscard]] double reach() const override { return reach_(); }
+        bool take(const Object& object) override { return action_(object); }
 
-    bool run() { return limit() < start_ || walk(*this, tree_.boxes().root()); }
-
-    ChildMask choose(Ref ref, double* keys) const {
-        const DynamicTree::Node& node = tree_.boxes().node(ref);
-        const double margin = RaySpace::relative_margin * max_norm(ray_.origin);
-        unsigned lanes = 0;
-        for (std::uint32_t lane = 0; lane < node.count; ++lane) {
-            const Box box = expanded(filter_.drawn_bounds(tree_, node.box(lane)), margin);
-            double entry = start_;
-            double exit = limit();
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                const double a = (box.lower[axis] - ray_.origin[axis]) * reciprocal_[axis];
-                const double b = (box.upper[axis] - ray_.origin[axis]) * reciprocal_[axis];
-                entry = std::max(entry, std::min(a, b));
-                exit = std::min(exit, std::max(a, b));
-            }
-            keys[lane] = entry;
-            lanes |= unsigned{entry <= exit} << lane;
-        }
-        return {lanes, node.children.data()};
-    }
-
-    [[nodiscard]] bool visit(Ref leaf) const {
-        const Object& stored = filter_.scene().object_at(tree_.leaf_of(leaf));
-        if (!filter_.is_drawn(stored)) return true;
-        if (!tree_.kind().follows_camera) return action_(stored);
-        const std::optional<Object> placed = filter_.place(stored);
-        return !placed || action_(*placed);
-    }
-
-    [[nodiscard]] double limit() const { return reach_(); }
-
-private:
-    const FilterStage& filter_;
-    const ObjectTree& tree_;
-    const Ray& ray_;
-    Vec3 reciprocal_;
-    double start_;
-    Reach reach_;
-    Action action_;
-};
+    private:
+        const Reach& reach_;
+        const Action& action_;
+    };
+    if (tree.size() == 0 || reach() < start) return true;
+    Sink sink(reach, action);
+    const double spread = filter.spread_of(tree);
+    return best_instruction_set().ray.walk_grown(
+        {ray, filter, tree, sink, start, spread > 0 ? filter.frame().growth(spread) : Plane{{}, 0}});
+}
 
 bool offer_cap(const FilterStage& filter, const Object& object, const ShearedRay& ray, const CapPlace& place,
                DepthCollector& collector) {
@@ -90,7 +55,7 @@ bool cast_caps(const FilterStage& filter, const ShearedRay& ray, DepthCollector&
     return !place || filter.for_each_tree([&](const ObjectTree& tree) {
         const auto reach = [&] { return reach_in(filter, tree, collector) >= place->distance ? infinity : -1; };
         const auto offer = [&](const Object& object) { return offer_cap(filter, object, ray, *place, collector); };
-        return tree.kind().is_wide || GrownCast(filter, tree, ray.ray, place->distance, reach, offer).run();
+        return tree.kind().is_wide || walk_tree(filter, tree, ray, place->distance, reach, offer);
     });
 }
 
@@ -101,14 +66,12 @@ bool cast_styled(const FilterStage& filter, const ShearedRay& ray, Vec2 cursor, 
             return offer_primitives(filter, object, ray, cursor, collector);
         };
         if (!tree.kind().is_wide)
-            return GrownCast(
-                       filter, tree, ray.ray, 0, [&] { return reach_in(filter, tree, collector); }, offer)
-                .run();
+            return walk_tree(
+                filter, tree, ray, 0, [&] { return reach_in(filter, tree, collector); }, offer);
         // A stroke's distance is along a ray of its own, so distances along this one bound nothing.
         return !filter.has_camera() || !collector.wants({tree.top_overlay(), -tree.most_bias()}) ||
-               GrownCast(
-                   filter, tree, ray.ray, -infinity, [] { return infinity; }, offer)
-                   .run();
+               walk_tree(
+                   filter, tree, ray, -infinity, [] { return infinity; }, offer);
     });
 }
 
@@ -121,12 +84,20 @@ PICKRAY_INLINE bool cast_plain(const FilterStage& filter, const ShearedRay& ray,
     const SceneData& scene = filter.scene();
     // A lone object's own bounds reject as well as the tree's would.
     if (scene.plain_tree().size() == 1)
-        return cast_if_seen(scene.object_at(scene.tree().node(scene.tree().root()).children[0]), ray, filter,
-                            collector);
+        return PlainTarget{ray, filter, collector}.take(scene.tree().node(scene.tree().root()).children[0]);
     return best_instruction_set().ray.walk_scene(ray, filter, collector);
 }
 
 } // namespace
+
+bool GrownTarget::take(Ref leaf) const {
+    const Object& stored = filter.scene().object_at(tree.leaf_of(leaf));
+    prefetch_all(stored);
+    if (!filter.is_drawn(stored)) return true;
+    if (!tree.kind().follows_camera) return sink.take(stored);
+    const std::optional<Object> placed = filter.place(stored);
+    return !placed || sink.take(*placed);
+}
 
 bool cast(const FilterStage& filter, const Ray& ray, Vec2 cursor, DepthCollector& collector) {
     const std::optional<Vec3> along = unit_direction(ray);

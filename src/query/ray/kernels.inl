@@ -1,33 +1,41 @@
 // The body of `RayKernels`, which dispatch/ compiles for each instruction set.
 
-/// Walks the top level with a ray, and casts it at each object that it may meet.
-class SceneCast : public ScenePrefetcher {
+/// Walks a tree of objects with a ray.
+template <class Target> class SceneCast : public Target {
 public:
     using Key = float;
 
-    SceneCast(const ShearedRay& ray, const FilterStage& filter, HitCollector& collector)
-        : ScenePrefetcher{filter.scene()}, origin_(ray.ray.origin), ray_(ray), filter_(filter),
-          collector_(collector), slabs_{slab(0, ray.ray.direction.x), slab(1, ray.ray.direction.y),
-                                        slab(2, ray.ray.direction.z)} {}
+    explicit SceneCast(const Target& target)
+        : Target(target), origin_(target.ray.ray.origin), slabs_{slab(0, target.ray.ray.direction.x),
+                                                                 slab(1, target.ray.ray.direction.y),
+                                                                 slab(2, target.ray.ray.direction.z)} {}
 
     ChildMask choose(Ref ref, float* keys) const {
-        const DynamicTree::FloatNode& node = scene.tree().float_node(ref);
+        const DynamicTree::FloatNode& node = this->boxes().float_node(ref);
         const Vec3 origin = origin_ - node.center;
-        if (!(max_norm(origin) <= node.range)) return choose_in_double(scene.tree().node(ref), keys);
-        const auto [x_entry, x_exit] = slabs_[0].distances(node, origin.x);
-        const auto [y_entry, y_exit] = slabs_[1].distances(node, origin.y);
-        const auto [z_entry, z_exit] = slabs_[2].distances(node, origin.z);
-        const F8 entry = max(max(x_entry, y_entry), max(z_entry, F8::splat(0)));
+        if (!(max_norm(origin) <= node.range)) return choose_in_double(this->boxes().node(ref), keys);
+        unsigned lanes = ~0U;
+        F8 growth = F8::splat(0);
+        if constexpr (Target::grows) {
+            const double at_center = evaluate(this->growth, node.center);
+            if (!(std::abs(at_center) + max_norm(this->growth.normal) < 1e15))
+                return choose_in_double(this->boxes().node(ref), keys);
+            growth = growth_of(node, at_center);
+            lanes = less_equal(F8::load(node.sides[0].data()), F8::load(node.sides[3].data()));
+        }
+        const auto [x_entry, x_exit] = slabs_[0].distances(node, origin.x, growth);
+        const auto [y_entry, y_exit] = slabs_[1].distances(node, origin.y, growth);
+        const auto [z_entry, z_exit] = slabs_[2].distances(node, origin.z, growth);
+        const F8 start = F8::splat(static_cast<float>(std::clamp(this->start(), -1e38, 1e38)));
+        const F8 entry = max(max(x_entry, y_entry), max(z_entry, start));
         const F8 exit = min(min(x_exit, y_exit), min(z_exit, F8::splat(limit_)));
         entry.store(keys);
-        return {less_equal(entry, exit), node.children.data()};
+        return {less_equal(entry, exit) & lanes, node.children.data()};
     }
 
     [[nodiscard]] bool visit(Ref leaf) {
-        const Object& object = scene.object_at(leaf);
-        object.prefetch_for_ray();
-        const bool goes_on = cast_if_seen(object, ray_, filter_, collector_);
-        limit_ = key_of(collector_.max_distance());
+        const bool goes_on = this->take(leaf);
+        limit_ = key_of(this->reach());
         return goes_on;
     }
 
@@ -40,13 +48,31 @@ private:
         std::size_t exit_side;
 
         /// To each child's entry and exit, from `start` on this axis.
-        [[nodiscard]] PICKRAY_INLINE std::array<F8, 2> distances(const DynamicTree::FloatNode& node,
-                                                                 double start) const {
+        [[nodiscard]] PICKRAY_INLINE std::array<F8, 2> distances(const DynamicTree::FloatNode& node, double start,
+                                                                 F8 growth) const {
             const F8 from = F8::splat(static_cast<float>(start));
-            return {(F8::load(node.sides[entry_side].data()) - from) * F8::splat(reciprocal),
-                    (F8::load(node.sides[exit_side].data()) - from) * F8::splat(reciprocal)};
+            const F8 entry = (F8::load(node.sides[entry_side].data()) - from) * F8::splat(reciprocal);
+            const F8 exit = (F8::load(node.sides[exit_side].data()) - from) * F8::splat(reciprocal);
+            if constexpr (Target::grows) {
+                const F8 more = growth * F8::splat(std::abs(reciprocal));
+                return {entry - more, exit + more};
+            } else {
+                return {entry, exit};
+            }
         }
     };
+
+    /// The boxes' own widening covers the rounding that comes from their size, and `ViewFrame::spread` the rest.
+    [[nodiscard]] PICKRAY_INLINE F8 growth_of(const DynamicTree::FloatNode& node, double at_center) const {
+        const auto term = [&](std::size_t axis, double slope) {
+            return std::pair{node.sides[slope > 0 ? axis + 3 : axis].data(), static_cast<float>(slope)};
+        };
+        const Vec3 slope = this->growth.normal;
+        F8 most = F8::splat(static_cast<float>(at_center));
+        for (const auto& [side, factor] : {term(0, slope.x), term(1, slope.y), term(2, slope.z)})
+            most = most + F8::load(side) * F8::splat(factor);
+        return max(most, F8::splat(0));
+    }
 
     /// A direction that is never quite zero keeps NaN out of the slab test.
     static double step_of(double along, double least) { return std::copysign(std::max(std::abs(along), least), along); }
@@ -61,21 +87,32 @@ private:
 
     /// For a node that is too small for its distance, or too large or small for a float.
     PICKRAY_NEVER_INLINE ChildMask choose_in_double(const DynamicTree::Node& node, float* keys) const {
-        const Ray& ray = ray_.ray;
+        const Ray& line = this->ray.ray;
         // Covers the ray's share of `RaySpace::margin` and of this test's rounding. Each box holds its object's share.
-        const double margin = RaySpace::relative_margin * max_norm(ray.origin);
+        const double margin = RaySpace::relative_margin * max_norm(line.origin);
+        std::array<double, width> growths{};
+        if constexpr (Target::grows) {
+            for (std::uint32_t lane = 0; lane < node.count; ++lane)
+                growths[lane] = growth_in(this->growth, node.box(lane));
+        }
         std::array<double, width> entries{};
         std::array<double, width> exits{};
-        exits.fill(collector_.max_distance());
+        entries.fill(this->start());
+        exits.fill(this->reach());
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const double reciprocal = 1 / step_of(ray.direction[axis], 1e-100);
-            const double entry_origin = ray.origin[axis] + std::copysign(margin, reciprocal);
-            const double exit_origin = ray.origin[axis] - std::copysign(margin, reciprocal);
+            const double reciprocal = 1 / step_of(line.direction[axis], 1e-100);
+            const double entry_origin = line.origin[axis] + std::copysign(margin, reciprocal);
+            const double exit_origin = line.origin[axis] - std::copysign(margin, reciprocal);
             const Slab& slab = slabs_[axis];
             for (std::size_t lane = 0; lane < width; ++lane) {
-                entries[lane] =
-                    std::max(entries[lane], (node.sides[slab.entry_side][lane] - entry_origin) * reciprocal);
-                exits[lane] = std::min(exits[lane], (node.sides[slab.exit_side][lane] - exit_origin) * reciprocal);
+                double entry = (node.sides[slab.entry_side][lane] - entry_origin) * reciprocal;
+                double exit = (node.sides[slab.exit_side][lane] - exit_origin) * reciprocal;
+                if constexpr (Target::grows) {
+                    entry -= growths[lane] * std::abs(reciprocal);
+                    exit += growths[lane] * std::abs(reciprocal);
+                }
+                entries[lane] = std::max(entries[lane], entry);
+                exits[lane] = std::min(exits[lane], exit);
             }
         }
         unsigned lanes = 0;
@@ -87,16 +124,18 @@ private:
     }
 
     Vec3 origin_;
-    const ShearedRay& ray_;
-    const FilterStage& filter_;
-    HitCollector& collector_;
     std::array<Slab, 3> slabs_;
-    float limit_ = key_of(collector_.max_distance());
+    float limit_ = key_of(this->reach());
 };
 
 bool walk_scene(const ShearedRay& ray, const FilterStage& filter, HitCollector& collector) {
-    SceneCast visitor(ray, filter, collector);
-    return walk(visitor, filter.scene().tree().root());
+    SceneCast<PlainTarget> visitor({ray, filter, collector});
+    return walk(visitor, visitor.boxes().root());
 }
 
-constexpr RayKernels ray_kernels{walk_scene};
+bool walk_grown(const GrownTarget& target) {
+    SceneCast<GrownTarget> visitor(target);
+    return walk(visitor, visitor.boxes().root());
+}
+
+constexpr RayKernels ray_kernels{walk_scene, walk_grown};
