@@ -48,7 +48,9 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// The scene's slot, as a leaf, for a leaf of `boxes`.
-    [[nodiscard]] Ref leaf_of(Ref leaf) const { return kind_.is_styled ? slots_[leaf & ~leaf_bit] | leaf_bit : leaf; }
+    [[nodiscard]] PICKRAY_INLINE Ref leaf_of(Ref leaf) const {
+        return kind_.is_styled ? slots_[leaf & ~leaf_bit] | leaf_bit : leaf;
+    }
 
     [[nodiscard]] int top_overlay() const { return top_overlay_; }
     [[nodiscard]] double most_bias() const { return most_bias_; }
@@ -63,7 +65,7 @@ public:
     std::uint32_t insert(std::uint32_t slot, const Footprint& footprint);
     void erase(std::uint32_t item);
     void move(std::uint32_t item, const Footprint& footprint) {
-        if (kind_.is_styled) include(footprint);
+        include(footprint);
         boxes_.move(item, footprint.box);
     }
     /// For a plain object.

@@ -61,7 +61,7 @@ public:
         }
     }
 
-    void add(const Object& object, const Mat4& transform, const Box& unstyled) {
+    PICKRAY_NEVER_INLINE void add(const Object& object, const Mat4& transform, const Box& unstyled) {
         const std::uint32_t slot = slot_of(object.id);
         Move& move = moves_.emplace_back(
             Move{slot, &transform, Footprint::of(*object.shape, Affine::from(transform), object.style, unstyled), {}});
@@ -112,8 +112,9 @@ ObjectId SceneData::next_id(std::uint32_t slot, ObjectId previous) {
     return {std::max(std::uint64_t{slot + 1} << serial_bits | serial, previous.value + 1)};
 }
 
-void SceneData::place(Object& object, const Affine& transform) {
-    object.set_transform(transform);
+void SceneData::place(Object& object, const Mat4& transform) {
+    object.transform = Affine::from(transform);
+    object.follow_transform();
     if (object.is_empty()) return;
     most_offset_ = std::max(most_offset_, max_norm(object.to_world.offset));
     most_reach_ = std::max(most_reach_, object.to_world.max_scale() * object.extent());
@@ -167,8 +168,7 @@ Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
     const std::optional<Box> box = tree_box(*shape, desc.transform);
     if (!box) return unusable(desc.transform, "transform");
 
-    const Affine transform = Affine::from(desc.transform);
-    const Footprint footprint = Footprint::of(*shape, transform, desc.style, *box);
+    const Footprint footprint = Footprint::of(*shape, Affine::from(desc.transform), desc.style, *box);
     objects_.reserve(objects_.taken() + 1);
     ObjectTree& tree = tree_for(footprint);
 
@@ -182,7 +182,7 @@ Result<ObjectId> SceneData::add(SharedShape shape, const ObjectDesc& desc) {
     object.visible = desc.visible;
     object.style = desc.style;
     object.is_styled = footprint.kind.is_styled;
-    place(object, transform);
+    place(object, desc.transform);
     const std::uint32_t item = tree.insert(slot, footprint);
     if (object.is_styled) filings_[slot] = {&tree, item};
     objects_[slot] = std::move(object);
@@ -206,9 +206,13 @@ Result<> SceneData::move(Object& object, const Mat4& transform) {
     const MaskedTraps traps;
     const std::optional<Box> box = tree_box(*object.shape, transform);
     if (!box) return unusable(transform, "transform");
-    const Affine affine = Affine::from(transform);
-    refile(object, object.is_styled ? Footprint::of(*object.shape, affine, object.style, *box) : Footprint{*box});
-    place(object, affine);
+    if (object.is_styled) {
+        refile(object, Footprint::of(*object.shape, Affine::from(transform), object.style, *box));
+    } else {
+        plain_.reserve(objects_.size());
+        plain_.move(slot_of(object.id), *box);
+    }
+    place(object, transform);
     return {};
 }
 
@@ -247,7 +251,7 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
             prefetch_all(objects_[slot_of(ids[i + ahead])]);
         }
         Object& object = objects_[slot_of(ids[i])];
-        place(object, Affine::from(transforms[i]));
+        place(object, transforms[i]);
         if (!object.is_styled) plain_.move(slot_of(ids[i]), boxes[i]);
     }
     styled.finish();
@@ -256,13 +260,14 @@ Result<> SceneData::move(std::span<const ObjectId> ids, std::span<const Mat4> tr
 
 Result<> SceneData::set_shape(Object& object, SharedShape shape, const char* cause) {
     const MaskedTraps traps;
-    const std::optional<Box> box = tree_box(*shape, object.transform.matrix());
+    const Mat4 transform = object.transform.matrix();
+    const std::optional<Box> box = tree_box(*shape, transform);
     if (!box) return refuse(ErrorCode::limit_exceeded, cause, " takes the object beyond ", max_world_coordinate);
     refile(object, Footprint::of(*shape, object.transform, object.style, *box));
     --counts_[static_cast<std::size_t>(object.topology())];
     object.shape = std::move(shape);
     ++counts_[static_cast<std::size_t>(object.topology())];
-    place(object, object.transform);
+    place(object, transform);
     return {};
 }
 

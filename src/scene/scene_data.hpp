@@ -90,7 +90,7 @@ private:
     };
     class StyledMoves;
 
-    void place(Object& object, const Affine& transform);
+    void place(Object& object, const Mat4& transform);
 
     /// The tree for such an object, with room for one more. It may be new, so an insertion must follow.
     ObjectTree& tree_for(const Footprint& footprint);

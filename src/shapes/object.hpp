@@ -37,9 +37,8 @@ struct alignas(64) Object {
     std::optional<double> alpha_factor;
     DrawStyle style{};
 
-    /// Sets `transform` and all that follows from it and the shape.
-    void set_transform(const Affine& given) {
-        transform = given;
+    /// Sets all that follows from `transform` and the shape.
+    void follow_transform() {
         to_world = shape->to_world(transform);
         to_local = InverseAffine::of(to_world);
         mirrored = to_world.determinant() < 0;

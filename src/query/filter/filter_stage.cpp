@@ -26,9 +26,10 @@ std::optional<Object> FilterStage::place(const Object& stored) const {
                                           .visible = stored.visible,
                                           .is_styled = true,
                                           .shape = SharedShape(SharedShape(), stored.shape.get()),
+                                          .transform = *transform,
                                           .alpha_factor = stored.alpha_factor,
                                           .style = stored.style};
-    object->set_transform(*transform);
+    object->follow_transform();
     const double extent = object->is_empty() ? 0 : object->extent();
     if (!(object->to_local.forward_scale * std::max(extent, 1.0) + max_norm(object->to_world.offset) <=
           4 * max_world_coordinate)) {

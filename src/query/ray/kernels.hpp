@@ -59,7 +59,8 @@ struct GrownTarget {
     [[nodiscard]] bool take(Ref leaf) const;
 
     PICKRAY_INLINE void prefetch_child(Ref child) const {
-        if ((child & leaf_bit) == 0) prefetch_all(boxes().float_node(child));
+        child& leaf_bit ? prefetch_all(filter.scene().object_at(tree.leaf_of(child)))
+                        : prefetch_all(boxes().float_node(child));
     }
 };
 

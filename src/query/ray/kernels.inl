@@ -14,23 +14,15 @@ public:
         const DynamicTree::FloatNode& node = this->boxes().float_node(ref);
         const Vec3 origin = origin_ - node.center;
         if (!(max_norm(origin) <= node.range)) return choose_in_double(this->boxes().node(ref), keys);
-        unsigned lanes = ~0U;
-        F8 growth = F8::splat(0);
         if constexpr (Target::grows) {
             const double at_center = evaluate(this->growth, node.center);
             if (!(std::abs(at_center) + max_norm(this->growth.normal) < 1e15))
                 return choose_in_double(this->boxes().node(ref), keys);
-            growth = growth_of(node, at_center);
-            lanes = less_equal(F8::load(node.sides[0].data()), F8::load(node.sides[3].data()));
+            F8 radii = growth_of(node, at_center);
+            return {cross_slabs(node, origin, radii, keys) & pass_near(node, origin, radii), node.children.data()};
+        } else {
+            return {cross_slabs(node, origin, F8::splat(0), keys), node.children.data()};
         }
-        const auto [x_entry, x_exit] = slabs_[0].distances(node, origin.x, growth);
-        const auto [y_entry, y_exit] = slabs_[1].distances(node, origin.y, growth);
-        const auto [z_entry, z_exit] = slabs_[2].distances(node, origin.z, growth);
-        const F8 start = F8::splat(static_cast<float>(std::clamp(this->start(), -1e38, 1e38)));
-        const F8 entry = max(max(x_entry, y_entry), max(z_entry, start));
-        const F8 exit = min(min(x_exit, y_exit), min(z_exit, F8::splat(limit_)));
-        entry.store(keys);
-        return {less_equal(entry, exit) & lanes, node.children.data()};
     }
 
     [[nodiscard]] bool visit(Ref leaf) {
@@ -46,32 +38,61 @@ private:
         float reciprocal;
         std::size_t entry_side;
         std::size_t exit_side;
-
-        /// To each child's entry and exit, from `start` on this axis.
-        [[nodiscard]] PICKRAY_INLINE std::array<F8, 2> distances(const DynamicTree::FloatNode& node, double start,
-                                                                 F8 growth) const {
-            const F8 from = F8::splat(static_cast<float>(start));
-            const F8 entry = (F8::load(node.sides[entry_side].data()) - from) * F8::splat(reciprocal);
-            const F8 exit = (F8::load(node.sides[exit_side].data()) - from) * F8::splat(reciprocal);
-            if constexpr (Target::grows) {
-                const F8 more = growth * F8::splat(std::abs(reciprocal));
-                return {entry - more, exit + more};
-            } else {
-                return {entry, exit};
-            }
-        }
     };
+
+    // GCC keeps a `const F8` in memory, so none is declared so.
+
+    /// The children whose boxes the ray meets, once they are grown by `radii`.
+    PICKRAY_INLINE unsigned cross_slabs(const DynamicTree::FloatNode& node, Vec3 origin, F8 radii, float* keys) const {
+        F8 start = F8::splat(static_cast<float>(std::clamp(this->start(), -1e38, 1e38)));
+        F8 entry = max(max(reach_side<true>(node, 0, origin.x, radii), reach_side<true>(node, 1, origin.y, radii)),
+                       max(reach_side<true>(node, 2, origin.z, radii), start));
+        F8 exit = min(min(reach_side<false>(node, 0, origin.x, radii), reach_side<false>(node, 1, origin.y, radii)),
+                      min(reach_side<false>(node, 2, origin.z, radii), F8::splat(limit_)));
+        entry.store(keys);
+        return less_equal(entry, exit);
+    }
+
+    /// The distance to each child's entry or exit, from `from` on this axis.
+    template <bool Entry>
+    [[nodiscard]] PICKRAY_INLINE F8 reach_side(const DynamicTree::FloatNode& node, std::size_t axis, double from,
+                                               [[maybe_unused]] F8 radii) const {
+        const Slab& slab = slabs_[axis];
+        F8 distance = (F8::load(node.sides[Entry ? slab.entry_side : slab.exit_side].data()) -
+                       F8::splat(static_cast<float>(from))) *
+                      F8::splat(slab.reciprocal);
+        if constexpr (Target::grows)
+            distance = distance + radii * F8::splat(Entry ? -std::abs(slab.reciprocal) : std::abs(slab.reciprocal));
+        return distance;
+    }
 
     /// The boxes' own widening covers the rounding that comes from their size, and `ViewFrame::spread` the rest.
     [[nodiscard]] PICKRAY_INLINE F8 growth_of(const DynamicTree::FloatNode& node, double at_center) const {
-        const auto term = [&](std::size_t axis, double slope) {
-            return std::pair{node.sides[slope > 0 ? axis + 3 : axis].data(), static_cast<float>(slope)};
-        };
-        const Vec3 slope = this->growth.normal;
         F8 most = F8::splat(static_cast<float>(at_center));
-        for (const auto& [side, factor] : {term(0, slope.x), term(1, slope.y), term(2, slope.z)})
-            most = most + F8::load(side) * F8::splat(factor);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const double slope = on_axis(this->growth.normal, axis);
+            most =
+                most + F8::load(node.sides[slope > 0 ? axis + 3 : axis].data()) * F8::splat(static_cast<float>(slope));
+        }
         return max(most, F8::splat(0));
+    }
+
+    /// The children in use whose bounding balls the ray's line meets. About an icon, that is half of the grown box.
+    [[nodiscard]] PICKRAY_INLINE unsigned pass_near(const DynamicTree::FloatNode& node, Vec3 origin, F8 radii) const {
+        std::array<F8, 3> to_center;
+        std::array<F8, 3> along;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            F8 lower = F8::load(node.sides[axis].data());
+            F8 half_size = (F8::load(node.sides[axis + 3].data()) - lower) * F8::splat(0.5F);
+            to_center[axis] = (lower + half_size) - F8::splat(static_cast<float>(on_axis(origin, axis)));
+            along[axis] = F8::splat(static_cast<float>(on_axis(this->ray.ray.direction, axis)));
+            radii = radii + half_size;
+        }
+        F8 x = to_center[1] * along[2] - to_center[2] * along[1];
+        F8 y = to_center[2] * along[0] - to_center[0] * along[2];
+        F8 z = to_center[0] * along[1] - to_center[1] * along[0];
+        // An unused lane's centre is not a number.
+        return less_equal(x * x + y * y + z * z, radii * radii);
     }
 
     /// A direction that is never quite zero keeps NaN out of the slab test.
