@@ -2,6 +2,7 @@
 #include "query/filter/broad_phase.hpp"
 #include "query/proximity/proximity.hpp"
 #include "query/ray/raycast.hpp"
+#include "query/reasons.hpp"
 
 #include <pickray/scene.hpp>
 
@@ -12,35 +13,35 @@ namespace {
 /// cursor as from each other first tell whether it leaves anything.
 constexpr int coarse_parts = 16;
 
-/// Such as "triangle 3 at (0, 1, 2)".
-std::string place_text(const Hit& hit) {
-    const char* const name = hit.kind == HitKind::point ? "point " : hit.kind == HitKind::line ? "line " : "triangle ";
-    return text(hit.vertex_count == 0 ? "its surface" : text(name, hit.primitive), " at ", hit.position);
+Explanation bad_tolerance(const char* member, double value) {
+    return {Reason::bad_tolerance, text("Nothing can be hit: the tolerance's ", member, " is ",
+                                        std::isfinite(value) ? "negative" : "not finite", " (", value, ").")};
 }
 
-std::string object_text(const Hit& hit) { return text("the object with user data ", hit.user_data); }
-
-std::string pixels_text(double pixels) {
-    const double rounded = pixels < 0.01 ? pixels : std::round(pixels * 100) / 100;
-    return text(rounded, rounded == 1 ? " pixel" : " pixels");
+std::optional<Explanation> explain_bad_tolerance(const Tolerance& tolerance) {
+    if (!is_size(tolerance.radius)) return bad_tolerance("radius", tolerance.radius);
+    if (!is_size(tolerance.bias)) return bad_tolerance("bias", tolerance.bias);
+    if (is_valid(tolerance.prefer)) return std::nullopt;
+    return Explanation{Reason::bad_tolerance, text("Nothing can be hit: the tolerance's prefer is ",
+                                                   static_cast<int>(tolerance.prefer), ", which is not a Prefer.")};
 }
 
-std::string within_text(const Hit& own) {
-    return text("The object is within the radius, with ", place_text(own), ", but ");
+Explanation outside_viewport(const Camera& camera, Vec2 cursor) {
+    const Rect viewport = Projection::of(camera).viewport;
+    return {Reason::outside_viewport, text("The cursor ", cursor, " is outside the viewport, which runs from ",
+                                           viewport.lower, " up to ", viewport.upper, " in cursor units.")};
 }
 
-std::string hidden_text(const Hit& own, const Hit& cover) {
-    return text(within_text(own), "that is ", own.distance - cover.distance, " behind ", object_text(cover), ".");
+/// For an object that follows the camera, and that it gives no place.
+Explanation unplaced(const Object& object, const Camera& camera) {
+    if (camera.cursor_at(object.transform.offset))
+        return {Reason::missed,
+                text("The object is not drawn: this camera would take it beyond ", max_world_coordinate, ".")};
+    return {Reason::before_near_plane, text("The object is pixel-sized, and has no size: its origin, ",
+                                            object.transform.offset, ", is behind the camera.")};
 }
 
-/// Which of the rules of `pick_within` puts `picked` before `own`.
-const char* ranking_text(const Hit& own, const Hit& picked) {
-    if (picked.kind != own.kind) return "points come before lines, and lines before surfaces";
-    if (quantized(picked.pixel_distance) != quantized(own.pixel_distance)) return "it is nearer the cursor";
-    return picked.distance < own.distance ? "it is as near the cursor, and nearer the camera"
-                                          : "it is exactly as near, and has the lower id";
-}
-
+/// For an object that passes the filter, as the camera places it, and a cursor in the viewport.
 class Explainer {
 public:
     Explainer(const Camera& camera, Vec2 cursor, const Object& object, const Tolerance& tolerance,
@@ -49,34 +50,34 @@ public:
           cancellation_(cancellation) {}
 
     [[nodiscard]] Explanation run() const {
-        if (const Reason reason = filter_.test(object_); reason != Reason::picked)
-            return filter_.explain(object_, reason);
-        if (!is_size(tolerance_.radius)) return bad_tolerance("radius", tolerance_.radius);
-        if (!is_size(tolerance_.bias)) return bad_tolerance("bias", tolerance_.bias);
-        if (std::optional<Explanation> bad_plane = filter_.explain_bad_plane()) {
-            const std::vector<Hit> hits =
-                camera_.contains(cursor_) ? unfiltered_hits(object_, ray_) : std::vector<Hit>{};
-            if (!hits.empty()) bad_plane->hit = hits.front();
-            return *std::move(bad_plane);
-        }
-        if (!camera_.contains(cursor_)) return outside_viewport();
-
-        const std::optional<Hit> picked = has_radius()
-                                              ? pick_near(query_within(tolerance_.radius, filter_), tolerance_.bias)
-                                              : nearest_hit(filter_, cursor_);
-        if (picked && picked->object == object_.id) return is_picked(*picked);
         const ProximityQuery query = query_within(tolerance_.radius, filter_);
-        const std::optional<Hit> own = has_radius() ? nearest_on(query, object_) : query.hit_at(object_, {});
-        if (own && picked) return beaten(*own, *picked);
+        const std::optional<Hit> picked =
+            has_radius() ? pick_near(query, tolerance_.bias, tolerance_.prefer) : front_hit(filter_, cursor_);
+        if (picked && picked->object == object_.id) return is_picked(*picked);
+        const std::optional<Hit> own =
+            has_radius() ? nearest_on(query, object_, tolerance_.prefer) : front_hit(filter_, object_, cursor_);
+        if (!own) return offers_nothing();
+        if (picked && (!has_radius() || (is_under(*own) && is_under(*picked))))
+            return explain_cover(filter_, *own, *picked, true);
+
         // Sampling may overlook a speck of a surface, which still hides.
-        if (const std::optional<Hit> cover =
-                own ? nearest_occluder(query, object_, *own, tolerance_.bias) : std::nullopt)
-            return {Reason::occluded, hidden_text(*own, *cover), own, cover};
-        return offers_nothing();
+        std::optional<Hit> cover = nearest_occluder(query, object_, *own, tolerance_.bias);
+        // A wide point or line may show at its centre and be hidden at the cursor, and a tie hides nothing.
+        if (!cover && !picked) cover = front_hit(filter_, cursor_);
+        if (!cover || cover->object == object_.id)
+            return picked ? explain_rank(filter_, *own, *picked, tolerance_.prefer) : offers_nothing();
+        Explanation result = explain_cover(filter_, *own, *cover, is_under(*own));
+        if (picked) result.message += instead_text(*picked);
+        if (picked && result.reason == Reason::occluded) result.occluder = picked;
+        return result;
     }
 
 private:
     [[nodiscard]] bool has_radius() const { return tolerance_.radius > 0; }
+
+    [[nodiscard]] static bool is_under(const Hit& hit) {
+        return (hit.kind == HitKind::surface || hit.kind == HitKind::cap) && hit.pixel_distance == 0;
+    }
 
     [[nodiscard]] const char* primitives_text() const {
         if (object_.topology() == Topology::triangles) return "triangles";
@@ -87,11 +88,6 @@ private:
         ProximityQuery query(camera_, cursor_, radius, filter);
         query.cancellation = &cancellation_;
         return query;
-    }
-
-    [[nodiscard]] static Explanation bad_tolerance(const char* member, double value) {
-        return {Reason::bad_tolerance, text("Nothing can be hit: the tolerance's ", member, " is ",
-                                            std::isfinite(value) ? "negative" : "not finite", " (", value, ").")};
     }
 
     [[nodiscard]] static Explanation is_picked(const Hit& hit) {
@@ -112,45 +108,17 @@ private:
         return beside();
     }
 
-    /// The nearest place that the radius would reach but for the filter, culling and cut-outs.
+    /// The nearest place that the radius or a width would reach but for the filter, culling and cut-outs.
     [[nodiscard]] std::optional<Hit> rejected_within_radius() const {
-        if (!has_radius()) return std::nullopt;
+        if (!has_radius() && half_width_ == 0) return std::nullopt;
         const Filter no_rules;
         const FilterStage everything(filter_.scene(), no_rules, camera_);
         ProximityQuery query = query_within(tolerance_.radius, everything);
         query.ignores_cutouts = true;
         const Object two_sided = FilterStage::two_sided(object_);
-        const std::optional<Hit> hit = nearest_on(query, two_sided);
+        const std::optional<Hit> hit =
+            has_radius() ? nearest_on(query, two_sided) : front_hit(everything, object_, cursor_);
         return hit && !filter_.passes(object_, *hit) ? hit : std::nullopt;
-    }
-
-    [[nodiscard]] Explanation outside_viewport() const {
-        const Rect viewport = Projection::of(camera_).viewport;
-        return {Reason::outside_viewport, text("The cursor ", cursor_, " is outside the viewport, which runs from ",
-                                               viewport.lower, " up to ", viewport.upper, " in cursor units.")};
-    }
-
-    /// `own` would be picked if the object were alone.
-    [[nodiscard]] Explanation beaten(const Hit& own, const Hit& picked) const {
-        const auto is_under = [](const Hit& hit) { return hit.kind == HitKind::surface && hit.pixel_distance == 0; };
-        if (is_under(own) && is_under(picked)) return occluded(own, picked);
-        const std::string winner = text(place_text(picked), " of ", object_text(picked), " is picked");
-        const std::optional<Hit> cover =
-            nearest_occluder(query_within(tolerance_.radius, filter_), object_, own, tolerance_.bias);
-        return {Reason::occluded,
-                cover ? text(hidden_text(own, *cover), " Instead, ", winner, ".")
-                      : text(within_text(own), "it is outranked: ", winner, ", since ", ranking_text(own, picked), "."),
-                own, picked};
-    }
-
-    [[nodiscard]] static Explanation occluded(const Hit& own, const Hit& picked) {
-        const double gap = own.distance - picked.distance;
-        return {Reason::occluded,
-                gap > 0 ? text("The object is under the cursor, but ", gap, " behind ", object_text(picked),
-                               ", which is hit at ", picked.position, ".")
-                        : text("The object is under the cursor, but exactly as far away as ", object_text(picked),
-                               ", which has the lower id."),
-                own, picked};
     }
 
     [[nodiscard]] Explanation rejected(const Hit& hit) const {
@@ -195,18 +163,20 @@ private:
             query.was_coarse = false;
         }
         Explanation result{.hit = nearest};
-        if (nearest) result.pixel_distance = nearest->pixel_distance;
+        if (nearest) result.pixel_distance = std::max(nearest->pixel_distance - half_width_, 0.0);
 
-        if (object_.topology() != Topology::triangles && !has_radius()) {
+        if (object_.topology() != Topology::triangles && half_width_ == 0 && !has_radius()) {
             result.reason = Reason::needs_radius;
-            result.message = text("The object is ", primitives_text(), ", which only a pick with a radius hits. ",
+            result.message = text("The object is ", primitives_text(),
+                                  ", which only a pick with a radius hits unless they have a width. ",
                                   nearest ? text("It is ", pixels_text(nearest->pixel_distance), " from the cursor.")
                                           : "None of it is in view.");
         } else if (nearest) {
             const std::string radius = has_radius() ? ", and the radius is " + pixels_text(tolerance_.radius) : "";
-            result.message =
-                text("The cursor misses the object by ", pixels_text(nearest->pixel_distance), radius, ". Nearest is ",
-                     place_text(*nearest), ", under ", cursor_ + project(query.screen, nearest->position), ".");
+            const std::string width = half_width_ > 0 ? " at a width of " + pixels_text(2 * half_width_) : "";
+            result.message = text("The cursor misses the object by ", pixels_text(*result.pixel_distance), width,
+                                  radius, ". Nearest is ", place_text(*nearest), ", under ",
+                                  cursor_ + project(query.screen, nearest->position), ".");
         } else {
             result = out_of_view(query);
         }
@@ -253,52 +223,34 @@ private:
     const FilterStage& filter_;
     Cancellation& cancellation_;
     Ray ray_ = camera_.ray_at(cursor_);
+    double half_width_ = filter_.half_width(object_);
 };
+
+Explanation explain_object(const FilterStage& filter, Vec2 cursor, const Object& stored, const Tolerance& tolerance,
+                           Cancellation& cancellation) {
+    const Camera& camera = filter.camera();
+    if (const Reason reason = filter.test(stored); reason != Reason::picked) {
+        Explanation result = filter.explain(stored, reason);
+        if (filter.is_drawn(stored)) result.message += " It is on an occluder layer, and so still hides things.";
+        return result;
+    }
+    if (std::optional<Explanation> bad = explain_bad_tolerance(tolerance)) return *std::move(bad);
+    const Object* const object = filter.placed(stored);
+    if (std::optional<Explanation> bad_plane = filter.explain_bad_plane()) {
+        const std::vector<Hit> hits =
+            object && camera.contains(cursor) ? unfiltered_hits(*object, camera.ray_at(cursor)) : std::vector<Hit>{};
+        if (!hits.empty()) bad_plane->hit = hits.front();
+        return *std::move(bad_plane);
+    }
+    if (!camera.contains(cursor)) return outside_viewport(camera, cursor);
+    return object ? Explainer(camera, cursor, *object, tolerance, filter, cancellation).run()
+                  : unplaced(stored, camera);
+}
 
 } // namespace
 } // namespace pickray::detail
 
 namespace pickray {
-
-const char* to_string(HitKind kind) {
-    switch (kind) {
-    case HitKind::surface: return "surface";
-    case HitKind::line: return "line";
-    case HitKind::point: return "point";
-    case HitKind::vertex: return "vertex";
-    case HitKind::edge: return "edge";
-    case HitKind::midpoint: return "midpoint";
-    case HitKind::cap: return "cap";
-    case HitKind::intersection: return "intersection";
-    }
-    return "unknown";
-}
-
-const char* to_string(Reason reason) {
-    switch (reason) {
-    case Reason::picked: return "picked";
-    case Reason::hidden: return "hidden";
-    case Reason::wrong_layer: return "wrong_layer";
-    case Reason::object_rejected: return "object_rejected";
-    case Reason::outside_viewport: return "outside_viewport";
-    case Reason::before_near_plane: return "before_near_plane";
-    case Reason::past_far_plane: return "past_far_plane";
-    case Reason::clipped: return "clipped";
-    case Reason::back_face: return "back_face";
-    case Reason::front_face: return "front_face";
-    case Reason::cut_out: return "cut_out";
-    case Reason::hit_rejected: return "hit_rejected";
-    case Reason::occluded: return "occluded";
-    case Reason::needs_radius: return "needs_radius";
-    case Reason::missed: return "missed";
-    case Reason::bad_tolerance: return "bad_tolerance";
-    case Reason::under_overlay: return "under_overlay";
-    case Reason::depth_biased: return "depth_biased";
-    case Reason::blocked: return "blocked";
-    case Reason::capped: return "capped";
-    }
-    return "unknown";
-}
 
 Result<Explanation> Scene::explain(const Camera& camera, Vec2 cursor, ObjectId id, const Filter& filter) const {
     return explain_within(camera, cursor, id, {}, filter);
@@ -310,8 +262,7 @@ Result<Explanation> Scene::explain_within(const Camera& camera, Vec2 cursor, Obj
     if (!object) return detail::unknown_object(id);
     detail::Cancellation cancellation(filter.should_cancel);
     if (!cancellation.poll()) {
-        Explanation result =
-            detail::Explainer(camera, cursor, *object, tolerance, {*data_, filter, camera}, cancellation).run();
+        Explanation result = detail::explain_object({*data_, filter, camera}, cursor, *object, tolerance, cancellation);
         if (!cancellation.is_cancelled()) return result;
     }
     return Error{ErrorCode::cancelled, "the explanation was cancelled"};
