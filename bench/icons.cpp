@@ -7,6 +7,8 @@
 #include <cmath>
 #include <optional>
 #include <random>
+#include <string>
+#include <vector>
 
 namespace bench {
 namespace {
@@ -76,10 +78,39 @@ void race_icons(Report& report, const IconField& field) {
     report.expect(answers[0] == answers[1], work);
 }
 
+/// From so far away that every point covers the cursor.
+void race_cloud(Report& report) {
+    std::mt19937_64 engine(2);
+    std::vector<std::array<float, 3>> points(1'000'000);
+    for (auto& point : points) {
+        for (float& coordinate : point) coordinate = std::ldexp(static_cast<float>(engine() >> 40U), -23) - 1;
+    }
+    pr::Scene scene;
+    const pr::Mesh cloud = *pr::Mesh::create({.positions = pr::strided(points), .topology = pr::Topology::points});
+    benchmark::DoNotOptimize(*scene.add(cloud, {.style = {.width = 6}}));
+    scene.prepare();
+    const auto pick_from = [&scene](double distance) {
+        return [&scene, distance] {
+            constexpr pr::DepthRange depth = pr::DepthRange::zero_to_one;
+            const pr::Mat4 lens = *pr::perspective({.far_distance = 1e5}, depth);
+            const pr::Mat4 view = *pr::look_at(pr::Vec3{0.6, 0.3, 0.7} * distance, {}, {0, 1, 0});
+            const pr::Camera camera = *pr::Camera::create(view, lens, {0, 0, 1000, 1000}, depth);
+            std::vector<pr::Vec2> cursors(1000);
+            for (std::size_t i = 0; i < cursors.size(); ++i)
+                cursors[i] = pr::Vec2{500, 500} + pr::Vec2{i % 32, i / 32} * (10 / distance);
+            return seconds_each(cursors,
+                                [&](pr::Vec2 cursor) { benchmark::DoNotOptimize(scene.pick(camera, cursor)); });
+        };
+    };
+    report.within("A pick on 1M wide points that all cover the cursor", "pickray, with the cloud filling the view",
+                  race(5, pick_from(2000), pick_from(3)));
+}
+
 void icon_rows(Report& report) {
     race_icons(report, {"on a map", {500, 2, 500}, {200, 350, 450}, 4});
     race_icons(report, {"in a cloud", {100, 100, 100}, {130, 100, 190}, 16});
     race_icons(report, {"all around", {100, 100, 100}, {13, 10, 19}, 32});
+    race_cloud(report);
 }
 
 const Section icons_section(45, "icons", icon_rows);

@@ -121,10 +121,10 @@ void DynamicTree::reserve_nodes(std::size_t count) {
     nodes_.reserve(count);
 }
 
-void DynamicTree::reserve(std::uint32_t items) {
+void DynamicTree::reserve(std::uint32_t items, std::size_t count) {
     items_.reserve(items);
     // Scattered boxes need about a node for every four. The rest is for a batch of moves that changes that.
-    reserve_nodes(std::max(nodes_.taken() + nodes_per_insertion, std::size_t{items} / 10 * 3));
+    reserve_nodes(std::max(nodes_.taken() + nodes_per_insertion, count / 10 * 3));
 }
 
 Ref DynamicTree::new_node(std::span<const Entry> entries) {

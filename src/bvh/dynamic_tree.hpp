@@ -51,7 +51,9 @@ public:
     DynamicTree();
 
     /// Makes room to insert an item below `items`, or to move any. Nothing else allocates, so no change can fail.
-    void reserve(std::uint32_t items);
+    void reserve(std::uint32_t items) { reserve(items, items); }
+    /// The same where only `count` of those numbers will be in use.
+    void reserve(std::uint32_t items, std::size_t count);
 
     /// Items are small numbers that the caller chooses. Boxes are finite.
     void insert(std::uint32_t item, const Box& box);

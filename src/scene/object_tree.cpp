@@ -48,7 +48,7 @@ Footprint Footprint::of(const Shape& shape, const Affine& transform, const DrawS
 
 void ObjectTree::reserve(std::uint32_t slots) {
     if (kind_.is_styled) slots_.reserve(slots_.taken() + 1);
-    boxes_.reserve(kind_.is_styled ? slots_.size() + 1 : slots);
+    boxes_.reserve(kind_.is_styled ? slots_.size() + 1 : slots, size_ + 1);
 }
 
 std::uint32_t ObjectTree::insert(std::uint32_t slot, const Footprint& footprint) {

@@ -111,11 +111,6 @@ bool cast(const FilterStage& filter, const Ray& ray, Vec2 cursor, DepthCollector
     return collector.max_distance() < 0 || cast_plain(filter, sheared, collector);
 }
 
-bool cast(const FilterStage& filter, const Ray& ray, HitCollector& collector) {
-    const std::optional<Vec3> along = unit_direction(ray);
-    return !along || cast_plain(filter, ShearedRay(ray, *along), collector);
-}
-
 bool cast_object(const FilterStage& filter, const Object& object, const ShearedRay& ray, Vec2 cursor,
                  DepthCollector& collector) {
     const std::optional<CapPlace> place = cap_place(filter, ray.ray);

@@ -12,14 +12,15 @@ public:
 
     [[nodiscard]] bool wants(const Depth& depth) const { return !(limit_ < depth); }
 
-    /// No hit that is wanted is farther along the ray, on things with at most this overlay and bias. It may be
-    /// negative.
-    [[nodiscard]] double reach(int overlay, double bias) const {
-        if (overlay != limit_.overlay) return overlay > limit_.overlay ? end_ : -1;
-        if (bias == 0) return std::min(end_, limit_.distance);
-        const double rounding = 4 * double_roundoff * std::max(std::abs(limit_.distance), std::abs(bias));
-        return std::min(end_, limit_.distance + bias + rounding);
+    /// No hit that is wanted has a greater distance, on things with at most this overlay and bias. It may be negative.
+    [[nodiscard]] double most_distance(int overlay, double bias) const {
+        if (overlay != limit_.overlay) return overlay > limit_.overlay ? infinity : -1;
+        if (bias == 0) return limit_.distance;
+        return limit_.distance + bias + 4 * double_roundoff * std::max(std::abs(limit_.distance), std::abs(bias));
     }
+
+    /// The same for a hit on the ray itself, which ends.
+    [[nodiscard]] double reach(int overlay, double bias) const { return std::min(end_, most_distance(overlay, bias)); }
 
     void aim(int overlay, double bias) {
         overlay_ = overlay;

@@ -33,9 +33,6 @@ bool cast(const FilterStage& filter, const Ray& ray, Vec2 cursor, DepthCollector
 bool cast_object(const FilterStage& filter, const Object& object, const ShearedRay& ray, Vec2 cursor,
                  DepthCollector& collector);
 
-/// The surfaces of the plain objects alone.
-bool cast(const FilterStage& filter, const Ray& ray, HitCollector& collector);
-
 /// As `Scene::pick` and `pick_all`, through the filter's camera.
 std::optional<Hit> nearest_hit(const FilterStage& filter, Vec2 cursor);
 std::vector<Hit> all_hits(const FilterStage& filter, Vec2 cursor);

@@ -2,8 +2,61 @@
 
 #include "bvh/traversal.hpp"
 #include "math/polygon.hpp"
+#include "shapes/node_boxes.hpp"
 
 namespace pickray::detail {
+namespace {
+
+/// Walks an object's tree front to back, so that a dense cloud costs little more than its front.
+class StrokeCast {
+public:
+    StrokeCast(const StrokeTest& test, const Object& object, DepthCollector& collector)
+        : test_(test), object_(object), collector_(collector), volume_(test.volume()) {
+        const Plane floor = test.distance_floor();
+        const LocalPlane nearness({-floor.normal, -floor.offset}, object);
+        unit_ = nearness.size();
+        nearness_ = nearness.in_float();
+        update_limit();
+    }
+
+    [[nodiscard]] ConvexVolume volume() const { return volume_; }
+    [[nodiscard]] float limit() const { return limit_; }
+
+    unsigned test(const Tree& /*tree*/, const Node& node, float* keys) const {
+        const NodeBoxes boxes(node, static_cast<float>(object_.extent()));
+        const F8 least = max(F8::splat(0) - boxes.highest(nearness_), F8::splat(0));
+        least.store(keys);
+        unsigned lanes = boxes.lanes & less_equal(least, F8::splat(limit_));
+        for (const BoundedPlaneF& side : volume_.sides()) lanes &= boxes.reach_into(side);
+        return lanes;
+    }
+
+    bool visit(const Tree& tree, Ref leaf) {
+        for (std::size_t lane = 0; lane < leaf_size(leaf); ++lane) {
+            const std::optional<Hit> hit = test_.hit(tree.primitive(leaf, lane));
+            if (!hit || !collector_.wants(Depth::of(object_.style, hit->distance))) continue;
+            if (!collector_.take(object_, *hit)) return false;
+            update_limit();
+        }
+        return true;
+    }
+
+private:
+    void update_limit() {
+        const double most = collector_.most_distance(object_.style.overlay, object_.style.depth_bias);
+        limit_ = static_cast<float>(std::clamp(most / unit_ * (1 + 4 * float_roundoff), 1e-30, 1e30));
+    }
+
+    const StrokeTest& test_;
+    const Object& object_;
+    DepthCollector& collector_;
+    ConvexVolume volume_;
+    BoundedPlaneF nearness_; ///< Minus the distance, over `unit_`.
+    double unit_ = 1;
+    float limit_ = 0;
+};
+
+} // namespace
 
 StrokeTest::StrokeTest(const FilterStage& filter, const Object& object, Vec2 cursor)
     : filter_(filter), object_(object), cursor_(cursor), radius_(filter.half_width(object)),
@@ -17,6 +70,21 @@ ConvexVolume StrokeTest::volume() const {
     for (const Plane& plane : screen_.frustum({-corner, corner})) volume.cut(plane, object_.to_world);
     for (const Plane& plane : filter_.clip_planes()) volume.cut(plane, object_.to_world);
     return volume;
+}
+
+// A hit is its distance along a ray of its own, and so no farther than that along the cursor's ray from where its own
+// starts. Those starts lie in a patch of the near plane, which reaches farthest at a corner.
+Plane StrokeTest::distance_floor() const {
+    const Ray ray = filter_.camera().ray_at(cursor_);
+    const double half = radius_ + pixel_epsilon;
+    double ahead = 0;
+    for (const Vec2 corner : {Vec2{-half, -half}, Vec2{half, -half}, Vec2{-half, half}, Vec2{half, half}}) {
+        const Ray beside = filter_.camera().ray_at(cursor_ + corner);
+        if (!unit_direction(beside)) return {{}, 0};
+        ahead = std::max(ahead, dot(beside.origin - ray.origin, ray.direction));
+    }
+    const double rounding = RaySpace::relative_margin * (max_norm(ray.origin) + ahead);
+    return {ray.direction, -dot(ray.direction, ray.origin) - ahead - rounding};
 }
 
 std::optional<Hit> StrokeTest::hit(const Primitive& primitive) const {
@@ -69,25 +137,10 @@ std::optional<Hit> StrokeTest::hit(const Primitive& primitive) const {
 }
 
 bool cast_strokes(const FilterStage& filter, const Object& object, Vec2 cursor, DepthCollector& collector) {
-    class Sink final : public PrimitiveSink {
-    public:
-        Sink(const StrokeTest& test, const Object& object, DepthCollector& collector)
-            : test_(test), object_(object), collector_(collector) {}
-
-        bool take(const Primitive& primitive) override {
-            const std::optional<Hit> hit = test_.hit(primitive);
-            return !hit || !collector_.wants(Depth::of(object_.style, hit->distance)) || collector_.take(object_, *hit);
-        }
-
-    private:
-        const StrokeTest& test_;
-        const Object& object_;
-        DepthCollector& collector_;
-    };
     if (object.is_empty() || !collector.wants(Depth::of(object.style, 0))) return true;
     const StrokeTest test(filter, object, cursor);
-    Sink sink(test, object, collector);
-    return Traversal::overlap(*object.bvh(), test.volume(), sink);
+    StrokeCast visitor(test, object, collector);
+    return Traversal().run(*object.bvh(), visitor, Demand::any);
 }
 
 } // namespace pickray::detail

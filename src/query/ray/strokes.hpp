@@ -20,6 +20,9 @@ public:
     /// It holds the centres of all that cover the cursor.
     [[nodiscard]] ConvexVolume volume() const;
 
+    /// A function of world space that is never above the distance of a hit, at its position, and hardly below it.
+    [[nodiscard]] Plane distance_floor() const;
+
 private:
     const FilterStage& filter_;
     const Object& object_;
@@ -28,7 +31,8 @@ private:
     Projection screen_; ///< From world space to offsets from the cursor.
 };
 
-/// Offers the hit of each of the object's primitives that covers the cursor. False if the collector ended it.
+/// Offers the hits of the object's primitives that cover the cursor, roughly nearest first. False if the collector
+/// ended it.
 bool cast_strokes(const FilterStage& filter, const Object& object, Vec2 cursor, DepthCollector& collector);
 
 } // namespace pickray::detail
