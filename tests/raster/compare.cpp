@@ -1,5 +1,7 @@
 #include "raster/compare.hpp"
 
+#include "oracle/crossings.hpp"
+#include "oracle/styles.hpp"
 #include "oracle/view.hpp"
 
 #include <numbers>
@@ -136,9 +138,49 @@ std::size_t Report::*account(std::array<Id, 2> answers, std::span<const oracle::
     return &Report::unexplained;
 }
 
+using Numbers = std::unordered_map<pr::ObjectId, std::uint32_t>;
+
+Id id_of(const pr::Hit& hit, const Numbers& numbers) {
+    return {numbers.at(hit.object), hit.kind == pr::HitKind::cap ? Id::cap : hit.primitive};
+}
+
+// A rasteriser gives all of a disc one depth across the screen, where a hit has the distance of the disc's centre.
+double depth_doubt(const oracle::Crossing& crossing, const pr::Camera& camera) {
+    return crossing.hit.pixel_distance * oracle::pixel_size_at(camera, crossing.hit.position).y +
+           256 * oracle::float_step * crossing.hit.distance;
+}
+
+// With styles, occluders or caps: by the oracle, each answer must be in front somewhere within 1/256 of a pixel, or tie
+// with what is.
+std::size_t Report::*account_styled(std::array<Id, 2> answers, std::span<const oracle::Object> drawn,
+                                    const Numbers& numbers, const Pixel& pixel) {
+    std::array<bool, 2> in_front{};
+    std::array<bool, 2> ties{};
+    const double step = subpixel / pixel.camera.options().pixel_scale;
+    for (const double x : {-step, 0.0, step}) {
+        for (const double y : {-step, 0.0, step}) {
+            const std::vector<oracle::Crossing> all =
+                oracle::crossings(drawn, pixel.camera, pixel.cursor + pr::Vec2{x, y}, pixel.filter);
+            for (std::size_t i = 0; i < 2; ++i) {
+                in_front[i] = in_front[i] || (all.empty() && answers[i] == Id{});
+                for (const oracle::Crossing& crossing : all) {
+                    if ((crossing.occluder ? Id{} : id_of(crossing.hit, numbers)) != answers[i]) continue;
+                    const double doubt = depth_doubt(crossing, pixel.camera) + depth_doubt(all.front(), pixel.camera);
+                    in_front[i] = in_front[i] || &crossing == &all.front();
+                    ties[i] = ties[i] || (crossing.overlay == all.front().overlay &&
+                                          crossing.depth() - all.front().depth() <= doubt);
+                }
+            }
+        }
+    }
+    if (in_front[0] && in_front[1]) return &Report::edges;
+    return (in_front[0] || ties[0]) && (in_front[1] || ties[1]) ? &Report::depth_ties : &Report::unexplained;
+}
+
 std::string text(Id id) {
     if (id.object == 0) return "nothing";
-    return "triangle " + std::to_string(id.triangle) + " of object " + std::to_string(id.object - 1);
+    return (id.triangle == Id::cap ? "the cap" : "primitive " + std::to_string(id.triangle)) + " of object " +
+           std::to_string(id.object - 1);
 }
 
 double share(std::size_t part, std::size_t whole) { return static_cast<double>(part) / static_cast<double>(whole); }
@@ -170,7 +212,11 @@ std::string Report::summary() const {
 
 Report compare(const IdBuffer& drawn, std::span<const oracle::Object> objects, const pr::Scene& scene,
                const pr::Camera& camera, const pr::Filter& filter) {
-    std::unordered_map<pr::ObjectId, std::uint32_t> numbers;
+    const bool is_plain = !filter.caps && filter.occluder_layers == 0 &&
+                          std::all_of(objects.begin(), objects.end(), [](const oracle::Object& object) {
+                              return object.desc.style == pr::DrawStyle{};
+                          });
+    Numbers numbers;
     for (std::size_t i = 0; i < objects.size(); ++i) numbers[objects[i].id] = static_cast<std::uint32_t>(i + 1);
 
     Report report;
@@ -179,14 +225,21 @@ Report compare(const IdBuffer& drawn, std::span<const oracle::Object> objects, c
         for (std::uint32_t x = 0; x < drawn.width; ++x) {
             const Pixel pixel{camera, filter, {(x + 0.5) / scale, (y + 0.5) / scale}};
             const std::optional<pr::Hit> hit = scene.pick(camera, pixel.cursor, filter);
-            const Id picked = hit ? Id{numbers.at(hit->object), hit->primitive} : Id{};
+            const Id picked = hit ? id_of(*hit, numbers) : Id{};
             const Id shown = drawn.pixels.at(std::size_t{y} * drawn.width + x);
             if (picked.object == 0 && shown.object == 0) continue;
 
             ++report.covered;
             if (picked.object == shown.object) ++report.same_object;
-            const bool same = picked.object == shown.object && picked.triangle == shown.triangle;
-            const auto count = same ? &Report::same_triangle : account({picked, shown}, objects, pixel, drawn.depth);
+            const auto is_triangle = [&](Id id) {
+                return id.object > 0 && id.object <= objects.size() && id.triangle != Id::cap &&
+                       objects[id.object - 1].desc.style == pr::DrawStyle{};
+            };
+            // Between two plain triangles, it makes no difference what else is there.
+            const auto count = picked == shown ? &Report::same_triangle
+                               : is_plain || (is_triangle(picked) && is_triangle(shown))
+                                   ? account({picked, shown}, objects, pixel, drawn.depth)
+                                   : account_styled({picked, shown}, objects, numbers, pixel);
             ++(report.*count);
             if (count == &Report::unexplained && report.unexplained <= 3) {
                 report.examples += "\npixel " + std::to_string(x) + ", " + std::to_string(y) + " shows " + text(shown) +

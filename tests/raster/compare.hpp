@@ -18,8 +18,12 @@ namespace raster {
 
 /// What is at a pixel.
 struct Id {
-    std::uint32_t object = 0; ///< One more than its place in the list of objects; 0 for the background.
-    std::uint32_t triangle = 0;
+    std::uint32_t object = 0;   ///< One more than its place in the list of objects; 0 for the background.
+    std::uint32_t triangle = 0; ///< Or the point or segment, or `cap`.
+
+    static constexpr std::uint32_t cap = ~std::uint32_t{0};
+
+    friend bool operator==(const Id&, const Id&) = default;
 };
 
 enum class DepthFormat { fixed24, float32 };

@@ -1,6 +1,8 @@
 #include "raster/opengl.hpp"
 
+#include "oracle/styles.hpp"
 #include "oracle/view.hpp"
+#include "raster/shaders.hpp"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -8,64 +10,12 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
+#include <numeric>
 #include <stdexcept>
 
 namespace raster {
 
 namespace {
-
-// An attribute that a mesh lacks is an empty buffer.
-constexpr const char* vertex_shader = R"(#version 450
-layout(std430, binding = 0) readonly buffer Indices { uint indices[]; };
-layout(std430, binding = 1) readonly buffer Positions { float positions[]; };
-layout(std430, binding = 2) readonly buffer Offsets { float offsets[]; };
-layout(std430, binding = 3) readonly buffer MorphWeights { float morph_weights[]; };
-layout(std430, binding = 4) readonly buffer Influences { vec2 influences[]; }; // Eight joints and weights a vertex.
-layout(std430, binding = 5) readonly buffer Palette { mat4 palette[]; };
-layout(std430, binding = 6) readonly buffer Texcoords { vec2 texcoords[]; };
-layout(std430, binding = 7) readonly buffer Alphas { float alphas[]; };
-layout(std430, binding = 8) readonly buffer Planes { vec4 planes[]; };
-uniform mat4 model, model_view, projection;
-uniform mat3x2 texture_transform;
-flat out uint triangle;
-out vec2 texcoord;
-out float vertex_alpha;
-out float gl_ClipDistance[4];
-
-void main() {
-    int v = indices.length() > 0 ? int(indices[gl_VertexID]) : gl_VertexID;
-    vec4 p = vec4(positions[3 * v], positions[3 * v + 1], positions[3 * v + 2], 1);
-    for (int target = 0; target < morph_weights.length(); ++target) {
-        int at = target * positions.length() + 3 * v;
-        p.xyz += morph_weights[target] * vec3(offsets[at], offsets[at + 1], offsets[at + 2]);
-    }
-    if (palette.length() > 0) {
-        vec4 sum = vec4(0);
-        for (int i = 8 * v; i < 8 * v + 8; ++i) {
-            if (influences[i].y > 0) sum += influences[i].y * (palette[int(influences[i].x)] * p);
-        }
-        if (sum.w > 0) p = vec4(sum.xyz / sum.w, 1);
-    }
-    gl_Position = projection * (model_view * p);
-    for (int i = 0; i < 4; ++i) gl_ClipDistance[i] = i < planes.length() ? dot(planes[i], model * p) : 1;
-    triangle = gl_VertexID / 3;
-    texcoord = texcoords.length() > 0 ? texture_transform * vec3(texcoords[v], 1) : vec2(0);
-    vertex_alpha = alphas.length() > 0 ? alphas[v] : 1;
-})";
-
-constexpr const char* fragment_shader = R"(#version 450
-uniform uint object;
-uniform sampler2D map;
-uniform float factor, cutoff;
-flat in uint triangle;
-in vec2 texcoord;
-in float vertex_alpha;
-out uvec2 id;
-
-void main() {
-    if (cutoff > 0 && factor * textureLod(map, texcoord, 0).r * vertex_alpha < cutoff) discard;
-    id = uvec2(object, triangle);
-})";
 
 void require(bool condition, const std::string& what) {
     if (!condition) throw std::runtime_error(what);
@@ -128,18 +78,22 @@ void use_framebuffer(const View& view, GLsizei width, GLsizei height) {
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, target);
     };
     attach(GL_COLOR_ATTACHMENT0, GL_RG32UI);
-    attach(GL_DEPTH_ATTACHMENT, view.depth == DepthFormat::fixed24 ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT32F);
+    attach(GL_DEPTH_STENCIL_ATTACHMENT,
+           view.depth == DepthFormat::fixed24 ? GL_DEPTH24_STENCIL8 : GL_DEPTH32F_STENCIL8);
     glViewport(0, 0, width, height);
 
     const std::array<double, 2> ends = oracle::depth_values(view.camera.depth_range());
-    const bool reversed = ends[0] > ends[1];
     // With its origin at the top, the framebuffer reads back in the cursor's order.
     glClipControl(GL_UPPER_LEFT, ends[0] + ends[1] == 0 ? GL_NEGATIVE_ONE_TO_ONE : GL_ZERO_TO_ONE);
     glEnable(GL_DEPTH_TEST);
-    glDepthFunc(reversed ? GL_GREATER : GL_LESS);
+    glDepthFunc(ends[0] > ends[1] ? GL_GREATER : GL_LESS);
     const std::array<GLuint, 4> background{};
-    const float farthest = reversed ? 0 : 1;
     glClearBufferuiv(GL_COLOR, 0, background.data());
+}
+
+void clear_depth(const View& view) {
+    const std::array<double, 2> ends = oracle::depth_values(view.camera.depth_range());
+    const float farthest = ends[0] > ends[1] ? 0 : 1;
     glClearBufferfv(GL_DEPTH, 0, &farthest);
 }
 
@@ -161,6 +115,35 @@ template <std::size_t N> std::array<float, N> floats(const std::array<double, N>
 
 void set_matrix(GLuint program, const char* name, const pr::Mat4& matrix) {
     glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, floats(matrix.elements).data());
+}
+
+void set_number(GLuint program, const char* name, double value) {
+    glUniform1f(glGetUniformLocation(program, name), static_cast<float>(value));
+}
+
+void set_whole(GLuint program, const char* name, std::uint32_t value) {
+    glUniform1ui(glGetUniformLocation(program, name), value);
+}
+
+void set_camera(GLuint program, const View& view) {
+    const pr::Camera& camera = view.camera;
+    const std::array<double, 2> ends = oracle::depth_values(camera.depth_range());
+    const auto set_pair = [program](const char* name, double x, double y) {
+        glUniform2fv(glGetUniformLocation(program, name), 1, floats<2>({x, y}).data());
+    };
+    set_matrix(program, "projection", camera.projection());
+    set_matrix(program, "view_to_world", pr::inverse(camera.view()).value());
+    set_number(program, "towards_viewer", view.handedness == pr::Handedness::left ? -1 : 1);
+    set_pair("depth_ends", ends[0], ends[1]);
+    set_pair("window", camera.viewport().width / camera.options().pixel_scale,
+             camera.viewport().height / camera.options().pixel_scale);
+}
+
+void set_planes(std::span<const pr::Plane> given) {
+    std::vector<std::array<float, 4>> planes;
+    for (const pr::Plane& plane : given)
+        planes.push_back(floats<4>({plane.normal.x, plane.normal.y, plane.normal.z, plane.offset}));
+    bind(8, planes);
 }
 
 void bind_buffers(const oracle::Geometry& geometry, const oracle::Pose& pose) {
@@ -220,10 +203,22 @@ void draw_object(GLuint program, const oracle::Object& object, const View& view)
     set_matrix(program, "model", object.desc.transform);
     set_matrix(program, "model_view", (oracle::Affine::from(view.camera.view()) * model).mat4());
     bind_buffers(geometry, object.pose);
+    const pr::DrawStyle& style = object.desc.style;
+    set_number(program, "depth_bias", style.depth_bias);
+    set_number(program, "half_width", style.width / 2);
+    set_whole(program, "billboard", style.billboard);
+    set_whole(program, "pixel_sized", style.pixel_sized);
+    set_whole(program, "corner_count", geometry.corner_count());
+    if (object.is_wide()) {
+        glDisable(GL_CULL_FACE);
+        return draw_range(program, {.first = 0, .count = 2 * geometry.primitive_count(), .cutoff = 0});
+    }
 
     (object.desc.cull == pr::Cull::none ? glDisable : glEnable)(GL_CULL_FACE);
     glCullFace(object.desc.cull == pr::Cull::back ? GL_BACK : GL_FRONT);
-    glFrontFace((model.determinant() < 0) == (view.handedness == pr::Handedness::left) ? GL_CCW : GL_CW);
+    // A billboard's axes are right-handed on the screen, whatever the view's are.
+    glFrontFace((model.determinant() < 0) == (view.handedness == pr::Handedness::left && !style.billboard) ? GL_CCW
+                                                                                                           : GL_CW);
 
     std::vector<oracle::Mask> masks = geometry.masks;
     std::sort(masks.begin(), masks.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
@@ -236,6 +231,61 @@ void draw_object(GLuint program, const oracle::Object& object, const View& view)
     }
 }
 
+// A square of the plane, which faces the removed side and covers all that lies within `bounds`.
+oracle::Object lid_over(const pr::Plane& plane, const pr::Box& bounds) {
+    const oracle::Point normal = oracle::unit(plane.normal);
+    const oracle::Point center =
+        oracle::Point(bounds.center()) -
+        normal * ((oracle::inner(plane.normal, bounds.center()) + plane.offset) / oracle::norm(plane.normal));
+    const oracle::Point across = oracle::perpendicular(normal) * oracle::norm(bounds.size());
+    const oracle::Geometry square{.positions = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}},
+                                  .indices = {0, 1, 2, 0, 2, 3}};
+    const oracle::Affine transform{across, outer(across, normal), normal * -1, center};
+    return {{}, oracle::share(square), {.transform = transform.mat4(), .cull = pr::Cull::back}};
+}
+
+// The stencil counts the back faces that a plane leaves, less the front faces. The plane is drawn where that is not
+// zero.
+void draw_caps(GLuint program, const oracle::Object& object, const View& view, std::span<const pr::Plane> planes) {
+    oracle::Geometry solid = *object.geometry();
+    solid.masks.clear();
+    oracle::Object counted = object;
+    counted.form = oracle::share(std::move(solid));
+    counted.desc.cull = pr::Cull::none;
+    pr::Box bounds;
+    const oracle::Object drawn = oracle::as_drawn(object, view.camera).value();
+    for (const oracle::Point vertex : drawn.vertices) bounds = pr::merge(bounds, {vertex.vec3(), vertex.vec3()});
+
+    glEnable(GL_STENCIL_TEST);
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        const GLint zero = 0;
+        glClearBufferiv(GL_STENCIL, 0, &zero);
+        glDisable(GL_DEPTH_TEST);
+        glEnable(GL_DEPTH_CLAMP);
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        glStencilFunc(GL_ALWAYS, 0, 0xFF);
+        glStencilOpSeparate(GL_BACK, GL_KEEP, GL_KEEP, GL_INCR_WRAP);
+        glStencilOpSeparate(GL_FRONT, GL_KEEP, GL_KEEP, GL_DECR_WRAP);
+        set_planes(planes.subspan(i, 1));
+        draw_object(program, counted, view);
+
+        glEnable(GL_DEPTH_TEST);
+        glDisable(GL_DEPTH_CLAMP);
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+        glStencilFunc(GL_NOTEQUAL, 0, 0xFF);
+        glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+        std::vector<pr::Plane> others(planes.begin(), planes.end());
+        others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
+        set_planes(others);
+        oracle::Object lid = lid_over(planes[i], bounds);
+        lid.desc.style.depth_bias = object.desc.style.depth_bias;
+        set_whole(program, "is_cap", 1);
+        draw_object(program, lid, view);
+        set_whole(program, "is_cap", 0);
+    }
+    glDisable(GL_STENCIL_TEST);
+}
+
 } // namespace
 
 IdBuffer draw(std::span<const oracle::Object> objects, const View& view, const pr::Filter& filter) {
@@ -244,22 +294,27 @@ IdBuffer draw(std::span<const oracle::Object> objects, const View& view, const p
     const Context context;
     const GLuint program = use_shaders();
     use_framebuffer(view, width, height);
-    set_matrix(program, "projection", view.camera.projection());
+    set_camera(program, view);
 
     require(filter.clip_planes.size() <= 4 && !filter.accept_hit, "the filter cannot be drawn");
-    std::vector<std::array<float, 4>> planes;
-    for (const pr::Plane& plane : filter.clip_planes) {
-        glEnable(GL_CLIP_DISTANCE0 + static_cast<GLenum>(planes.size()));
-        planes.push_back(floats<4>({plane.normal.x, plane.normal.y, plane.normal.z, plane.offset}));
-    }
-    bind(8, planes);
+    for (GLenum i = 0; i < filter.clip_planes.size(); ++i) glEnable(GL_CLIP_DISTANCE0 + i);
 
-    for (std::size_t i = 0; i < objects.size(); ++i) {
-        const oracle::Geometry* geometry = objects[i].geometry();
-        require(geometry != nullptr, "a shape cannot be drawn");
-        if (geometry->topology != pr::Topology::triangles || !objects[i].seen_by(filter)) continue;
-        glUniform1ui(glGetUniformLocation(program, "object"), static_cast<GLuint>(i + 1));
-        draw_object(program, objects[i], view);
+    std::vector<std::uint32_t> order(objects.size());
+    std::iota(order.begin(), order.end(), 0U);
+    const auto overlay_of = [objects](std::uint32_t i) { return objects[i].desc.style.overlay; };
+    std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return overlay_of(a) < overlay_of(b); });
+    std::optional<int> overlay;
+    for (const std::uint32_t i : order) {
+        const oracle::Object& object = objects[i];
+        require(object.geometry() != nullptr, "a shape cannot be drawn");
+        if (overlay != overlay_of(i)) clear_depth(view);
+        overlay = overlay_of(i);
+        const bool is_surface = object.geometry()->corner_count() == 3;
+        if (!(is_surface || object.is_wide()) || !(object.seen_by(filter) || object.occludes(filter))) continue;
+        set_whole(program, "object", object.seen_by(filter) ? i + 1 : 0);
+        set_planes(filter.clip_planes);
+        draw_object(program, object, view);
+        if (filter.caps && is_surface) draw_caps(program, object, view, filter.clip_planes);
     }
 
     IdBuffer ids{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), {}, view.depth};

@@ -18,8 +18,7 @@ enum class Lens { ordinary, reversed, orthographic };
 constexpr std::array lenses{Lens::ordinary, Lens::reversed, Lens::orthographic};
 
 // Each lens has its own side of the scene, depth range and depth buffer.
-View view_of(const pr::Box& bounds, Lens lens) {
-    constexpr pr::Viewport viewport{0, 0, 640, 480};
+View view_of(const pr::Box& bounds, Lens lens, const pr::Viewport& viewport = {0, 0, 640, 480}) {
     constexpr std::array<pr::Vec3, 3> directions{{{-0.4, -0.35, -1}, {1, -0.5, 0.3}, {0.3, -0.6, 1}}};
     pr::Framing framing = *pr::frame(bounds, {.direction = directions.at(static_cast<std::size_t>(lens)),
                                               .aspect = viewport.width / viewport.height,
@@ -220,6 +219,141 @@ TEST(Drawn, InstancesMirroredShearedCulledAndHidden) {
     expect_as_drawn(through_every_lens(world.objects(), world.scene(), {.layers = 1}));
 }
 
+/// Through every lens, the second at two pixels for each cursor unit.
+Report of_styled(const oracle::World& world, const pr::Filter& filter = {}) {
+    Report total;
+    for (const Lens lens : lenses) {
+        View view = view_of({{-2.2, -2.2, -2.2}, {2.2, 2.2, 2.2}}, lens, {0, 0, 400, 300});
+        const pr::Camera& camera = view.camera;
+        view.camera = *pr::Camera::create(camera.view(), camera.projection(), camera.viewport(), camera.depth_range(),
+                                          {.pixel_scale = lens == Lens::reversed ? 2.0 : 1.0});
+        const Report report =
+            compare(draw(world.objects(), view, filter), world.objects(), world.scene(), camera, filter);
+        EXPECT_GT(report.covered, 5000U) << "through lens " << static_cast<int>(lens);
+        total += report;
+    }
+    return total;
+}
+
+/// Turned, and perhaps stretched, sheared or mirrored, with its origin somewhere in view.
+pr::Mat4 somewhere(Random& random, double size) {
+    oracle::Affine transform =
+        oracle::Affine::from(oracle::random_transform(random, {{}, size}, {{-1, -1, -1}, {1, 1, 1}}));
+    transform.origin = random.point() * 2;
+    return transform.mat4();
+}
+
+pr::Cull any_cull(Random& random) { return random.one_of({pr::Cull::none, pr::Cull::back, pr::Cull::front}); }
+
+TEST(Styled, BillboardsAndPixelSizedObjects) {
+    Random random(6);
+    const oracle::SharedGeometry rock = oracle::share(oracle::ball(random, 3, 0.3));
+    oracle::Geometry card = oracle::terrain(random, 2, 0.1);
+    oracle::add_skin(random, card, 3, 4);
+    const oracle::SharedGeometry posed = oracle::share(card);
+    oracle::World world;
+    for (int i = 0; i < 80; ++i) {
+        const pr::DrawStyle style{.billboard = i % 2 == 0, .pixel_sized = i % 4 < 2};
+        const pr::ObjectId id = world.add(
+            i % 3 == 0 ? rock : posed,
+            {.transform = somewhere(random, style.pixel_sized ? 20 : 0.7), .cull = any_cull(random), .style = style});
+        if (i % 3 == 1) world.set_pose(id, oracle::random_palette(random, card));
+    }
+    expect_as_drawn(of_styled(world));
+}
+
+TEST(Styled, OverlaysBiasesAndOccluders) {
+    Random random(7);
+    const oracle::SharedGeometry rock = oracle::share(oracle::ball(random, 3, 0.3));
+    oracle::World world;
+    for (int i = 0; i < 60; ++i) {
+        const pr::DrawStyle style{.overlay = random.one_of({0, 0, 0, 1, 7, -1}),
+                                  .depth_bias = random.between(-0.8, 0.8)};
+        world.add(rock, {.transform = somewhere(random, 1),
+                         .layers = random.one_of<std::uint64_t>({1, 1, 2, 4}),
+                         .cull = any_cull(random),
+                         .style = style});
+    }
+    expect_as_drawn(of_styled(world, {.layers = 1, .occluder_layers = 2}));
+}
+
+TEST(Styled, DecalsOnTheirWalls) {
+    oracle::World world;
+    const oracle::SharedGeometry cube = oracle::share(oracle::cube());
+    world.add(cube, {oracle::scaled(1.5).mat4()});
+    for (const oracle::Affine& size :
+         {oracle::scaled(1.5, 1, 0.5), oracle::scaled(0.5, 1.5, 1), oracle::scaled(1, 0.5, 1.5)})
+        world.add(cube, {.transform = size.mat4(), .style = {.depth_bias = 0.002}});
+    const Report report = of_styled(world);
+    expect_as_drawn(report);
+    EXPECT_EQ(report.depth_ties, 0U);
+}
+
+// Where two discs or strokes are as far away to within their own size, either may be drawn: so at each joint of a line.
+TEST(Styled, WidePointsAndLines) {
+    Random random(8);
+    oracle::World world;
+    world.add(oracle::share(oracle::ball(random, 5, 0.2)), {oracle::scaled(1.3).mat4()});
+    for (int i = 0; i < 12; ++i) {
+        const pr::DrawStyle style{.overlay = i == 5 ? 1 : 0,
+                                  .depth_bias = i % 3 == 0 ? 0.5 : 0,
+                                  .width = random.between(1, 9),
+                                  .billboard = i % 4 == 3,
+                                  .pixel_sized = i > 9};
+        const oracle::Geometry geometry = i % 2 == 0   ? oracle::soup(random, 150, 0.3, pr::Topology::points)
+                                          : i % 4 == 1 ? oracle::soup(random, 15, 0.8, pr::Topology::lines)
+                                                       : oracle::polyline(random, 8);
+        world.add(oracle::share(geometry),
+                  {.transform = somewhere(random, style.pixel_sized ? 50 : 2), .style = style});
+    }
+    expect_as_drawn(of_styled(world, section_of({{-6, -6, -6}, {6, 6, 6}})), Agreement{0.998, 0.98});
+}
+
+std::size_t cap_pixels(const oracle::World& world, const pr::Filter& filter) {
+    const IdBuffer ids = draw(world.objects(), view_of({{-2, -2, -2}, {2, 2, 2}}, Lens::ordinary), filter);
+    return static_cast<std::size_t>(
+        std::count_if(ids.pixels.begin(), ids.pixels.end(), [](Id id) { return id.triangle == Id::cap; }));
+}
+
+// The solids lie apart, since the caps of those that overlap tie. One is hollow.
+TEST(Styled, StencilCapsOfSolids) {
+    Random random(9);
+    oracle::Geometry hollow = oracle::cube(2);
+    oracle::Geometry cavity = oracle::ball(random, 4);
+    oracle::transform(cavity, oracle::scaled(-0.7, 0.7, 0.7));
+    oracle::append(hollow, cavity);
+    oracle::Geometry holed = oracle::ball(random, 6, 0.3);
+    add_drawable_cutouts(random, holed);
+    const std::array forms{oracle::share(hollow), oracle::share(holed), oracle::share(oracle::ball(random, 8, 0.4))};
+    oracle::World world;
+    for (std::uint32_t i = 0; i < 27; ++i) {
+        const oracle::Point place =
+            oracle::Point(pr::Vec3{i % 3, i / 3 % 3, i / 9}) * 1.7 - oracle::Point{1.7, 1.7, 1.7};
+        const double size = i % 2 == 0 ? 0.48 : 0.8;
+        const oracle::Affine transform =
+            oracle::shifted(place) * random.turn() * oracle::scaled(size * random.sign(), size, size);
+        world.add(forms.at(i % 2 == 0 ? 0 : 1 + i / 2 % 2),
+                  {.transform = transform.mat4(),
+                   .layers = i % 7 == 3 ? 2U : 1U,
+                   .cull = any_cull(random),
+                   .style = {.overlay = i == 13 ? 1 : 0, .billboard = i % 5 == 0}});
+    }
+    const pr::Filter filter{.layers = 1,
+                            .clip_planes = {{{0.05, -1, 0.02}, 0.1}, {{1, 0.1, -0.05}, 1.6}},
+                            .occluder_layers = 2,
+                            .caps = true};
+    EXPECT_GT(cap_pixels(world, filter), 5000U);
+    expect_as_drawn(of_styled(world, filter));
+}
+
+TEST(Styled, StencilCapsOfTheBunny) {
+    oracle::World world;
+    world.add(stage(load(bunny)).objects.front().form, {oracle::scaled(2.2).mat4()});
+    const pr::Filter filter{.clip_planes = {{{0.3, -1, 0.2}, -0.3}}, .caps = true};
+    EXPECT_GT(cap_pixels(world, filter), 3000U);
+    expect_as_drawn(of_styled(world, filter), Agreement{0.9998, 0.997});
+}
+
 // The picker is given something slightly other than what was drawn.
 class Mismatch : public testing::Test {
 protected:
@@ -269,6 +403,20 @@ TEST_F(Mismatch, AWrongCutoffIsCaught) {
 TEST_F(Mismatch, WrongCullingIsCaught) {
     world.set_cull(id, pr::Cull::back);
     expect_caught(report());
+}
+
+TEST_F(Mismatch, AWrongSizeInPixelsIsCaught) {
+    objects[0].desc = {.transform = oracle::scaled(150).mat4(), .style = {.pixel_sized = true}};
+    world.set_style(id, objects[0].desc.style);
+    world.set_transform(id, oracle::scaled(150.2).mat4());
+    expect_caught(report());
+}
+
+TEST_F(Mismatch, MissingCapsAreCaught) {
+    view = view_of({{-1, -1, -1}, {1, 1, 1}}, Lens::ordinary, {0, 0, 100, 75});
+    const pr::Filter open{.clip_planes = {{{0, 0, -1}, 0.8}}, .occluder_layers = 2};
+    const IdBuffer drawn = draw(objects, view, {.clip_planes = open.clip_planes, .caps = true});
+    expect_caught(compare(drawn, objects, world.scene(), view.camera, open));
 }
 
 TEST_F(Mismatch, AMovedClipPlaneIsCaught) {
