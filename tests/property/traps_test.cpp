@@ -94,6 +94,7 @@ void watch_edits(TrapWatch& watch, pr::Scene& scene, const std::vector<pr::Mat4>
     std::vector<pr::Placement> placements(ids.size());
     for (std::size_t i = 0; i < ids.size(); ++i) {
         placements[i].transform = scene.describe(ids[i])->transform;
+        *watch("set_style", [&] { return scene.set_style(ids[i], scene.describe(ids[i / 2])->style); });
         *watch("set_transform", [&] { return scene.set_transform(ids[i], transforms[i]); });
     }
     *watch("set_placements", [&] { return scene.set_placements(ids, placements); });
@@ -126,10 +127,10 @@ TEST(Traps, TheWatchSeesEachFlag) {
     EXPECT_EQ(watch.take().size(), 3U);
 }
 
-TEST(Traps, NoneInRandomScenes) {
+void watch_random_scenes(std::size_t seeds, double styled) {
     TrapWatch watch;
     const std::vector<oracle::MeshMaker> ways = every_way();
-    for_seeds(120, [&](Random& random) {
+    for_seeds(seeds, [&](Random& random) {
         const Site site = oracle::random_site(random);
         World world;
         oracle::populate(world, random, site,
@@ -138,12 +139,14 @@ TEST(Traps, NoneInRandomScenes) {
                           .points = 0.1,
                           .rigged = 0.3,
                           .cutouts = 0.2,
-                          .flattened = 0.2});
+                          .flattened = 0.2,
+                          .styled = styled,
+                          .pixels = 30});
         pr::Scene scene = watched_scene(watch, world, ways[random.below(ways.size())]);
         for (int query = 0; query < 10; ++query) {
             const pr::Camera camera = oracle::random_camera(random, site, 96);
             const pr::Vec2 cursor = oracle::random_cursor(world, random, site, camera);
-            const pr::Filter filter = oracle::random_filter(random, site);
+            const pr::Filter filter = (styled > 0 ? oracle::random_section : oracle::random_filter)(random, site);
             watch_queries(watch, scene, random, camera, cursor, filter);
             watch_rays(watch, scene, oracle::random_ray(world, random, site), filter);
         }
@@ -153,6 +156,10 @@ TEST(Traps, NoneInRandomScenes) {
         watch_edits(watch, scene, transforms);
     });
 }
+
+TEST(Traps, NoneInRandomScenes) { watch_random_scenes(120, 0); }
+
+TEST(Traps, NoneWithStylesOccludersAndCaps) { watch_random_scenes(30, 0.7); }
 
 // Everything lines up with the axes and with the rays, so whatever can be exactly zero is.
 TEST(Traps, NoneWithFlatEmptyAndAlignedObjects) {
