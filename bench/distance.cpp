@@ -124,7 +124,7 @@ void distances(Report& report) {
     for (const Model& model : real_models()) closest_on(report, model);
 }
 
-const Section distance_section{45, "distance", distances};
+const Section distance_section(65, "distance", distances);
 
 } // namespace
 } // namespace bench

@@ -4,6 +4,7 @@
 #include <pickray/version.hpp>
 
 #include <algorithm>
+#include <cfenv>
 #include <map>
 
 namespace property {
@@ -47,7 +48,9 @@ pr::Filter filter_without_caps(Random& random, const Site& site) {
 void check_closest(const World& world, const Site& site, Point point, double radius, const pr::Filter& filter,
                    oracle::Tally& tally) {
     SCOPED_TRACE(oracle::text(point));
+    std::feclearexcept(FE_ALL_EXCEPT);
     const std::optional<pr::Hit> hit = world.scene().closest(point.vec3(), radius, filter);
+    ASSERT_EQ(std::fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0);
     for (std::size_t other = 1; other < world.scene_count(); ++other) {
         ASSERT_TRUE(oracle::identical(hit, world.scene(other).closest(point.vec3(), radius, filter))) << other;
     }
