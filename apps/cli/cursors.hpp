@@ -11,4 +11,7 @@ namespace pickray::cli {
 /// read, so that another program can hold a conversation.
 Result<> for_each_cursor(std::span<const CursorArgument> arguments, const std::function<Result<>(Vec2)>& visit);
 
+/// The same for points of the world.
+Result<> for_each_point(std::span<const PointArgument> arguments, const std::function<Result<>(Vec3)>& visit);
+
 } // namespace pickray::cli

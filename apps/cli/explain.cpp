@@ -9,9 +9,9 @@
 namespace pickray::cli {
 namespace {
 
-Error unknown_name(const app::Stage& stage, const std::string& name) {
+Error unknown_name(const app::Stage& stage, const std::string& flag, const std::string& name) {
     const std::vector<std::string> names = stage.names().objects;
-    return app::wrong_command("--object " + app::in_quotes(name) + ": no object has that name" +
+    return app::wrong_command(flag + " " + app::in_quotes(name) + ": no object has that name" +
                               (names.empty() ? "" : "; the scene has " + app::first_few_in_quotes(names)));
 }
 
@@ -21,12 +21,13 @@ Explanation explain_part(const Sight& sight, Vec2 cursor, std::uint64_t part) {
     Explanation why = *scene.explain(sight.camera, cursor, sight.stage.id(part), sight.filter);
     if (why.reason == Reason::hidden) why.message = "The file hides the object at this moment.";
     if (why.reason != Reason::wrong_layer) return why;
-    why.message = sight.stage.object(part).selectable
-                      ? "The scene file locks the object: it is drawn and hides things, but is not picked."
+    why.message = (scene.describe(sight.stage.id(part))->layers & app::layer::locked) != 0
+                      ? "A scene file or a flag locks the object: it is drawn and hides things, but is not picked."
                       : "The file marks the object as not selectable: it is drawn, but picks pass through it.";
     why.hit = scene.pick(sight.camera, cursor,
                          {.clip_planes = sight.filter.clip_planes,
-                          .accept_object = [part](ObjectId, std::uint64_t other) { return other == part; }});
+                          .accept_object = [part](ObjectId, std::uint64_t other) { return other == part; },
+                          .caps = sight.filter.caps});
     return why;
 }
 
@@ -35,18 +36,19 @@ Explanation explain_part(const Sight& sight, Vec2 cursor, std::uint64_t part) {
 auto rank(const Explanation& why) {
     constexpr double unknown = std::numeric_limits<double>::infinity();
     const bool beside = why.reason == Reason::missed || why.reason == Reason::needs_radius;
-    return std::tuple(why.reason != Reason::picked, why.reason != Reason::occluded, beside || !why.hit,
+    return std::tuple(why.reason != Reason::picked, !why.occluder, beside || !why.hit,
                       why.pixel_distance.value_or(unknown), why.hit ? why.hit->distance : unknown);
 }
 
 } // namespace
 
-Result<std::vector<std::uint64_t>> find_parts(const app::Stage& stage, const Subject& subject) {
+Result<std::vector<std::uint64_t>> find_parts(const app::Stage& stage, const Subject& subject,
+                                              const std::string& flag) {
     std::vector<std::uint64_t> parts;
     for (std::uint64_t part = 0; part < stage.size(); ++part) {
         if (stage.object(part).name == subject.name) parts.push_back(part);
     }
-    if (parts.empty()) return unknown_name(stage, subject.name);
+    if (parts.empty()) return unknown_name(stage, flag, subject.name);
 
     const auto narrow = [&](const std::string& what, std::optional<std::uint64_t> wanted,
                             std::uint32_t io::Object::*number) -> Result<> {
@@ -74,7 +76,10 @@ Verdict explain(const Sight& sight, Vec2 cursor, const std::vector<std::uint64_t
     }
     // The library knows objects by number alone.
     if (const std::optional<Hit>& occluder = verdict.explanation.occluder) {
-        verdict.explanation.message = "The object is behind '" + stage.object(occluder->user_data).name + "'.";
+        const bool is_blocked = verdict.explanation.reason == Reason::blocked;
+        verdict.explanation.message =
+            std::string("The object is behind ") + (occluder->kind == HitKind::cap ? "the cap of '" : "'") +
+            stage.object(occluder->user_data).name + (is_blocked ? "', which is an occluder." : "'.");
     }
     return verdict;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/progress_line.hpp"
 #include "common/console.hpp"
+#include "common/edit/editor.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -14,6 +15,7 @@ bool is_too_large(const Error& error) {
 }
 
 Result<Input> load_as(const Options& options, const io::LoadOptions& how) {
+    // Models alone are spared an editor's memory.
     if (std::none_of(options.models.begin(), options.models.end(), app::is_scene_file)) {
         Result<app::Stage> stage = app::load_stage(options.models, options.scene, how);
         if (!stage) return stage.error();
@@ -27,15 +29,10 @@ Result<Input> load_as(const Options& options, const io::LoadOptions& how) {
     }
     std::vector<std::string> warnings = editor->warnings();
     const app::CameraFlags camera = app::with_saved_camera(options.camera, editor->camera());
-    return Input{*std::move(editor), std::move(warnings), camera};
+    return Input{std::move(*editor).into_stage(), std::move(warnings), camera};
 }
 
 } // namespace
-
-const app::Stage& Input::stage() const {
-    const auto* editor = std::get_if<app::Editor>(&content);
-    return editor ? editor->stage() : std::get<app::Stage>(content);
-}
 
 Result<Input> load_input(const Options& options) {
     ProgressLine progress("Loading");
@@ -43,8 +40,10 @@ Result<Input> load_input(const Options& options) {
         progress.show(fraction);
         return true;
     };
-    io::LoadOptions how{
-        .limits = options.limits, .all_textures = options.action == Action::render, .on_progress = show};
+    io::LoadOptions how{.limits = options.limits,
+                        .all_textures = options.action == Action::render,
+                        .on_progress = show,
+                        .faces = options.polygons};
     Result<Input> input = load_as(options, how);
     if (input || !how.all_textures || !is_too_large(input.error())) return input;
 

@@ -1,6 +1,7 @@
 #include "cli/report.hpp"
 
 #include "common/console.hpp"
+#include "common/select.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -66,15 +67,30 @@ public:
         return line(json);
     }
 
-    [[nodiscard]] std::string selection(std::span<const Selected> selected) const override {
+    [[nodiscard]] std::string closest(Vec3 point, const std::optional<Hit>& hit) const override {
+        Json json;
+        json["point"] = numbers(point);
+        json["hits"] = Json::array();
+        if (hit) {
+            Json& entry = json["hits"].emplace_back(describe(*hit, Target::geometry));
+            entry.erase("pixel_distance");
+            entry["front_face"] = hit->front_face;
+        }
+        return line(json);
+    }
+
+    [[nodiscard]] std::string selection(std::span<const Selected> selected, const SelectOptions& asked) const override {
         Json json;
         json["objects"] = Json::array();
         for (const Selected& one : selected) {
             Json& entry = json["objects"].emplace_back();
             add_object(entry, one.user_data);
-            if (one.primitives.empty()) continue;
+            if (!app::asks_for_lists(asked)) continue;
             entry["part"] = stage_.object(one.user_data).part;
-            entry["primitives"] = one.primitives;
+            if (asked.primitives) entry["primitives"] = one.primitives;
+            if (asked.vertices) entry["vertices"] = one.vertices;
+            if (asked.edges) entry["edges"] = one.edges;
+            if (asked.faces) entry["faces"] = one.faces;
         }
         return line(json);
     }

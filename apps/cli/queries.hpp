@@ -1,11 +1,13 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "cli/sight/sight.hpp"
 #include "common/stage.hpp"
 
 #include <pickray/pickray.hpp>
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 // The library answers for the scene's objects, each of which is one part. These answer for a person's objects: a node's
@@ -22,21 +24,9 @@ struct Summary {
 
 [[nodiscard]] Summary summarise(const app::Stage& stage);
 
-/// What every query at a cursor or in a region is asked of.
-struct Sight {
-    const app::Stage& stage;
-    Camera camera;
-    Filter filter;
-};
-
-/// Every surface under `cursor`, with a crossing of the seam between two parts counted once.
-[[nodiscard]] std::vector<Hit> all_hits(const Sight& sight, Vec2 cursor);
-
-/// Each object's best candidate near `cursor`, by distance.
-[[nodiscard]] std::vector<Hit> all_hits_within(const Sight& sight, Vec2 cursor, const Tolerance& tolerance);
-
-/// The user data of every part that `subject` could mean. None is a `wrong_command` that lists the names.
-Result<std::vector<std::uint64_t>> find_parts(const app::Stage& stage, const Subject& subject);
+/// The user data of every part that `subject` could mean. None is a `wrong_command` that blames `flag` and lists the
+/// names.
+Result<std::vector<std::uint64_t>> find_parts(const app::Stage& stage, const Subject& subject, const std::string& flag);
 
 struct Verdict {
     std::uint64_t user_data = 0;

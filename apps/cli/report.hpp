@@ -4,6 +4,7 @@
 #include "common/stage.hpp"
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -19,7 +20,9 @@ public:
 
     [[nodiscard]] virtual std::string summary(const Summary& summary) const = 0;
     [[nodiscard]] virtual std::string hits(Vec2 cursor, std::span<const Hit> hits, Target target) const = 0;
-    [[nodiscard]] virtual std::string selection(std::span<const Selected> selected) const = 0;
+    [[nodiscard]] virtual std::string closest(Vec3 point, const std::optional<Hit>& hit) const = 0;
+    [[nodiscard]] virtual std::string selection(std::span<const Selected> selected,
+                                                const SelectOptions& asked) const = 0;
     [[nodiscard]] virtual std::string verdict(Vec2 cursor, const Verdict& verdict) const = 0;
 };
 

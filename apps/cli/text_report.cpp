@@ -2,6 +2,7 @@
 
 #include "common/console.hpp"
 #include "common/quoting.hpp"
+#include "common/select.hpp"
 
 #include <algorithm>
 #include <array>
@@ -35,7 +36,7 @@ std::string counted(std::size_t count, const std::string& noun) {
 }
 
 std::string row(std::string label, const std::string& value) {
-    label.resize(std::max<std::size_t>(label.size(), 12), ' ');
+    label.resize(std::max<std::size_t>(label.size() + 1, 12), ' ');
     return label + value + "\n";
 }
 
@@ -56,6 +57,23 @@ std::string runs(std::span<const std::uint32_t> numbers) {
         while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
         result.append(first == 0 ? "" : ", ").append(to_string(numbers[first]));
         if (last > first) result.append("-").append(to_string(numbers[last]));
+    }
+    return result;
+}
+
+/// Such as ", 2 faces: 3-4". Nothing for none.
+std::string listed(std::size_t count, const std::string& one, const std::string& many, const std::string& items) {
+    return count == 0 ? "" : ", " + to_string(count) + " " + (count == 1 ? one : many) + ": " + items;
+}
+
+std::string pairs(std::span<const std::array<std::uint32_t, 2>> edges) {
+    std::string result;
+    for (const auto& [from, to] : edges) {
+        result.append(result.empty() ? "(" : ", (")
+            .append(to_string(from))
+            .append(" ")
+            .append(to_string(to))
+            .append(")");
     }
     return result;
 }
@@ -93,15 +111,22 @@ public:
         return result;
     }
 
-    [[nodiscard]] std::string selection(std::span<const Selected> selected) const override {
+    [[nodiscard]] std::string closest(Vec3 point, const std::optional<Hit>& hit) const override {
+        if (!hit) return text(point) + ": nothing\n";
+        return text(point) + ": " + name(hit->user_data, Detail::part) + "\n" + primitive_rows(*hit) +
+               place_rows(*hit) + (hit->normal == Vec3{} ? "" : row("  side", hit->front_face ? "front" : "back"));
+    }
+
+    [[nodiscard]] std::string selection(std::span<const Selected> selected, const SelectOptions& asked) const override {
         if (selected.empty()) return "nothing\n";
         std::string result;
         for (const Selected& one : selected) {
-            result += name(one.user_data, one.primitives.empty() ? Detail::object : Detail::part);
-            if (!one.primitives.empty()) {
-                result += ", " + counted(one.primitives.size(), primitive_noun(stage_.object(one.user_data)));
-                result += ": " + runs(one.primitives);
-            }
+            result += name(one.user_data, app::asks_for_lists(asked) ? Detail::part : Detail::object);
+            const std::string noun = primitive_noun(stage_.object(one.user_data));
+            result += listed(one.primitives.size(), noun, noun + "s", runs(one.primitives));
+            result += listed(one.vertices.size(), "vertex", "vertices", runs(one.vertices));
+            result += listed(one.edges.size(), "edge", "edges", pairs(one.edges));
+            result += listed(one.faces.size(), "face", "faces", runs(one.faces));
             result += "\n";
         }
         return result;
@@ -145,7 +170,8 @@ private:
         const io::Object& object = stage_.object(hit.user_data);
         std::string value = primitive_noun(object) + " " + to_string(hit.primitive);
         value += ", face " + to_string(object.geometry->face(hit.primitive));
-        value += hit.vertex_count == 1 ? ", vertex" : ", vertices";
+        if (hit.kind == HitKind::cap) value = "in front of " + value;
+        if (hit.vertex_count > 0) value += hit.vertex_count == 1 ? ", vertex" : ", vertices";
         for (std::size_t i = 0; i < hit.vertex_count; ++i) value += " " + to_string(hit.vertices[i]);
         return row(std::string("  ") + to_string(hit.kind), value) + names_row("  material", stage_.material_at(hit)) +
                names_row("  joint", stage_.joint_at(hit));

@@ -91,7 +91,7 @@ std::vector<std::string> flags_of(const View& view) {
         flag_with("--near", {view.near_distance}),
         flag_with("--far", {view.far_distance}),
         "--size=" + std::to_string(view.size.width) + "x" + std::to_string(view.size.height)};
-    if (view.left_handed) flags.emplace_back("--left-handed");
+    flags.emplace_back(view.left_handed ? "--left-handed" : "--right-handed");
     return flags;
 }
 

@@ -15,6 +15,9 @@
 #include <windows.h>
 // Needs <windows.h> first.
 #include <shellapi.h>
+
+#include <fcntl.h>
+#include <io.h>
 #else
 #include <unistd.h>
 #endif
@@ -100,6 +103,13 @@ bool print(Stream stream, std::string_view text) {
 #endif
     std::FILE* file = file_of(stream);
     return std::fwrite(text.data(), 1, text.size(), file) == text.size() && std::fflush(file) == 0;
+}
+
+bool print_bytes(std::string_view bytes) {
+#ifdef _WIN32
+    if (_setmode(_fileno(stdout), _O_BINARY) < 0) return false;
+#endif
+    return print(Stream::out, bytes);
 }
 
 std::string printable(std::string_view text) {

@@ -21,6 +21,9 @@ enum class Stream { out, error };
 /// Writes and flushes. False if the text could not be written.
 bool print(Stream stream, std::string_view text);
 
+/// The same for a file's bytes, on standard output, with no line ends translated from then on.
+bool print_bytes(std::string_view bytes);
+
 /// `text` as one line that cannot steer a terminal: control characters and direction overrides are spelt out as in
 /// JSON (`\u001b`), and bytes that are not UTF-8 as in C (`\xff`).
 [[nodiscard]] std::string printable(std::string_view text);

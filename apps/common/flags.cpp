@@ -82,6 +82,8 @@ FlagGroup camera_flags(CameraFlags& target) {
         target.size_given = true;
         return store(target.size, parse_size)(text);
     };
+    Flag right_handed = switch_flag("--right-handed", "The default, whatever a scene file says", target.right_handed);
+    right_handed.excludes = {"--left-handed"};
     return {"Camera (what is left out frames the whole scene)",
             {{"--eye", "X,Y,Z", "Where the camera is", store(target.eye, parse_vec3)},
              {"--target", "X,Y,Z", "What it looks at", store(target.target, parse_vec3)},
@@ -95,7 +97,8 @@ FlagGroup camera_flags(CameraFlags& target) {
              {"--near", "N", "The distance to the near plane", store(target.near_distance, parse_number)},
              {"--far", "F", "The distance to the far plane", store(target.far_distance, parse_number)},
              {"--size", "WxH", "The size in pixels (default 1280x720)", take_size},
-             switch_flag("--left-handed", "The coordinates are left-handed, as in Direct3D", target.left_handed)}};
+             switch_flag("--left-handed", "The coordinates are left-handed, as in Direct3D", target.left_handed),
+             right_handed}};
 }
 
 FlagGroup scene_flags(SceneFlags& target) {

@@ -30,6 +30,7 @@ struct CameraFlags {
     Size size;
     bool left_handed = false;
     bool size_given = false;
+    bool right_handed = false; ///< It is the default, but said outright it overrules a scene file.
 };
 
 struct SceneFlags {
@@ -41,7 +42,7 @@ struct SceneFlags {
     std::string encoding;                ///< As in `io::LoadOptions`.
 };
 
-/// --eye, --target, --up, --fov, --ortho, --near, --far, --size and --left-handed.
+/// --eye, --target, --up, --fov, --ortho, --near, --far, --size, --left-handed and --right-handed.
 [[nodiscard]] FlagGroup camera_flags(CameraFlags& target);
 
 /// --animation, --time, --morph, --clip, --cull and --encoding.

@@ -4,6 +4,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -84,6 +85,14 @@ Result<Vec3> parse_vec3(std::string_view text) {
     const Result<std::vector<double>> numbers = parse_exactly(text, 3);
     if (!numbers) return numbers.error();
     return Vec3{(*numbers)[0], (*numbers)[1], (*numbers)[2]};
+}
+
+Result<Vec3> parse_world_point(std::string_view text) {
+    Result<Vec3> point = parse_vec3(text);
+    if (point && std::max({std::abs(point->x), std::abs(point->y), std::abs(point->z)}) > 1e100) {
+        return wrong_command("no coordinate may be beyond 1e100");
+    }
+    return point;
 }
 
 Result<std::uint64_t> parse_whole_number(std::string_view text) {

@@ -24,6 +24,8 @@ Result<double> parse_positive(std::string_view text);
 Result<double> parse_not_negative(std::string_view text);
 Result<Vec2> parse_vec2(std::string_view text);
 Result<Vec3> parse_vec3(std::string_view text);
+/// One that is within the range of a scene.
+Result<Vec3> parse_world_point(std::string_view text);
 Result<std::uint64_t> parse_whole_number(std::string_view text);
 
 [[nodiscard]] constexpr double to_radians(double degrees) { return degrees * (3.141592653589793 / 180); }

@@ -1,7 +1,7 @@
 pickray_find(json stb)
 
 pickray_sources(sources .)
-pickray_add_test(cli_tests SOURCES ${sources} LIBRARIES pickray_deps::json pickray_deps::stb LABELS cli)
+pickray_add_test(cli_tests SOURCES ${sources} LIBRARIES pickray_app_common pickray_deps::json pickray_deps::stb LABELS cli)
 add_dependencies(cli_tests pickray_cli)
 target_compile_definitions(cli_tests PRIVATE
   PICKRAY_PROGRAM="$<TARGET_FILE:pickray_cli>"

@@ -44,6 +44,7 @@ TEST(Acceptance, PicksFollowPosesCutOutsAndClipPlanes) { check_all("drawn.jsonl"
 TEST(Acceptance, RadiiSnapsAndRegionsFindWhatTheyShould) { check_all("select.jsonl"); }
 TEST(Acceptance, OddFilesLoadAndBrokenOnesAreRefusedInTwoGigabytes) { check_all("files.jsonl"); }
 TEST(Acceptance, ExportersSlipsAndRareFeaturesAreReadRightlyOrNamed) { check_all("reports.jsonl"); }
+TEST(Acceptance, TheOutlineOfACutAttractsSnaps) { check_all("sections.jsonl"); }
 
 TEST(Acceptance, OnlyAMessageThatNamesTheCauseStandsForAnAnswer) {
     const Case one{.arguments = {"info", "hole.dae"}, .or_says = R"(\bholes?\b)"};

@@ -84,7 +84,7 @@ Process::Process(const Launch& launch) {
     for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
 
     const Channel in = make_pipe();
-    const Channel out = make_pipe();
+    const Channel out = launch.out_on_terminal ? make_terminal() : make_pipe();
     const Channel errors = launch.errors_on_terminal ? make_terminal() : make_pipe();
     // Writing to a program that has ended should fail one test, not end them all.
     std::signal(SIGPIPE, SIG_IGN);

@@ -26,6 +26,7 @@ struct Launch {
     /// The size in bytes that no file may pass; 0 for none. A write beyond it fails, or else ends the program.
     std::size_t file_cap = 0;
     bool ends_at_file_cap = false;
+    bool out_on_terminal = false;
 };
 
 struct Outcome {

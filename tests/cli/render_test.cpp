@@ -53,6 +53,46 @@ protected:
     }
 };
 
+TEST_F(Render, WritesJpegByItsNameOrWhenAsked) {
+    const std::string view = flat_view.substr(0, flat_view.find(" -o "));
+    const Png png = picture("two.gltf" + flat_view);
+    for (const std::string name : {"a.jpg", "b.JPEG", "c.bin --format jpeg"}) {
+        ASSERT_EQ(run(std::string("render two.gltf").append(view).append(" -o ").append(name)).status, 0);
+        const std::string file = name.substr(0, name.find(' '));
+        EXPECT_TRUE(read(file).starts_with("\xff\xd8\xff")) << name;
+        EXPECT_LT(apart(Png(folder() / file).at(40, 25), png.at(40, 25)), 12);
+    }
+    ASSERT_EQ(run("render two.gltf --format png -o d.jpg" + view).status, 0);
+    EXPECT_EQ(read("d.jpg"), read("out.png"));
+}
+
+TEST_F(Render, WritesJustThePictureToStandardOutputUnlessThatIsATerminal) {
+    const std::string command = "render two.gltf --at 40,25" + flat_view.substr(0, flat_view.find(" -o "));
+    ASSERT_EQ(run(command + " -o out.png").status, 0);
+    const Outcome outcome = run(command + " -o -");
+    EXPECT_EQ(outcome.out, read("out.png"));
+    EXPECT_TRUE(mentions(outcome.errors, "40,25: upper left"));
+    EXPECT_FALSE(std::filesystem::exists(folder() / "-"));
+
+    Launch to_terminal = launch(command + " -o -");
+    to_terminal.out_on_terminal = true;
+    EXPECT_TRUE(refuses(Process(to_terminal).finish(), 2, "terminal"));
+}
+
+TEST_F(Render, DrawsWidthsAndCapsWhenAsked) {
+    write("wire.obj", "v -2 0 -5\nv 2 0 -5\nl 1 2\n");
+    const Png wide = picture("wire.obj --line-width 10" + flat_view);
+    EXPECT_EQ(wide.at(60, 43), wide.at(60, 40));
+    EXPECT_NE(wide.at(60, 43), wide.at(0, 0));
+    EXPECT_EQ(wide.at(60, 46), wide.at(0, 0));
+
+    // With its back faces culled, the half of a pyramid that is left shows nothing but its cap.
+    write("solid.obj", "v -2 -2 -7\nv 2 -2 -7\nv 0 2 -7\nv 0 0 -3\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
+    const std::string cut = "solid.obj --cull back --clip 0,0,-1,-5" + flat_view;
+    EXPECT_EQ(picture(cut).at(60, 44), wide.at(0, 0));
+    EXPECT_GT(apart(picture(cut + " --caps").at(60, 44), wide.at(0, 0)), 60);
+}
+
 TEST_F(Render, EachObjectHasOneColourWhereItIsPicked) {
     const Png png = picture("two.gltf" + flat_view);
     ASSERT_EQ(png.width, 120);

@@ -1,14 +1,10 @@
 #include "cli/render/picture.hpp"
 
-#include "common/console.hpp"
-#include "common/output_file.hpp"
-
 #include <stb_image_write.h>
 
 #include <algorithm>
 #include <cmath>
 #include <string>
-#include <system_error>
 
 namespace pickray::cli {
 namespace {
@@ -67,13 +63,15 @@ void Picture::mark(Vec2 center) {
     }
 }
 
-Result<> Picture::write_png(const std::filesystem::path& file) const {
-    std::string png;
-    const bool encoded = stbi_write_png_to_func(append_bytes, &png, width_, height_, 3, rgb_.data(), 0) != 0;
-    const std::error_code error =
-        encoded ? app::write_whole_file(file, png) : std::make_error_code(std::errc::not_enough_memory);
-    if (!error) return {};
-    return Error{ErrorCode::unreadable_file, app::to_utf8(file) + ": cannot write the picture: " + error.message()};
+Result<std::string> Picture::encoded(PictureFormat format) const {
+    // Above 90, stb keeps colour at full resolution, which thin lines need.
+    constexpr int quality = 92;
+    std::string bytes;
+    const int done = format == PictureFormat::png
+                         ? stbi_write_png_to_func(append_bytes, &bytes, width_, height_, 3, rgb_.data(), 0)
+                         : stbi_write_jpg_to_func(append_bytes, &bytes, width_, height_, 3, rgb_.data(), quality);
+    if (done == 0) return Error{ErrorCode::out_of_memory, "there is too little memory to encode the picture"};
+    return bytes;
 }
 
 } // namespace pickray::cli

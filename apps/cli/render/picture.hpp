@@ -5,7 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
+#include <string>
 #include <vector>
 
 namespace pickray::cli {
@@ -15,6 +15,8 @@ using Color = Vec3;
 
 /// From sRGB channels of 0 to 255.
 [[nodiscard]] Color from_srgb(double red, double green, double blue);
+
+enum class PictureFormat { png, jpeg };
 
 /// 8-bit sRGB pixels. Threads may set different ones at once.
 class Picture {
@@ -31,8 +33,8 @@ public:
     /// Draws cross-hairs in a ring, which leave the pixel at `center` itself as it is.
     void mark(Vec2 center);
 
-    /// An error names the file and the cause, and leaves an earlier file as it was.
-    Result<> write_png(const std::filesystem::path& file) const;
+    /// The bytes of a file.
+    Result<std::string> encoded(PictureFormat format) const;
 
 private:
     int width_;

@@ -1,6 +1,5 @@
 #include "cli/render/render.hpp"
 
-#include "cli/progress_line.hpp"
 #include "cli/render/shader.hpp"
 
 #include <algorithm>
@@ -37,9 +36,9 @@ public:
         : sight_(sight), shader_(sight), thin_only_(sight.filter), picture_(picture),
           seen_(picture.index(0, picture.height())) {
         thin_only_.layers = app::layer::thin;
-        for (std::uint64_t part = 0; part < sight.stage.size(); ++part) {
-            has_thin_ = has_thin_ || sight.stage.object(part).mesh.topology() != Topology::triangles;
-        }
+        thin_only_.occluder_layers = 0;
+        thin_only_.accept_object = [this](ObjectId, std::uint64_t part) { return is_thin(part); };
+        for (std::uint64_t part = 0; part < sight.stage.size(); ++part) has_thin_ = has_thin_ || is_thin(part);
     }
 
     void draw_row(int y) {
@@ -64,7 +63,7 @@ public:
 private:
     struct Sample {
         Color color;
-        std::uint32_t part = 0; ///< One more than the user data, or 0 for the background.
+        std::uint32_t part = 0; ///< 0 for the background. Each part has two numbers: one is for its caps.
     };
 
     [[nodiscard]] Sample sample_at(Vec2 pixel) const {
@@ -73,7 +72,7 @@ private:
         if (!hit) hit = sight_.stage.scene.pick(sight_.camera, cursor, sight_.filter);
         if (!hit) return {background_};
         const Color color = shader_.opacity(*hit) < 1 ? blend_layers(cursor) : shader_.shade(*hit, cursor);
-        return {color, static_cast<std::uint32_t>(hit->user_data + 1)};
+        return {color, static_cast<std::uint32_t>(2 * hit->user_data + (hit->kind == HitKind::cap ? 2 : 1))};
     }
 
     /// Every surface under `cursor`, each over those behind it.
@@ -89,14 +88,20 @@ private:
         return sum + background_ * uncovered;
     }
 
-    /// Lines and points have no area, so they are drawn where a small radius picks them.
+    /// Lines and points without a width have no area, so they are drawn where a small radius picks them.
+    [[nodiscard]] bool is_thin(std::uint64_t part) const {
+        const app::Stage& stage = sight_.stage;
+        return stage.object(part).mesh.topology() != Topology::triangles &&
+               stage.scene.describe(stage.id(part))->style.width == 0;
+    }
+
     [[nodiscard]] std::optional<Hit> thin_hit(Vec2 cursor) const {
         const Scene& scene = sight_.stage.scene;
         const Tolerance tolerance{1 / sight_.camera.options().pixel_scale};
         // Asking without the surfaces first is far cheaper, and settles most pixels.
         if (!has_thin_ || !scene.pick_within(sight_.camera, cursor, tolerance, thin_only_)) return std::nullopt;
         const std::optional<Hit> hit = scene.pick_within(sight_.camera, cursor, tolerance, sight_.filter);
-        return hit && hit->kind != HitKind::surface ? hit : std::nullopt;
+        return hit && is_thin(hit->user_data) ? hit : std::nullopt;
     }
 
     [[nodiscard]] bool on_an_outline(int x, int y) const {
@@ -119,7 +124,8 @@ private:
 
 } // namespace
 
-Result<Picture> render(const Sight& sight, std::span<const Vec2> cursors) {
+Result<Picture> render(const Sight& sight, std::span<const Vec2> cursors,
+                       const std::function<void(double)>& on_progress) {
     const Viewport& area = sight.camera.viewport();
     const double width = std::ceil(area.x + area.width);
     const double height = std::ceil(area.y + area.height);
@@ -131,12 +137,10 @@ Result<Picture> render(const Sight& sight, std::span<const Vec2> cursors) {
     Sight drawn = sight;
     drawn.filter.layers = app::layer::drawn;
     Renderer renderer(drawn, picture);
-    ProgressLine progress("Drawing");
     for_each_row(
-        picture.height(), [&](int y) { renderer.draw_row(y); }, [&](double done) { progress.show(0.8 * done); });
+        picture.height(), [&](int y) { renderer.draw_row(y); }, [&](double done) { on_progress(0.8 * done); });
     for_each_row(
-        picture.height(), [&](int y) { renderer.soften_row(y); },
-        [&](double done) { progress.show(0.8 + 0.2 * done); });
+        picture.height(), [&](int y) { renderer.soften_row(y); }, [&](double done) { on_progress(0.8 + 0.2 * done); });
     for (const Vec2 cursor : cursors) picture.mark(cursor * sight.camera.options().pixel_scale);
     return picture;
 }

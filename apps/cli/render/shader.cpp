@@ -40,6 +40,12 @@ Vec3 skinned_normal(const io::Part& part, std::span<const Mat4> palette, std::ui
     return sum;
 }
 
+/// As a draughtsman marks a section, with lines that slant across the picture.
+Color hatched(Color color, Vec2 cursor) {
+    const double from_line = std::abs(std::remainder(cursor.x + cursor.y, 10.0));
+    return color * (0.45 + 0.35 * std::clamp(from_line - 0.5, 0.0, 1.0));
+}
+
 bool shows_materials(const app::Stage& stage, app::Stage::Parts parts) {
     for (std::uint64_t part = parts.first; part < parts.end; ++part) {
         if (is_textured(*stage.object(part).geometry)) return true;
@@ -73,6 +79,7 @@ Shader::Shader(const Sight& sight) : sight_(sight), casting_shadows_(sight.filte
 
 Color Shader::shade(const Hit& hit, Vec2 cursor) const {
     const Color base = base_color(hit);
+    if (hit.kind == HitKind::cap) return hatched(base, cursor);
     if (hit.kind != HitKind::surface) return base;
 
     const Vec3 to_eye = -sight_.camera.ray_at(cursor).direction;
@@ -104,13 +111,15 @@ Vec3 Shader::smooth_normal(const Hit& hit) const {
 Color Shader::base_color(const Hit& hit) const {
     if (const std::optional<Color>& color = colors_[static_cast<std::size_t>(hit.user_data)]) return *color;
     const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
+    // A cap has no vertices to take a colour from.
+    if (hit.kind == HitKind::cap) return first_three(part.material.color);
     return tinted(first_three(part.material.color), paint_at(part, hit).color);
 }
 
 double Shader::opacity(const Hit& hit) const {
     const auto index = static_cast<std::size_t>(hit.user_data);
     const io::Part& part = *sight_.stage.object(hit.user_data).geometry;
-    if (colors_[index] || !app::is_blended(part)) return 1;
+    if (colors_[index] || hit.kind == HitKind::cap || !app::is_blended(part)) return 1;
     const double alpha =
         sight_.stage.placement(hit.user_data).alpha_factor.value_or(part.material.color[3]) * paint_at(part, hit).alpha;
     return alpha > 1 - blend_cutoff ? 1 : std::max(alpha, 0.0);

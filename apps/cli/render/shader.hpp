@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/queries.hpp"
 #include "cli/render/picture.hpp"
+#include "cli/sight/sight.hpp"
 
 #include <pickray/io/model.hpp>
 

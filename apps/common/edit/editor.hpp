@@ -27,6 +27,8 @@ public:
 
     [[nodiscard]] const ItemTree& tree() const { return tree_; }
     [[nodiscard]] const Stage& stage() const { return tree_.stage(); }
+    /// For a program that makes no edits, and wants the stage as its own.
+    [[nodiscard]] Stage into_stage() && { return std::move(tree_).into_stage(); }
     std::vector<PieceChange> take_changes() { return tree_.take_changes(); }
 
     // The file

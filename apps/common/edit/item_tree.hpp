@@ -53,6 +53,7 @@ struct PieceChange {
 class ItemTree {
 public:
     [[nodiscard]] const Stage& stage() const { return stage_; }
+    [[nodiscard]] Stage into_stage() && { return std::move(stage_); }
     [[nodiscard]] std::span<const Source> sources() const { return sources_; }
     [[nodiscard]] std::span<const Item> items() const { return items_; }
     [[nodiscard]] const Item& operator[](ItemId id) const { return items_[id]; }

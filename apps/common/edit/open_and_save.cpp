@@ -172,7 +172,7 @@ CameraFlags with_saved_camera(CameraFlags flags, const std::optional<SavedCamera
         if (!flags.near_distance) flags.near_distance = saved->near_distance;
         if (!flags.far_distance) flags.far_distance = saved->far_distance;
     }
-    flags.left_handed = flags.left_handed || saved->left_handed;
+    flags.left_handed = flags.left_handed || (saved->left_handed && !flags.right_handed);
     if (!flags.size_given) flags.size = saved->size.value_or(flags.size);
     return flags;
 }

@@ -1,4 +1,4 @@
-#include "cli/queries.hpp"
+#include "cli/sight/sight.hpp"
 
 #include <algorithm>
 #include <map>
@@ -24,8 +24,9 @@ bool across_a_seam(const app::Stage& stage, const Hit& a, const Hit& b) {
 }
 
 /// Lower is better, in the order that `Scene::pick_within` prefers.
-auto rank(const Hit& hit) {
-    return std::tuple(hit.kind != HitKind::point, hit.kind != HitKind::line, hit.pixel_distance, hit.distance);
+auto rank(const Hit& hit, Prefer prefer) {
+    return std::tuple(prefer == Prefer::front ? hit.distance : 0, hit.kind != HitKind::point, hit.kind != HitKind::line,
+                      hit.pixel_distance, hit.distance);
 }
 
 } // namespace
@@ -52,7 +53,7 @@ std::vector<Hit> all_hits_within(const Sight& sight, Vec2 cursor, const Toleranc
     std::map<std::uint64_t, Hit> best;
     for (const Hit& hit : hits) {
         Hit& so_far = best.try_emplace(object_of(hit), hit).first->second;
-        if (rank(hit) < rank(so_far)) so_far = hit;
+        if (rank(hit, tolerance.prefer) < rank(so_far, tolerance.prefer)) so_far = hit;
     }
     std::erase_if(hits, [&](const Hit& hit) { return best[object_of(hit)].user_data != hit.user_data; });
     return hits;
