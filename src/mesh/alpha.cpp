@@ -106,11 +106,11 @@ const Cutout* Cutouts::find(std::uint32_t triangle) const {
     return triangle - cutout.first < *cutout.count ? &cutout : nullptr;
 }
 
-double Cutouts::alpha(const Cutout& cutout, const Hit& hit, double factor) const {
+double Cutouts::alpha(const Cutout& cutout, const Geometry& geometry, const Hit& hit, double factor) const {
     PICKRAY_ASSERT(hit.vertex_count == 3 && hit.primitive - cutout.first < *cutout.count);
     double value = factor;
     if (cutout.map) value *= Access::data(*cutout.map)->sample(cutout.sampler, hit.texcoord);
-    if (vertex_alpha_) value *= vertex_alpha_.mix(hit.vertices, hit.barycentric, 0);
+    if (vertex_alpha_) value *= vertex_alpha_.mix(geometry.corners(hit.primitive), hit.barycentric, 0);
     if (cutout.callback) value *= cutout.callback({hit.primitive, hit.barycentric, hit.texcoord});
     return value;
 }

@@ -52,9 +52,9 @@ public:
     /// The range that holds `triangle`, or null if it is solid.
     [[nodiscard]] const Cutout* find(std::uint32_t triangle) const;
 
-    /// At a hit on a triangle of `cutout`, with its weights and vertices in the triangle's order.
-    /// `factor` stands for the cut-out's own.
-    [[nodiscard]] double alpha(const Cutout& cutout, const Hit& hit, double factor) const;
+    /// At a hit on a triangle of `cutout`, with its weights in the triangle's order. `factor` stands for the cut-out's
+    /// own.
+    [[nodiscard]] double alpha(const Cutout& cutout, const Geometry& geometry, const Hit& hit, double factor) const;
 
 private:
     std::vector<Cutout> ranges_;

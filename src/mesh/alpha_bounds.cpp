@@ -11,7 +11,7 @@ namespace {
 constexpr double alpha_rounding = 0x1p-40;
 
 /// Whether no number of the buffer can be larger than one.
-bool is_normalized(const Attribute& values) { return values.scalar != Scalar::float32 && size_of(values.scalar) <= 2; }
+bool is_normalized(const Attribute& values) { return !is_floating(values.scalar); }
 
 } // namespace
 

@@ -1,5 +1,6 @@
 #include "base/access.hpp"
 #include "math/errors.hpp"
+#include "mesh/draw.hpp"
 #include "mesh/mesh_data.hpp"
 #include "simd/masked_traps.hpp"
 
@@ -19,7 +20,7 @@ const std::shared_ptr<const MeshData>& checked(const std::shared_ptr<const MeshD
 }
 
 Result<> check_enums(const MeshDesc& desc) {
-    Result<> known = check_enumerator(desc.topology, Topology::points, "topology", "Topology");
+    Result<> known = check_enumerator(desc.topology, Topology::line_strip, "topology", "Topology");
     if (known) known = check_storage(desc.storage);
     if (known) known = check_enumerator(desc.tuning, Tuning::fast_queries, "tuning", "Tuning");
     for (std::size_t i = 0; known && i < desc.cutouts.size(); ++i) {
@@ -37,7 +38,7 @@ Result<> check_enums(const MeshDesc& desc) {
 Result<Mesh> create_mesh(const MeshDesc& desc, const InstructionSet& instruction_set) {
     const MaskedTraps traps;
     if (const Result<> known = check_enums(desc); !known) return known.error();
-    if (!desc.cutouts.empty() && desc.topology != Topology::triangles) {
+    if (!desc.cutouts.empty() && as_list(desc.topology) != Topology::triangles) {
         return refuse(ErrorCode::invalid_argument, "cutouts is for triangles, and this mesh has lines or points");
     }
     Result<Buffers> buffers = Buffers::create(desc);
@@ -63,22 +64,24 @@ Progress Mesh::prepare(const PrepareOptions& options) const {
     return detail::prepare({&detail::checked(data_), 1}, options);
 }
 
-Topology Mesh::topology() const { return detail::checked(data_)->buffers().topology; }
-std::size_t Mesh::vertex_count() const { return detail::checked(data_)->buffers().geometry.vertex_count; }
+Topology Mesh::topology() const { return detail::checked(data_)->buffers().given_topology; }
+std::size_t Mesh::vertex_count() const { return detail::checked(data_)->buffers().numbers.buffer_count; }
 std::size_t Mesh::primitive_count() const { return detail::checked(data_)->buffers().geometry.primitive_count; }
 std::size_t Mesh::joint_count() const { return detail::checked(data_)->buffers().joint_count; }
-std::size_t Mesh::morph_target_count() const { return detail::checked(data_)->buffers().morph_targets.size(); }
+std::size_t Mesh::morph_target_count() const { return detail::checked(data_)->buffers().morphs.count(); }
 Box Mesh::bounds() const { return detail::checked(data_)->rest().bounds(); }
 std::size_t Mesh::memory_usage() const { return detail::checked(data_)->memory_usage(); }
 
 std::optional<std::uint32_t> Mesh::strongest_joint(const Hit& hit) const {
     if (hit.vertex_count > hit.vertices.size()) return std::nullopt;
+    const detail::Buffers& buffers = detail::checked(data_)->buffers();
     std::map<std::uint32_t, double> weights;
     for (std::size_t corner = 0; corner < hit.vertex_count; ++corner) {
-        if (hit.vertices[corner] >= vertex_count()) return std::nullopt;
+        const std::optional<std::uint32_t> vertex = buffers.numbers.in_mesh(hit.vertices[corner]);
+        if (!vertex) return std::nullopt;
         double sum = 0;
-        data_->buffers().for_each_influence(hit.vertices[corner], [&](std::size_t, double weight) { sum += weight; });
-        data_->buffers().for_each_influence(hit.vertices[corner], [&](std::size_t joint, double weight) {
+        buffers.for_each_influence(*vertex, [&](std::size_t, double weight) { sum += weight; });
+        buffers.for_each_influence(*vertex, [&](std::size_t joint, double weight) {
             weights[static_cast<std::uint32_t>(joint)] += weight / sum * hit.barycentric[corner];
         });
     }

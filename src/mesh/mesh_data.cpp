@@ -39,9 +39,8 @@ double MeshData::fraction_built() const {
 }
 
 std::size_t MeshData::memory_usage() const {
-    return sizeof(MeshData) + buffers_.store.memory_usage() + bytes_of(buffers_.influences) +
-           bytes_of(buffers_.morph_targets) + buffers_.faces.memory_usage() + bytes_of(cutouts_.ranges()) +
-           rest_.memory_usage() + (rig_ ? rig_->memory_usage() : 0);
+    return sizeof(MeshData) + buffers_.memory_usage() + bytes_of(cutouts_.ranges()) + rest_.memory_usage() +
+           (rig_ ? rig_->memory_usage() : 0);
 }
 
 Progress prepare(std::span<const std::shared_ptr<const MeshData>> meshes, const PrepareOptions& options) {

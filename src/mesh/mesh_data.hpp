@@ -46,7 +46,7 @@ private:
     Buffers buffers_;
     Cutouts cutouts_;
     RestBvh rest_;
-    MeshShape rest_shape_{*this, rest_, nullptr};
+    MeshShape rest_shape_{*this, rest_, nullptr, nullptr};
     std::optional<Rig> rig_;
     mutable std::atomic<std::uint32_t> steps_taken_{0};
     mutable std::atomic<bool> prepared_{false};

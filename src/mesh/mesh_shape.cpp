@@ -110,7 +110,7 @@ std::optional<double> bounding_radius(const ClusterBvh& bvh) {
 
 } // namespace
 
-MeshShape::MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* pose)
+MeshShape::MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* pose, const VertexEdits* edits)
     : Shape(
           {.bounds = bvh.bounds(),
            .bvh = &bvh,
@@ -119,7 +119,7 @@ MeshShape::MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* po
            .facet_count = bvh.geometry().primitive_count,
            .edge_count = mesh.buffers().topology == Topology::triangles ? 3 : corner_count(mesh.buffers().topology) - 1,
            .has_cutouts = !mesh.cutouts().empty()}),
-      mesh_(mesh), pose_(pose), radius_(&bvh == &mesh.rest() ? bounding_radius(bvh) : std::nullopt) {}
+      mesh_(mesh), pose_(pose), edits_(edits), radius_(&bvh == &mesh.rest() ? bounding_radius(bvh) : std::nullopt) {}
 
 Affine MeshShape::to_world(const Affine& transform) const {
     return {transform.rows, pose_ ? transform.point(pose_->origin()) : transform.offset};
@@ -178,14 +178,16 @@ Hit MeshShape::make_hit(const Object& object, const Primitive& primitive, const 
                 object.to_local.is_identity ? place.point + object.to_world.offset : object.to_world.point(place.point),
             .normal = {normal.x, normal.y, normal.z},
             .front_face = dot(normal, direction) <= 0,
-            .vertices = vertices,
+            .vertices = buffers.numbers.in_buffer(vertices),
             .vertex_count = corner_count(buffers.topology),
             .barycentric = {place.weights.x, place.weights.y, place.weights.z},
             .texcoord = {texcoord(0), texcoord(1)},
             .face = buffers.faces.of(primitive.id)};
 }
 
-Corners MeshShape::vertices_of(std::uint32_t primitive) const { return mesh_.buffers().geometry.corners(primitive); }
+Corners MeshShape::vertices_of(std::uint32_t primitive) const {
+    return mesh_.buffers().numbers.in_buffer(mesh_.buffers().geometry.corners(primitive));
+}
 
 bool MeshShape::has_faces() const { return !mesh_.buffers().faces.empty(); }
 
@@ -205,7 +207,8 @@ bool MeshShape::is_cutout(std::uint32_t primitive) const { return mesh_.cutouts(
 std::optional<Shape::Alpha> MeshShape::alpha_at(const Object& object, const Hit& hit) const {
     const Cutout* const cutout = mesh_.cutouts().find(hit.primitive);
     if (!cutout) return std::nullopt;
-    return Alpha{mesh_.cutouts().alpha(*cutout, hit, object.alpha_factor.value_or(cutout->factor)), cutout->cutoff};
+    const double factor = object.alpha_factor.value_or(cutout->factor);
+    return Alpha{mesh_.cutouts().alpha(*cutout, mesh_.buffers().geometry, hit, factor), cutout->cutoff};
 }
 
 std::size_t MeshShape::memory_usage() const { return traits.bvh == &mesh_.rest() ? 0 : traits.bvh->memory_usage(); }

@@ -6,21 +6,33 @@ namespace pickray::detail {
 
 class MeshData;
 class Pose;
+class Sculpt;
+
+/// What one instance has in place of its mesh's positions.
+struct VertexEdits {
+    std::shared_ptr<Sculpt> rest;     ///< Null until vertices are moved.
+    bool has_finished = false;        ///< Whether it is drawn with finished positions, in place of a pose of those.
+    std::shared_ptr<Sculpt> finished; ///< Null until vertices of those are moved.
+};
 
 /// A mesh in one pose. All instances at rest share the one in `MeshData`.
 class MeshShape final : public Shape {
 public:
-    /// It refers to all three. `pose` is null unless the mesh is skinned or morphed.
-    MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* pose);
+    /// It refers to all four. `pose` is null unless the mesh is skinned or morphed, and `edits` for the shared one.
+    MeshShape(const MeshData& mesh, const ClusterBvh& bvh, const Pose* pose, const VertexEdits* edits);
 
-    /// Only the clusters that a query reaches are ever skinned.
-    static SharedShape posed(const MeshData& mesh, Pose pose);
+    /// A pose of `sculpt`, or without one of the mesh. Only the clusters that a query reaches are ever skinned.
+    static SharedShape posed(const MeshData& mesh, std::shared_ptr<Sculpt> sculpt, Pose pose);
 
-    /// Copies `positions`, which stand for the mesh's own.
-    static Result<SharedShape> with_positions(const MeshData& mesh, const Strided& positions);
+    /// Drawn as the sculpt of its finished positions is, or without that, as the one at rest.
+    static SharedShape sculpted(const MeshData& mesh, VertexEdits edits);
+
+    /// Copies `positions`, which stand for its own until the next pose.
+    [[nodiscard]] Result<SharedShape> with_positions(const Strided& positions) const;
 
     [[nodiscard]] const MeshData& mesh() const { return mesh_; }
     [[nodiscard]] const Pose* pose() const { return pose_; }
+    [[nodiscard]] VertexEdits edits() const { return edits_ ? *edits_ : VertexEdits{}; }
 
     [[nodiscard]] Affine to_world(const Affine& transform) const override;
     [[nodiscard]] Box tight_bounds(const Affine& placed) const override;
@@ -45,6 +57,7 @@ public:
 private:
     const MeshData& mesh_;
     const Pose* pose_;
+    const VertexEdits* edits_;
     std::optional<double> radius_; ///< Of a sphere around the centre of its bounds that holds it.
 };
 

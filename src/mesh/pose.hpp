@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/mesh_data.hpp"
+#include "mesh/rest.hpp"
 
 #include <pickray/matrix.hpp>
 
@@ -16,20 +16,24 @@ namespace pickray::detail {
 class Pose {
 public:
     /// Each keeps the other half of this pose.
-    [[nodiscard]] Result<Pose> with_palette(const MeshData& mesh, std::span<const Mat4> palette) const;
-    [[nodiscard]] Result<Pose> with_morph_weights(const MeshData& mesh, std::span<const double> weights) const;
+    [[nodiscard]] Result<Pose> with_palette(const Rest& rest, std::span<const Mat4> palette) const;
+    [[nodiscard]] Result<Pose> with_morph_weights(const Rest& rest, std::span<const double> weights) const;
 
-    [[nodiscard]] bool at_rest() const { return joints_.empty() && morphs_.empty(); }
+    /// The same pose after the vertices at `rest` have moved.
+    [[nodiscard]] Result<Pose> over(const Rest& rest) const;
+
+    [[nodiscard]] bool at_rest() const { return joints_.empty() && weights_.empty(); }
 
     /// Positions and bounds are relative to this, so that a palette far from the origin keeps its digits.
     [[nodiscard]] Vec3 origin() const { return origin_; }
 
-    [[nodiscard]] Float3 position(const Buffers& buffers, std::uint32_t vertex) const;
+    /// `geometry` has the vertex at rest.
+    [[nodiscard]] Float3 position(const Buffers& buffers, const Geometry& geometry, std::uint32_t vertex) const;
 
     /// Holds the `position` of every vertex that `skin_bounds` is of.
     [[nodiscard]] FloatBox bounds(const SkinBounds& skin_bounds) const;
 
-    [[nodiscard]] std::size_t memory_usage() const { return bytes_of(joints_) + bytes_of(morphs_); }
+    [[nodiscard]] std::size_t memory_usage() const { return bytes_of(joints_) + bytes_of(weights_) + bytes_of(dense_); }
 
 private:
     struct Joint {
@@ -42,14 +46,18 @@ private:
     };
 
     struct Morph {
-        std::uint32_t target;
+        std::uint32_t place; ///< In `Morphs::dense`.
         float weight;
     };
 
-    Result<Pose> finish(const MeshData& mesh, const char* argument) &&;
+    /// Calls `action(offsets, weight)` for each morph target that moves what `skin_bounds` is of.
+    void for_each_morph(const SkinBounds& skin_bounds, const auto& action) const;
+    [[nodiscard]] F4 with_morphs(const Morphs& morphs, F4 point, std::uint32_t vertex) const;
+    Result<Pose> finish(const Rest& rest, const char* argument) &&;
 
-    std::vector<Joint> joints_; ///< With one more, for vertices that have no weights.
-    std::vector<Morph> morphs_; ///< Those whose weight is not zero.
+    std::vector<Joint> joints_;  ///< With one more, for vertices that have no weights.
+    std::vector<float> weights_; ///< For each morph target, or none if all are zero.
+    std::vector<Morph> dense_;   ///< Those whose weight is not zero.
     Vec3 origin_;
     double max_scale_ = 1;   ///< The most of any joint.
     double translation_ = 0; ///< The largest of any joint.

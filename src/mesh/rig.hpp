@@ -17,16 +17,34 @@ struct SkinBounds {
         F4 center;
         F4 half_size;
         std::uint32_t joint; ///< The mesh's joint count stands for staying at rest.
+
+        static JointBox of(const FloatBox& box, std::uint32_t joint) {
+            return {(box.lower + box.upper) * F4::splat(0.5F), (box.upper - box.lower) * F4::splat(0.5F), joint};
+        }
     };
 
-    std::vector<JointBox> joints;        ///< For each joint, the vertices that it moves, at rest.
-    std::vector<FloatBox> morph_offsets; ///< For each morph target.
+    struct SparseBox {
+        FloatBox offsets;
+        std::uint32_t target;
+    };
 
-    [[nodiscard]] std::size_t memory_usage() const { return bytes_of(joints) + bytes_of(morph_offsets); }
+    /// Of every vertex, at rest where `geometry` has it.
+    static SkinBounds of_all(const Buffers& buffers, const Geometry& geometry);
+
+    std::vector<JointBox> joints;          ///< By ascending joint: the vertices that it moves, at rest.
+    std::vector<FloatBox> dense_offsets;   ///< For each of `Morphs::dense`.
+    std::vector<SparseBox> sparse_offsets; ///< For each sparse morph target that moves any of the vertices.
+
+    [[nodiscard]] std::size_t memory_usage() const {
+        return bytes_of(joints) + bytes_of(dense_offsets) + bytes_of(sparse_offsets);
+    }
 };
 
 /// What skinning a cluster needs.
 struct ClusterRig {
+    /// Of the primitives `ids`, at rest where `geometry` has them.
+    static ClusterRig of(const Buffers& buffers, const Geometry& geometry, std::span<const std::uint32_t> ids);
+
     SkinBounds skin_bounds;
     std::vector<std::uint32_t> vertices; ///< Each one once.
     std::vector<Corners> corners;        ///< For each of the cluster's ids, as places in `vertices`.
@@ -44,7 +62,8 @@ public:
     [[nodiscard]] const SkinBounds& skin_bounds() const { return skin_bounds_; }
 
     const ClusterRig& cluster(std::uint32_t index) const {
-        return clusters_[index].get([&] { return make_cluster(index); });
+        return clusters_[index].get(
+            [&] { return ClusterRig::of(buffers_, buffers_.geometry, rest_.cluster(index).ids); });
     }
 
     /// Does one query's share of making every cluster, and tells whether they are all there.
@@ -56,8 +75,6 @@ public:
     [[nodiscard]] std::size_t memory_usage() const;
 
 private:
-    [[nodiscard]] ClusterRig make_cluster(std::uint32_t index) const;
-
     const Buffers& buffers_;
     const RestBvh& rest_;
     SkinBounds skin_bounds_;

@@ -316,10 +316,10 @@ TEST(MeshRefusal, NamesAnEnumerationOutOfRange) {
         change(desc);
         return refuses(desc, ErrorCode::invalid_argument, words);
     };
-    EXPECT_TRUE(refuses_after("topology is 3", [](MeshDesc& desc) { desc.topology = Topology{3}; }));
+    EXPECT_TRUE(refuses_after("topology is 5", [](MeshDesc& desc) { desc.topology = Topology{5}; }));
     EXPECT_TRUE(refuses_after("storage is -1", [](MeshDesc& desc) { desc.storage = Storage{-1}; }));
     EXPECT_TRUE(refuses_after("tuning is 2", [](MeshDesc& desc) { desc.tuning = Tuning{2}; }));
-    EXPECT_TRUE(refuses_after("scalar of positions is 10", [](MeshDesc& desc) { desc.positions.scalar = Scalar{10}; }));
+    EXPECT_TRUE(refuses_after("scalar of positions is 11", [](MeshDesc& desc) { desc.positions.scalar = Scalar{11}; }));
     EXPECT_TRUE(refuses_after("wrap_u is 3", [](MeshDesc& desc) { desc.cutouts[0].sampler.wrap_u = Wrap{3}; }));
     EXPECT_TRUE(refuses_after("wrap_v is 4", [](MeshDesc& desc) { desc.cutouts[0].sampler.wrap_v = Wrap{4}; }));
     EXPECT_TRUE(refuses_after("sampling is 2", [](MeshDesc& desc) { desc.cutouts[0].sampler.sampling = Sampling{2}; }));
