@@ -86,6 +86,7 @@ pr::MeshDesc describe(const Geometry& geometry) {
     for (const auto& target : geometry.morph_targets) desc.morph_targets.push_back(pr::strided(target));
     if (!geometry.texcoords.empty()) desc.texcoords = pr::strided(geometry.texcoords);
     if (!geometry.vertex_alpha.empty()) desc.vertex_alpha = pr::strided(geometry.vertex_alpha);
+    if (!geometry.faces.empty()) desc.faces = pr::strided(geometry.faces);
     for (const Mask& mask : geometry.masks) {
         pr::Cutout cutout{mask.first, mask.count, mask.cutoff, mask.factor, {}, mask.sampler, mask.callback};
         const Texture& texture = mask.texture;
@@ -99,7 +100,7 @@ pr::MeshDesc describe(const Geometry& geometry) {
 
 PosedVertex pose_vertex(const Geometry& geometry, const Pose& pose, std::size_t vertex) {
     if (!pose.positions.empty()) return {pose.positions[vertex]};
-    Point morphed = geometry.positions[vertex];
+    Point morphed = (pose.rest.empty() ? geometry.positions : pose.rest)[vertex];
     if (pose.morph_weights.empty() && pose.palette.empty()) return {morphed};
 
     double reach = norm(morphed);

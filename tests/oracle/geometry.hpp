@@ -48,6 +48,7 @@ struct Geometry {
     std::vector<std::array<float, 2>> texcoords;
     std::vector<float> vertex_alpha;
     std::vector<Mask> masks;
+    std::vector<std::uint32_t> faces; ///< For each primitive, or none.
 
     /// The vertices of one primitive: 3, 2 or 1.
     [[nodiscard]] std::uint32_t corner_count() const {
@@ -59,6 +60,9 @@ struct Geometry {
     [[nodiscard]] std::uint32_t vertex(std::uint32_t primitive, std::uint32_t corner) const {
         const std::uint32_t at = primitive * corner_count() + corner;
         return indices.empty() ? at : indices[at];
+    }
+    [[nodiscard]] std::uint32_t face(std::uint32_t primitive) const {
+        return faces.empty() ? primitive : faces[primitive];
     }
 
     /// Of all the positions.
@@ -79,6 +83,7 @@ struct Pose {
     std::vector<pr::Mat4> palette;
     std::vector<float> morph_weights;
     std::vector<Float3> positions;
+    std::vector<Float3> rest; ///< In place of the geometry's positions, once vertices are moved.
 };
 
 struct PosedVertex {

@@ -172,7 +172,21 @@ void World::set_morph_weights(pr::ObjectId id, const std::vector<float>& weights
 void World::set_positions(pr::ObjectId id, const std::vector<Float3>& positions) {
     Object& object =
         edit(id, [&](pr::Scene& scene, pr::ObjectId own) { return scene.set_positions(own, pr::strided(positions)); });
-    object.pose = {{}, {}, positions};
+    object.pose = {{}, {}, positions, object.pose.rest};
+    place(object);
+}
+
+void World::move_vertices(pr::ObjectId id, const std::vector<std::uint32_t>& vertices,
+                          const std::vector<Float3>& positions) {
+    Object& object = edit(id, [&](pr::Scene& scene, pr::ObjectId own) {
+        return scene.move_vertices(own, vertices, pr::strided(positions));
+    });
+    Pose& pose = object.pose;
+    if (pose.rest.empty()) pose.rest = object.geometry()->positions;
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        pose.rest[vertices[i]] = positions[i];
+        if (!pose.positions.empty()) pose.positions[vertices[i]] = positions[i];
+    }
     place(object);
 }
 

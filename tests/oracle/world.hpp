@@ -81,6 +81,8 @@ public:
     void set_pose(pr::ObjectId id, const std::vector<pr::Mat4>& palette);
     void set_morph_weights(pr::ObjectId id, const std::vector<float>& weights);
     void set_positions(pr::ObjectId id, const std::vector<Float3>& positions);
+    void move_vertices(pr::ObjectId id, const std::vector<std::uint32_t>& vertices,
+                       const std::vector<Float3>& positions);
     void reset_pose(pr::ObjectId id);
 
     /// In the order of adding.
