@@ -145,12 +145,13 @@ void EditableBvh::replace(std::uint32_t index, Linked&& cluster) {
 // Scattered vertices miss the cache at every step. Short passes keep many of those misses under way at once.
 EditableBvh::Reach EditableBvh::reach_of(std::span<const std::uint32_t> vertices) {
     Reach reach;
+    std::size_t corners = 0;
     for (const std::uint32_t vertex : vertices) {
-        reach.corners += primitives_at(vertex).size();
+        corners += primitives_at(vertex).size();
         prefetch(primitives_at(vertex).data());
     }
-    reach.leaves.resize(reach.corners);
-    reach.clusters.reserve(std::min(reach.corners, clusters_.size()));
+    reach.leaves.resize(corners);
+    reach.clusters.reserve(std::min(corners, clusters_.size()));
     std::vector<bool> is_listed(clusters_.size());
 
     auto next = reach.leaves.begin();
@@ -216,8 +217,9 @@ void EditableBvh::move(std::span<const std::uint32_t> vertices, std::span<const 
     bounds_ = refit_marked(cluster_count() > 1 ? top_ : clusters_[0], changed);
 
     // Savings are capped, so that no call spends much more than it has earned.
-    credit_ = std::min<std::size_t>(credit_, 2 * geometry_.primitive_count / cluster_count()) + reach.corners / 2 + 1;
-    unchecked_ += reach.corners;
+    const std::size_t refitted = reach.leaves.size() * width;
+    credit_ = std::min<std::size_t>(credit_, 2 * geometry_.primitive_count / cluster_count()) + refitted;
+    unchecked_ += refitted;
 }
 
 std::vector<std::uint32_t> EditableBvh::take_worn_clusters() {
@@ -225,7 +227,7 @@ std::vector<std::uint32_t> EditableBvh::take_worn_clusters() {
     const std::size_t usual_size = geometry_.primitive_count / cluster_count();
     if (credit_ < usual_size) return worn;
     for (std::uint32_t index = 0; index < wear_.size(); ++index) {
-        if (wear_[index].changed > wear_[index].built) worn.push_back(index);
+        if (wear_[index].changed > wear_[index].built / 2) worn.push_back(index);
     }
     const auto paid =
         static_cast<std::ptrdiff_t>(std::min(worn.size(), credit_ / std::max<std::size_t>(usual_size, 1)));
@@ -245,7 +247,7 @@ EditableBvh::Overlap EditableBvh::overlap() const {
 }
 
 bool EditableBvh::take_is_tangled() {
-    if (cluster_count() == 1 || unchecked_ < geometry_.primitive_count / 4) return false;
+    if (cluster_count() == 1 || unchecked_ < geometry_.primitive_count / 2) return false;
     unchecked_ = 0;
     // One far-off vertex hides any overlap from the relative measure, and shrinking hides it from the absolute one.
     const Overlap now = overlap();

@@ -24,7 +24,6 @@ public:
     struct Reach {
         std::vector<Place> leaves;
         std::vector<std::uint32_t> clusters;
-        std::size_t corners = 0; ///< How many times a primitive names one of them.
     };
 
     /// The primitives of `geometry`, of which there is one at least, over other `positions`.
@@ -99,7 +98,7 @@ private:
     std::vector<Wear> wear_;               ///< Of each cluster.
     Overlap built_overlap_;
     std::size_t credit_ = 0;    ///< In primitives that may be rebuilt.
-    std::size_t unchecked_ = 0; ///< Corners moved since the overlap was last looked at.
+    std::size_t unchecked_ = 0; ///< Primitives refitted since the overlap was last looked at.
 };
 
 } // namespace pickray::detail

@@ -87,7 +87,8 @@ std::vector<Crossing> cross_strokes(const Object& object, const pr::Camera& came
         const Point position = a + (b - a) * share;
         const pr::Ray ray = ray_at(camera, cursor_at(camera, position).value_or(cursor));
         hit.kind = last == 0 ? pr::HitKind::point : pr::HitKind::line;
-        hit.primitive = hit.face = primitive;
+        hit.primitive = primitive;
+        hit.face = object.geometry()->face(primitive);
         hit.position = position.vec3();
         hit.distance = inner(position - ray.origin, ray.direction);
         hit.pixel_distance = most->pixels;

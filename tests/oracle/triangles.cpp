@@ -69,6 +69,7 @@ std::vector<Crossing> cross_triangles(const Object& object, const Probe& probe) 
 
         pr::Hit& hit = crossing->hit;
         hit.primitive = triangle;
+        hit.face = object.geometry()->face(triangle);
         hit.vertices = v;
         hit.vertex_count = 3;
         hit.texcoord = geometry.texcoord(triangle, hit.barycentric);

@@ -35,6 +35,7 @@ const char* wrong_member(const Crossing& crossing, const pr::Hit& hit) {
     if (hit.user_data != right.user_data) return "user data";
     if (!(std::abs(hit.pixel_distance - right.pixel_distance) <= crossing.pixel_slack)) return "pixel distance";
     if (hit.vertex_count != right.vertex_count || hit.vertices != right.vertices) return "vertices";
+    if (hit.face != right.face) return "face";
     if (!(std::abs(hit.distance - right.distance) <= crossing.distance_slack) || hit.distance < 0) return "distance";
     if (!(norm(Point(hit.position) - right.position) <= 2 * crossing.distance_slack)) return "position";
     const bool is_wide = hit.kind == pr::HitKind::line || hit.kind == pr::HitKind::point;
