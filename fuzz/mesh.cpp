@@ -25,22 +25,38 @@ public:
     MeshDesc mesh() {
         MeshDesc desc;
         vertices_ = choose(48);
-        desc.topology = static_cast<Topology>(choose(2));
+        desc.topology = static_cast<Topology>(choose(4));
         desc.storage = static_cast<Storage>(choose(1));
         desc.tuning = static_cast<Tuning>(choose(1));
-        desc.positions = buffer(vertices_, 3, Scalar::float32);
+        desc.positions = points(vertices_);
         if (flag()) desc.indices = buffer(choose(240), 1, Scalar::uint16, vertices_);
         if (flag()) desc.skin = {buffer(vertices_, 4, Scalar::uint8, joints), buffer(vertices_, 4, Scalar::uint8)};
         if (flag()) {
             desc.skin.extra_joints = buffer(vertices_, 4, Scalar::uint16, joints);
             desc.skin.extra_weights = buffer(vertices_, 4, Scalar::float32);
         }
-        for (std::size_t i = choose(2); i > 0; --i) desc.morph_targets.push_back(buffer(vertices_, 3, Scalar::float32));
+        for (std::size_t i = choose(2); i > 0; --i) desc.morph_targets.push_back(points(vertices_));
         if (flag()) desc.texcoords = buffer(vertices_, 2, Scalar::float32);
         if (flag()) desc.vertex_alpha = buffer(vertices_, 4, Scalar::uint8);
         for (std::size_t i = choose(2); i > 0; --i) desc.cutouts.push_back(cutout());
+        if (flag()) {
+            desc.range =
+                rarely() ? DrawRange{input_.ConsumeIntegral<std::uint32_t>(), input_.ConsumeIntegral<std::uint32_t>(),
+                                     input_.ConsumeIntegral<std::int32_t>()}
+                         : DrawRange{number(60), number(20), static_cast<std::int32_t>(choose(8)) - 2};
+        }
+        const std::size_t listed = desc.range ? desc.range->index_count % 256 : desc.indices.count;
+        if (flag()) desc.faces = buffer(listed / (1 + choose(2)), 1, Scalar::uint8, 8);
         return desc;
     }
+
+    Strided points(std::size_t count) {
+        constexpr std::array scalars{Scalar::float32, Scalar::float32, Scalar::float16, Scalar::int8};
+        return buffer(count, 3, scalars[choose(3)], 8);
+    }
+
+    Strided palette() { return buffer(joints, flag() ? 16 : 12, Scalar::float32); }
+    std::uint32_t number(std::size_t most) { return static_cast<std::uint32_t>(choose(most)); }
 
     /// Mostly on a coarse grid, so that rays meet edges and vertices; sometimes any bits at all.
     template <class Real> Real real() {
@@ -62,7 +78,7 @@ private:
 
     // Each buffer is an allocation that ends with its last element, so that the sanitizer sees any read past it.
     Strided buffer(std::size_t count, std::size_t components, Scalar scalar, std::size_t bound = 256) {
-        constexpr std::array<std::size_t, 10> sizes{4, 4, 8, 1, 2, 4, 1, 2, 4, 8}; // In the order of `Scalar`.
+        constexpr std::array<std::size_t, 11> sizes{4, 4, 8, 1, 2, 4, 1, 2, 4, 8, 2}; // In the order of `Scalar`.
         if (rarely()) scalar = static_cast<Scalar>(choose(sizes.size() - 1));
         if (rarely()) count = choose(48);
         if (rarely()) components = 1 + choose(4);
@@ -80,8 +96,10 @@ private:
                 std::memcpy(place, &value, sizeof value);
             } else if (bound > 0) {
                 *place = static_cast<std::byte>(choose(bound - 1));
+                if (size == 2 && rarely()) std::memset(place, 0xFF, size); // A strip's restart.
             }
         }
+        if (rarely()) return strided(bytes).as(scalar);
         return {bytes.data(), count, stride, scalar, components * size};
     }
 
@@ -114,9 +132,20 @@ void pose(Scene& scene, ObjectId id, const Mesh& mesh, Arguments& arguments) {
     for (Mat4& joint : palette) joint = translation(arguments.point());
     std::vector<float> weights(mesh.morph_target_count());
     for (float& weight : weights) weight = arguments.real<float>();
-    for (const Result<>& outcome : {scene.set_pose(id, palette), scene.set_morph_weights(id, weights)}) {
+    const Strided uploaded = arguments.palette();
+    const auto layout = static_cast<MatrixLayout>(arguments.number(4));
+    for (const Result<>& outcome :
+         {scene.set_pose(id, palette), scene.set_pose(id, uploaded, layout), scene.set_morph_weights(id, weights)}) {
         require(outcome || !outcome.error().message.empty(), "a refusal says why");
     }
+}
+
+void sculpt(Scene& scene, ObjectId id, const Mesh& mesh, Arguments& arguments) {
+    std::vector<std::uint32_t> vertices(arguments.number(8));
+    for (std::uint32_t& vertex : vertices) vertex = arguments.number(mesh.vertex_count());
+    const Box before = scene.bounds(Fit::tight);
+    const Result<> moved = scene.move_vertices(id, vertices, arguments.points(vertices.size()));
+    require(moved || scene.bounds(Fit::tight) == before, "a move that is refused changes nothing");
 }
 
 void cast(const Scene& scene, const Mesh& mesh, const Ray& ray) {
@@ -128,6 +157,7 @@ void cast(const Scene& scene, const Mesh& mesh, const Ray& ray) {
     require(nearest->distance == all[0].distance, "the nearest hit is the first of all");
     for (const Hit& hit : all) {
         require(hit.primitive < mesh.primitive_count(), "a hit's primitive exists");
+        require(hit.vertices[0] < mesh.vertex_count(), "a hit's vertex exists");
         require(std::isfinite(hit.position.x + hit.position.y + hit.position.z) && hit.distance >= 0,
                 "a hit is somewhere");
     }
@@ -147,6 +177,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (arguments.flag()) pose(scene, id, *mesh, arguments);
     if (arguments.flag()) require(mesh->prepare().done, "preparing without a budget finishes");
     for (int i = 0; i < 4; ++i) {
+        if (arguments.flag()) sculpt(scene, id, *mesh, arguments);
         const Vec3 target = arguments.point();
         const Vec3 origin = arguments.point() * 4 + Vec3{8, 8, 9};
         cast(scene, *mesh, {origin, target - origin});

@@ -15,10 +15,11 @@ double squared_size(const FloatBox& box) {
     return side * side;
 }
 
-double squared_size(const Node& node, std::size_t lane) {
-    const auto side = [&](std::size_t axis) { return node.sides[axis + 3][lane] - node.sides[axis][lane]; };
-    const double longest = std::max({side(0), side(1), side(2)});
-    return longest * longest;
+FloatBox box_in(const Node& node, std::size_t lane) {
+    const auto corner = [&](std::size_t x) {
+        return F4::of(node.sides[x][lane], node.sides[x + 1][lane], node.sides[x + 2][lane], 0);
+    };
+    return {corner(0), corner(3)};
 }
 
 FloatBox bounds_of_lanes(const Node& node) {
@@ -54,23 +55,28 @@ EditableBvh::Linked with_links(Tree tree) {
     return linked;
 }
 
-/// Marks the slot's node, and gives by how much its squared size has changed.
+/// Marks the slot's node if that changes it, and gives by how much its squared size has changed.
 PICKRAY_INLINE double set_slot(EditableBvh::Linked& linked, std::uint32_t slot, const FloatBox& box) {
     Node& node = linked.tree.nodes[slot / width];
-    const double before = squared_size(node, slot % width);
+    const FloatBox before = box_in(node, slot % width);
+    const unsigned same = less_equal(max(box.lower, before.lower), min(box.lower, before.lower)) &
+                          less_equal(max(box.upper, before.upper), min(box.upper, before.upper));
     node.set_box(slot % width, box);
-    linked.marks[slot / width] = 1;
-    return std::abs(squared_size(box) - before);
+    linked.marks[slot / width] |= static_cast<std::uint8_t>(~same & 7);
+    return std::abs(squared_size(box) - squared_size(before));
 }
 
 /// Passes the bounds of marked nodes up, and gives the root's.
 FloatBox refit_marked(EditableBvh::Linked& linked, double& changed) {
+    std::uint8_t* const marks = linked.marks.data();
     for (std::size_t index = linked.marks.size() - 1; index > 0; --index) {
-        if (linked.marks[index] == 0) continue;
-        linked.marks[index] = 0;
+        while (index > 8 && read_unaligned<std::uint64_t>(reinterpret_cast<const std::byte*>(marks + index - 7)) == 0)
+            index -= 8;
+        if (marks[index] == 0) continue;
+        marks[index] = 0;
         changed += set_slot(linked, linked.parents[index], bounds_of_lanes(linked.tree.nodes[index]));
     }
-    linked.marks[0] = 0;
+    marks[0] = 0;
     return bounds_of_lanes(linked.tree.nodes[0]);
 }
 
@@ -135,7 +141,7 @@ void EditableBvh::replace(std::uint32_t index, Linked&& cluster) {
     const Tree& tree = clusters_[index].tree;
     double built = 0;
     for_each_slot(tree, [&](std::uint32_t slot, Ref child) {
-        built += squared_size(tree.nodes[slot / width], slot % width);
+        built += squared_size(box_in(tree.nodes[slot / width], slot % width));
         if (!(child & leaf_bit)) return;
         for (const std::uint32_t id : tree.ids_of(child)) places_[id] = {index, slot};
     });
@@ -154,6 +160,9 @@ EditableBvh::Reach EditableBvh::reach_of(std::span<const std::uint32_t> vertices
     reach.clusters.reserve(std::min(corners, clusters_.size()));
     std::vector<bool> is_listed(clusters_.size());
 
+    for (const std::uint32_t vertex : vertices) {
+        for (const std::uint32_t id : primitives_at(vertex)) prefetch(&places_[id]);
+    }
     auto next = reach.leaves.begin();
     for (const std::uint32_t vertex : vertices) {
         for (const std::uint32_t id : primitives_at(vertex)) *next++ = places_[id];
@@ -175,25 +184,35 @@ EditableBvh::Reach EditableBvh::reach_of(std::span<const std::uint32_t> vertices
 }
 
 void EditableBvh::refit_leaves(std::span<const Place> leaves) {
-    constexpr std::size_t batch = 16;
+    constexpr std::size_t batch = 32;
+    std::array<std::span<const std::uint32_t>, batch> members;
+    std::array<std::uint32_t, batch * width> ids;
+    std::array<FloatBox, batch * width> boxes;
     for (std::size_t first = 0; first < leaves.size(); first += batch) {
         const std::span<const Place> places = leaves.subspan(first, std::min(batch, leaves.size() - first));
-        std::array<std::span<const std::uint32_t>, batch> members;
+        for (const Place place : places) {
+            prefetch_all(cluster(place.cluster).nodes[place.slot / width]);
+            prefetch(&clusters_[place.cluster].parents[place.slot / width]);
+        }
         for (std::size_t i = 0; i < places.size(); ++i) {
             const Tree& tree = cluster(places[i].cluster);
-            const Node& node = tree.nodes[places[i].slot / width];
-            prefetch_all(node);
-            members[i] = tree.ids_of(node.children[places[i].slot % width]);
+            const Ref leaf = tree.nodes[places[i].slot / width].children[places[i].slot % width];
+            members[i] = tree.ids_of(leaf);
+            prefetch_ids(tree, leaf);
         }
-        std::array<std::uint32_t, batch * width> ids;
         std::size_t count = 0;
         for (std::size_t i = 0; i < places.size(); ++i) {
             for (std::size_t lane = 0; lane < width; ++lane) {
-                ids[count + lane] = members[i][std::min(lane, members[i].size() - 1)];
+                const std::uint32_t id = ids[count + lane] = members[i][std::min(lane, members[i].size() - 1)];
+                if (geometry_.index_size > 0) prefetch(geometry_.indices + id * geometry_.primitive_stride);
             }
             count += members[i].size();
         }
-        std::array<FloatBox, batch * width> boxes;
+        for (std::size_t i = 0; i < count; i += 2) prefetch(geometry_.position(geometry_.corners(ids[i])[0]));
+        for (const Place place : places) {
+            const Linked& linked = clusters_[place.cluster];
+            prefetch_all(linked.tree.nodes[linked.parents[place.slot / width] / width]);
+        }
         geometry_.boxes({ids.data(), count}, boxes.data());
         const FloatBox* next = boxes.data();
         for (std::size_t i = 0; i < places.size(); ++i) {

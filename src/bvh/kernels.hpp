@@ -29,6 +29,12 @@ protected:
     ~PrimitiveSink() = default;
 };
 
+/// With both ends.
+struct IndexSpan {
+    std::uint32_t lowest = ~0U;
+    std::uint32_t highest = 0;
+};
+
 /// The walks are for `Traversal`. Each returns false if the sink ended it.
 struct BvhKernels {
     bool (*walk_ray)(const ClusterBvh& bvh, const FloatRay& ray, PrimitiveSink& sink);
@@ -44,6 +50,8 @@ struct BvhKernels {
 
     /// For packed points in `groups` of eight. False if one is not finite, and perhaps if one is near overflow.
     bool (*grow_by_points)(const std::byte* points, std::size_t groups, FloatBox& bounds);
+
+    IndexSpan (*index_span)(std::span<const std::uint32_t> indices);
 };
 
 /// The corners of a leaf's primitives. `spare` holds them if the tree does not.

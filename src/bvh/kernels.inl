@@ -295,4 +295,16 @@ bool grow_by_points(const std::byte* points, std::size_t groups, FloatBox& bound
     return less_equal(poison, poison) == 0xFF;
 }
 
-constexpr BvhKernels bvh_kernels{walk_ray, walk_volume, find_outcodes, gather, packed_bounds, grow_by_points};
+/// Compilers vectorise it.
+IndexSpan index_span(std::span<const std::uint32_t> indices) {
+    std::uint32_t lowest = ~0U;
+    std::uint32_t highest = 0;
+    for (const std::uint32_t index : indices) {
+        lowest = index < lowest ? index : lowest;
+        highest = index > highest ? index : highest;
+    }
+    return {lowest, highest};
+}
+
+constexpr BvhKernels bvh_kernels{walk_ray,      walk_volume,    find_outcodes, gather,
+                                 packed_bounds, grow_by_points, index_span};

@@ -210,7 +210,7 @@ Error unusable_point(const Float3& point, std::uint32_t vertex, std::string_view
 }
 
 Result<Points> keep_points(Attribute points, std::string_view name, const VertexNumbers& numbers, BufferStore& store) {
-    if (points.scalar == Scalar::float32 && numbers.scattered.empty()) {
+    if (points.scalar == Scalar::float32) {
         store.keep(points, numbers);
     } else {
         std::byte* const floats = store.allocate(numbers.count * sizeof(Float3));
@@ -255,8 +255,15 @@ void BufferStore::keep(Attribute& attribute, const VertexNumbers& numbers) {
     }
     const std::size_t size = attribute.components * size_of(attribute.scalar);
     std::byte* const copy = allocate(numbers.count * size);
-    for (std::size_t i = 0; i < numbers.count; ++i)
-        std::memcpy(copy + i * size, attribute.at(numbers.scattered[i]), size);
+    // A size that is known here makes each copy two moves.
+    const auto gather = [from = attribute, to = copy, &numbers](auto bytes) {
+        std::byte* next = to;
+        for (const std::uint32_t number : numbers.scattered) {
+            std::memcpy(next, from.at(number), bytes);
+            next += bytes;
+        }
+    };
+    size == sizeof(Float3) ? gather(std::integral_constant<std::size_t, sizeof(Float3)>{}) : gather(size);
     attribute = {copy, numbers.count, size, attribute.scalar, attribute.components};
 }
 

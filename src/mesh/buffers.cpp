@@ -26,7 +26,9 @@ Result<> read_primitives(const Draw& draw, Buffers& buffers) {
     if (geometry.primitive_count >= least_for_runs && geometry.vertex_count > 0) {
         // The tree reads indices as unsigned, and so takes a negative one for a large one.
         const std::uint32_t first_negative = is_signed(draw.indices.scalar) ? 1U << (8 * geometry.index_size - 1) : ~0U;
-        buffers.runs = RunTree::build(geometry, std::min(geometry.vertex_count, first_negative), std::ref(check));
+        std::optional<RunTree> runs =
+            RunTree::build(geometry, std::min(geometry.vertex_count, first_negative), std::ref(check));
+        if (runs) buffers.runs = std::make_unique<const RunTree>(std::move(*runs));
     } else {
         check({0, geometry.primitive_count});
     }

@@ -8,6 +8,7 @@
 
 #include <pickray/mesh.hpp>
 
+#include <memory>
 #include <vector>
 
 namespace pickray::detail {
@@ -30,7 +31,7 @@ struct Buffers {
     Attribute texcoords;
     Faces faces;
     FloatBox bounds;
-    std::optional<RunTree> runs; ///< Of a mesh that is too large to build at its first query.
+    std::unique_ptr<const RunTree> runs; ///< Of a mesh that is too large to build at its first query.
     Attribute vertex_alpha;
     std::vector<Influences> influences; ///< None without a skin.
     std::uint32_t joint_count = 0;

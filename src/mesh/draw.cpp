@@ -1,5 +1,6 @@
 #include "mesh/draw.hpp"
 
+#include "bvh/kernels.hpp"
 #include "shapes/shape.hpp"
 
 #include <limits>
@@ -117,24 +118,9 @@ Result<IndexList> unroll(const IndexList& strips, const Attribute& indices, cons
     return list;
 }
 
-/// With both ends.
-struct IndexSpan {
-    std::uint32_t lowest = ~0U;
-    std::uint32_t highest = 0;
-};
-
 /// Of a list that is not empty. Refuses an index that is negative, or that `base_vertex` does not take to a vertex.
 Result<IndexSpan> checked_span(const IndexList& list, bool has_signs, std::int32_t base_vertex, const Draw& draw) {
-    // The oldest vector instructions compare only signed numbers, whose order this flip makes that of the unsigned.
-    constexpr std::uint32_t flip = 0x8000'0000;
-    std::int32_t low = std::numeric_limits<std::int32_t>::max();
-    std::int32_t high = std::numeric_limits<std::int32_t>::min();
-    for (const std::uint32_t index : list) {
-        low = std::min(low, static_cast<std::int32_t>(index ^ flip));
-        high = std::max(high, static_cast<std::int32_t>(index ^ flip));
-    }
-    const IndexSpan span{static_cast<std::uint32_t>(low) ^ flip, static_cast<std::uint32_t>(high) ^ flip};
-
+    const IndexSpan span = best_instruction_set().bvh.index_span(list);
     const auto value_of = [&](std::uint32_t index) {
         return has_signs ? std::int64_t{static_cast<std::int32_t>(index)} : std::int64_t{index};
     };
@@ -160,21 +146,36 @@ IndexList rank_by_sorting(IndexList& list) {
     return distinct;
 }
 
+/// For steps so short that a plain loop would spend half its time on counting.
+PICKRAY_INLINE void for_each_unrolled(std::size_t count, const auto& action) {
+    std::size_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        for (std::size_t k = 0; k < 8; ++k) action(i + k);
+    }
+    for (; i < count; ++i) action(i);
+}
+
 /// The same for indices that lie close together. If they leave no gap, it gives none and changes nothing.
 IndexList rank_by_table(IndexList& list, IndexSpan span) {
     const std::uint32_t lowest = span.lowest;
     std::vector<std::uint8_t> marks(std::size_t{span.highest - lowest} + 1);
     std::uint8_t* const occurs = marks.data();
-    for (const std::uint32_t index : list) occurs[index - lowest] = 1;
-    if (!std::memchr(occurs, 0, marks.size())) return {};
+    const std::size_t window = marks.size();
+    std::uint32_t* const indices = list.data();
+    for_each_unrolled(list.size(), [=](std::size_t i) { occurs[indices[i] - lowest] = 1; });
+    if (!std::memchr(occurs, 0, window)) return {};
 
     IndexList distinct(std::accumulate(marks.begin(), marks.end(), 0U));
-    const auto ranks = std::make_unique_for_overwrite<std::uint32_t[]>(marks.size());
-    for (std::uint32_t place = 0, rank = 0; place < marks.size(); rank += occurs[place++]) {
+    const auto table = std::make_unique_for_overwrite<std::uint32_t[]>(window);
+    std::uint32_t* const ranks = table.get();
+    for (std::uint32_t place = 0, rank = 0; place < window; rank += occurs[place++]) {
+        while (window - place > 8 &&
+               read_unaligned<std::uint64_t>(reinterpret_cast<const std::byte*>(occurs + place)) == 0)
+            place += 8;
         ranks[place] = rank;
         distinct[rank] = lowest + place;
     }
-    for (std::uint32_t& index : list) index = ranks[index - lowest];
+    for_each_unrolled(list.size(), [=](std::size_t i) { indices[i] = ranks[indices[i] - lowest]; });
     return distinct;
 }
 

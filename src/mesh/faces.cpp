@@ -84,9 +84,10 @@ Result<Faces> Faces::create(const Attribute& numbers) {
 
 void Faces::plan_index() {
     const auto count = static_cast<std::uint32_t>(numbers_.count);
-    blocks_.resize((count + face_block_size - 1) / face_block_size);
+    index_ = std::make_unique<Index>();
+    index_->blocks.resize((count + face_block_size - 1) / face_block_size);
     for (std::uint32_t primitive = 0; primitive < count; ++primitive) {
-        Interval& block = blocks_[primitive / face_block_size];
+        Interval& block = index_->blocks[primitive / face_block_size];
         const std::uint32_t face = of(primitive);
         block = {std::min(block.lowest, face), std::max(block.highest, face)};
     }
@@ -100,22 +101,23 @@ void Faces::plan_index() {
         sample[i] = of(static_cast<std::uint32_t>(share * count >> 32));
     }
     std::sort(sample.begin(), sample.end());
-    firsts_.push_back(0);
+    index_->firsts.push_back(0);
     for (std::size_t i = samples_each; i < sample.size(); i += samples_each) {
-        if (sample[i] > firsts_.back()) firsts_.push_back(sample[i]);
+        if (sample[i] > index_->firsts.back()) index_->firsts.push_back(sample[i]);
     }
-    buckets_ = std::vector<Lazy<Bucket>>(firsts_.size());
+    index_->buckets = std::vector<Lazy<Bucket>>(index_->firsts.size());
 }
 
 const Faces::Bucket& Faces::bucket(std::size_t index) const {
-    return buckets_[index].get([&] { return make_bucket(index); });
+    return index_->buckets[index].get([&] { return make_bucket(index); });
 }
 
 Faces::Bucket Faces::make_bucket(std::size_t index) const {
-    const Interval wanted{firsts_[index], index + 1 < firsts_.size() ? firsts_[index + 1] - 1 : ~0U};
+    const Interval wanted{index_->firsts[index],
+                          index + 1 < index_->firsts.size() ? index_->firsts[index + 1] - 1 : ~0U};
     std::vector<std::uint64_t> keys;
-    for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
-        if (blocks_[block].highest < wanted.lowest || blocks_[block].lowest > wanted.highest) continue;
+    for (std::uint32_t block = 0; block < index_->blocks.size(); ++block) {
+        if (index_->blocks[block].highest < wanted.lowest || index_->blocks[block].lowest > wanted.highest) continue;
         const std::uint32_t end = std::min((block + 1) * face_block_size, static_cast<std::uint32_t>(numbers_.count));
         for (std::uint32_t primitive = block * face_block_size; primitive < end; ++primitive) {
             const std::uint32_t face = of(primitive);
@@ -136,11 +138,11 @@ Faces::Members Faces::members(std::uint32_t primitive) const {
     const std::uint32_t face = of(primitive);
     Members found;
     auto count = static_cast<std::uint32_t>(numbers_.count);
-    if (buckets_.empty()) {
+    if (!index_) {
         found.begin = primitive - gallop(primitive, [&](std::uint32_t back) { return of(primitive - back) == face; });
     } else {
-        const auto after = std::upper_bound(firsts_.begin(), firsts_.end(), face);
-        found.bucket = &bucket(static_cast<std::size_t>(after - firsts_.begin()) - 1);
+        const auto after = std::upper_bound(index_->firsts.begin(), index_->firsts.end(), face);
+        found.bucket = &bucket(static_cast<std::size_t>(after - index_->firsts.begin()) - 1);
         const std::vector<std::uint32_t>& listed = found.bucket->primitives;
         const auto first =
             std::partition_point(listed.begin(), listed.end(), [&](std::uint32_t id) { return of(id) < face; });
@@ -175,8 +177,9 @@ bool Faces::is_inner_side(const ClusterBvh& rest, std::uint32_t triangle, std::u
 }
 
 std::size_t Faces::memory_usage() const {
-    std::size_t bytes = bytes_of(blocks_) + bytes_of(firsts_) + bytes_of(buckets_);
-    for (const Lazy<Bucket>& slot : buckets_) bytes += slot.memory_usage();
+    if (!index_) return 0;
+    std::size_t bytes = sizeof(Index) + bytes_of(index_->blocks) + bytes_of(index_->firsts) + bytes_of(index_->buckets);
+    for (const Lazy<Bucket>& slot : index_->buckets) bytes += slot.memory_usage();
     return bytes;
 }
 

@@ -3,7 +3,7 @@
 #include "bvh/cluster_bvh.hpp"
 #include "mesh/attribute.hpp"
 
-#include <span>
+#include <memory>
 #include <vector>
 
 namespace pickray::detail {
@@ -30,7 +30,9 @@ public:
     [[nodiscard]] bool is_inner_side(const ClusterBvh& rest, std::uint32_t triangle, std::uint32_t corner) const;
 
     /// All of the building, as short steps.
-    [[nodiscard]] std::uint32_t step_count() const { return static_cast<std::uint32_t>(buckets_.size()); }
+    [[nodiscard]] std::uint32_t step_count() const {
+        return index_ ? static_cast<std::uint32_t>(index_->buckets.size()) : 0;
+    }
     void take_step(std::uint32_t step) const { static_cast<void>(bucket(step)); }
 
     [[nodiscard]] std::size_t memory_usage() const;
@@ -48,6 +50,12 @@ private:
         [[nodiscard]] std::size_t memory_usage() const { return sizeof(Bucket) + bytes_of(primitives); }
     };
 
+    struct Index {
+        std::vector<Interval> blocks;      ///< Of consecutive primitives. They spare a bucket most of the buffer.
+        std::vector<std::uint32_t> firsts; ///< The lowest face of each bucket.
+        std::vector<Lazy<Bucket>> buckets;
+    };
+
     /// A face's primitives: those from `begin` up to `end` of a bucket, or of the mesh.
     struct Members {
         const Bucket* bucket = nullptr;
@@ -63,9 +71,7 @@ private:
     [[nodiscard]] Members members(std::uint32_t primitive) const;
 
     Attribute numbers_;
-    std::vector<Interval> blocks_;      ///< Of consecutive primitives. They spare a bucket most of the buffer.
-    std::vector<std::uint32_t> firsts_; ///< The lowest face of each bucket.
-    std::vector<Lazy<Bucket>> buckets_;
+    std::unique_ptr<Index> index_; ///< Null if the numbers never fall.
 };
 
 } // namespace pickray::detail

@@ -8,7 +8,7 @@ namespace pickray::detail {
 
 MeshData::MeshData(Buffers buffers, Cutouts cutouts, Tuning tuning, const InstructionSet& instruction_set)
     : buffers_(std::move(buffers)), cutouts_(std::move(cutouts)), rest_(buffers_, tuning, instruction_set) {
-    if (buffers_.is_deformable()) rig_.emplace(buffers_, rest_);
+    if (buffers_.is_deformable()) rig_ = std::make_unique<const Rig>(buffers_, rest_);
 }
 
 void MeshData::run(std::uint32_t step) const {
@@ -40,7 +40,7 @@ double MeshData::fraction_built() const {
 
 std::size_t MeshData::memory_usage() const {
     return sizeof(MeshData) + buffers_.memory_usage() + bytes_of(cutouts_.ranges()) + rest_.memory_usage() +
-           (rig_ ? rig_->memory_usage() : 0);
+           (rig_ ? sizeof(Rig) + rig_->memory_usage() : 0);
 }
 
 Progress prepare(std::span<const std::shared_ptr<const MeshData>> meshes, const PrepareOptions& options) {

@@ -7,7 +7,7 @@
 #include "mesh/rig.hpp"
 
 #include <atomic>
-#include <optional>
+#include <memory>
 #include <span>
 
 namespace pickray::detail {
@@ -47,7 +47,7 @@ private:
     Cutouts cutouts_;
     RestBvh rest_;
     MeshShape rest_shape_{*this, rest_, nullptr, nullptr};
-    std::optional<Rig> rig_;
+    std::unique_ptr<const Rig> rig_;
     mutable std::atomic<std::uint32_t> steps_taken_{0};
     mutable std::atomic<bool> prepared_{false};
 };

@@ -99,13 +99,26 @@ std::optional<double> bounding_radius(const ClusterBvh& bvh) {
     constexpr std::uint32_t most_vertices = 8192;
     const Geometry& geometry = bvh.geometry();
     if (geometry.primitive_count == 0 || geometry.vertex_count > most_vertices) return std::nullopt;
-    const Vec3 center = bvh.bounds().center();
-    double squared = 0;
-    for (std::uint32_t vertex = 0; vertex < geometry.vertex_count; ++vertex) {
-        const Vec3 offset = to_double(read_unaligned<Float3>(geometry.position(vertex))) - center;
-        squared = std::max(squared, dot(offset, offset));
+    // At other sizes, squares leave the range of a float.
+    const double size = max_norm(bvh.bounds().size());
+    if (!(size > 1e-15 && size < 1e15)) return std::nullopt;
+
+    const Float3 center = to_float3(bvh.bounds().center());
+    F4 squared = F4::splat(0);
+    for (std::uint32_t first = 0; first < geometry.vertex_count; first += 4) {
+        std::array<const std::byte*, 4> four;
+        for (std::uint32_t i = 0; i < 4; ++i)
+            four[i] = geometry.position(std::min(first + i, geometry.vertex_count - 1));
+        const std::array<F4, 3> axes = F4::load_points(four.data());
+        const auto square = [&](std::size_t axis) {
+            const F4 offset = axes[axis] - F4::splat(center[axis]);
+            return offset * offset;
+        };
+        squared = max(squared, square(0) + square(1) + square(2));
     }
-    return std::sqrt(squared) * (1 + 16 * double_roundoff);
+    const std::array<float, 4> lanes = lanes_of(squared);
+    const double radius = std::sqrt(double{*std::max_element(lanes.begin(), lanes.end())});
+    return radius * (1 + 8 * float_roundoff) + length(to_double(center) - bvh.bounds().center()) * (1 + float_roundoff);
 }
 
 } // namespace

@@ -18,9 +18,11 @@ std::uint32_t choose_cluster_count(const Buffers& buffers, Tuning tuning) {
 
 /// Goes by the median of a sample: a margin does no harm while it is under a primitive's size, or near its rounding.
 double find_max_ray_margin(const Geometry& geometry) {
-    constexpr std::uint32_t samples = 15;
-    if (geometry.primitive_count < 4 * samples) return infinity;
-    std::array<double, samples> margins{};
+    if (geometry.primitive_count < 60) return infinity;
+    // A small mesh has little to lose, and may be one of thousands that are created at once.
+    std::array<double, 15> room{};
+    const std::uint32_t samples = geometry.primitive_count < 512 ? 5 : 15;
+    const std::span<double> margins(room.data(), samples);
     for (std::uint32_t i = 0; i < samples; ++i) {
         const Box box =
             geometry.box(geometry.corners(geometry.primitive_count / (2 * samples) * (2 * i + 1))).as_double();
@@ -170,7 +172,7 @@ void RestBvh::take_step(std::uint32_t step) const {
 std::size_t RestBvh::memory_usage() const {
     const std::shared_ptr<const Partition> shared_partition = partition();
     return ClusterBvh::memory_usage() + (shared_partition ? shared_partition->memory_usage() : 0) +
-           (buffers_.runs ? buffers_.runs->memory_usage() : 0);
+           (buffers_.runs ? sizeof(RunTree) + buffers_.runs->memory_usage() : 0);
 }
 
 } // namespace pickray::detail

@@ -41,7 +41,7 @@ private:
     void make_top() const override;
     void make_cluster(std::uint32_t index) const override { make_cluster(index, Effort::least); }
     [[nodiscard]] const Geometry* buffers_to_scan() const override;
-    [[nodiscard]] const RunTree* run_tree() const override { return buffers_.runs ? &*buffers_.runs : nullptr; }
+    [[nodiscard]] const RunTree* run_tree() const override { return buffers_.runs.get(); }
     void on_runs_entered(std::size_t count) const override;
 
     [[nodiscard]] bool runs_suffice() const { return buffers_.runs && buffers_.runs->is_complete(); }

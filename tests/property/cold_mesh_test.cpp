@@ -99,7 +99,8 @@ TEST(ColdMesh, EveryOrderAndLayoutAnswersAsWhenPrepared) {
         for (std::size_t layout = 0; layout < layouts.all.size(); ++layout) {
             SCOPED_TRACE(testing::Message() << "ordered " << ordered << ", layout " << layout);
             const pr::Mesh mesh = *pr::Mesh::create(layouts.all[layout]);
-            const pr::detail::RunTree& runs = mesh_data(mesh).buffers().runs.value();
+            ASSERT_TRUE(mesh_data(mesh).buffers().runs);
+            const pr::detail::RunTree& runs = *mesh_data(mesh).buffers().runs;
             EXPECT_EQ(runs.top().nodes.empty(), ordered == 0);
             EXPECT_EQ(runs.scattered().empty(), ordered == 1);
             expect_cold_as_prepared(layouts.all[layout], random);
