@@ -140,6 +140,9 @@ private:
         const std::optional<Trace> trace = Trace::of(around_, edge);
         const double limit = bar_.pixels + around_.rim_of(object);
         if (!trace || trace->gap >= limit) return false;
+        // By depth each piece of a cut competes alone, and either diagonal may part a box's face into pieces.
+        const bool is_at_end = trace->foot == 0 || trace->foot >= trace->length * (1 - 1e-9);
+        if (edge.cut && !object.geometry() && bar_.depth < infinity && is_at_end) return false;
         if (foot_clears(edge, *trace) && counts(edge, trace->weights_at(trace->foot))) return true;
         int run = 0;
         for (int i = -static_cast<int>(4 * limit); i <= 4 * limit && run < 8 && bar_.depth == infinity; ++i) {
