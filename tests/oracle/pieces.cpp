@@ -131,12 +131,34 @@ Truth is_sharp(const Piece& piece, std::uint32_t side, Point point, double angle
     return touched ? Truth::perhaps : alone ? Truth::yes : sharp;
 }
 
+// Whether another triangle of the same face, with area and a third corner of its own, has the side's ends at rest.
+bool is_inside_face(const Piece& piece, std::uint32_t side) {
+    const Geometry& geometry = *piece.object->geometry();
+    const auto corner = [&](std::uint32_t triangle, std::uint32_t i) {
+        return geometry.positions[geometry.vertex(triangle, i % 3)];
+    };
+    const Float3 from = corner(piece.primitive, side);
+    const Float3 to = corner(piece.primitive, side + 1);
+    for (std::uint32_t other = 0; other < geometry.faces.size(); ++other) {
+        for (std::uint32_t i = 0; i < 3 && geometry.faces[other] == geometry.faces[piece.primitive]; ++i) {
+            const Float3 a = corner(other, i);
+            const Float3 b = corner(other, i + 1);
+            const Float3 tip = corner(other, i + 2);
+            if (((a == from && b == to) || (a == to && b == from)) && tip != corner(piece.primitive, side + 2) &&
+                norm(outer(Point(b) - a, Point(tip) - a)) > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 Truth attracts(const Edge& edge, Point weights, const pr::SnapOptions& options) {
     const Piece& piece = edge.piece;
     if (edge.cut || piece.count < 3) return Truth::yes;
-    if (edge.side == piece.diagonal) return Truth::no;
+    if (edge.side == piece.diagonal || (piece.object->geometry() && is_inside_face(piece, edge.side))) return Truth::no;
     if (!options.crease_angle || !piece.object->geometry()) return Truth::yes;
     return is_sharp(piece, edge.side, piece.at(weights), *options.crease_angle);
 }

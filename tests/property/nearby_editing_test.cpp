@@ -3,6 +3,8 @@
 
 #include "oracle/view.hpp"
 
+#include <cstdlib>
+
 namespace property::nearby {
 namespace {
 
@@ -78,6 +80,36 @@ TEST(NearbyEditing, CornersAgreeWithTheOracle) {
     EXPECT_GT(passed_over, 0U);
 }
 
+TEST(NearbyEditing, NoEdgeInsideAFaceAttractsInAnyPose) {
+    std::size_t turn = 0;
+    Census census;
+    const auto check = [&](Random& random) {
+        oracle::Geometry mesh = random.chance(0.5) ? oracle::ball(random, 4, 0.2) : oracle::terrain(random, 4, 0.3);
+        if (random.chance(0.5)) oracle::unweld(mesh);
+        oracle::add_morph_targets(random, mesh, 2);
+        const std::uint32_t run = random.one_of({2U, 4U, 7U});
+        for (std::uint32_t i = 0; i < mesh.primitive_count(); ++i) mesh.faces.push_back(i / run);
+        const Site site = oracle::random_site(random);
+        World world(some_ways(turn++));
+        const pr::ObjectId id =
+            world.add(oracle::share(mesh), {.transform = oracle::random_transform(random, site, mesh.bounds())});
+        if (random.chance(0.5)) world.set_morph_weights(id, oracle::random_morph_weights(random, mesh));
+        for (int i = 0; i < 12; ++i) {
+            const pr::Camera camera = oracle::random_camera(random, site, 600);
+            Question q{world,
+                       camera,
+                       oracle::random_cursor(world, random, site, camera),
+                       {},
+                       {.radius = random.magnitude(2, 20), .midpoints = random.chance(0.4)}};
+            if (random.chance(0.5)) q.options.crease_angle = random.between(0, 1);
+            vary_kinds(random, site, q);
+            snaps_into(census)(q);
+        }
+    };
+    for_seeds(16, check, 6);
+    census.expect({HitKind::midpoint, HitKind::edge});
+}
+
 TEST(NearbyEditing, CutsAndCapsAgreeWithTheOracle) {
     // The plane runs through a place that shows near the cursor.
     const auto cut_near_cursor = [](Random& random, const Site& site, Question& q) {
@@ -121,8 +153,10 @@ TEST(NearbyEditing, LinesOfALatticeMeetWhereTheOracleSays) {
             lattice.topology = object == 2 ? pr::Topology::triangles : pr::Topology::lines;
             for (int i = 0; i < (object == 2 ? 2 : 40); ++i) {
                 const double level = random.below(3);
-                for (std::uint32_t corner = 0; corner < lattice.corner_count(); ++corner)
-                    lattice.positions.push_back(Point(random.below(7), random.below(7), level).floats());
+                for (std::uint32_t corner = 0; corner < lattice.corner_count(); ++corner) {
+                    const std::div_t cell = std::div(static_cast<int>(random.below(49)), 7);
+                    lattice.positions.push_back(Point(cell.quot, cell.rem, level).floats());
+                }
             }
             world.add(oracle::share(lattice),
                       {.transform = transform, .style = {.overlay = random.one_of({0, 0, 0, 1})}});
