@@ -81,6 +81,17 @@ TEST(Intersections, AreNeitherAnObjectsOwnVerticesNorOverlaps) {
     EXPECT_TRUE(is_hit(scene.snap(flat_camera(), {499, 301}, crossings_only), HitKind::intersection, {1, 1, -5}));
 }
 
+TEST(Intersections, AreOnTheEdgeThatIsDrawnOverItsTwin) {
+    for (const DrawStyle& style : {DrawStyle{.overlay = 1}, DrawStyle{.depth_bias = 2}}) {
+        Scene scene;
+        *scene.add(wire({-1, 0, -5}, {1, 0, -5}));
+        *scene.add(wire({0, -1, -5}, {0, 1, -5}));
+        const ObjectId twin = *scene.add(wire({0, -1, -5}, {0, 1, -5}), {.style = style});
+        *scene.add(square(), spanning({-3, -2}, {1, 2}, -4));
+        EXPECT_EQ(scene.snap(flat_camera(), {402, 401}, crossings_only).value().object, twin);
+    }
+}
+
 TEST(Intersections, TakeOnlyEdgesThatAttract) {
     Scene scene;
     *scene.add(square(), spanning({0, 0}, {1, 1}, -5));

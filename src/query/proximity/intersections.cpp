@@ -18,6 +18,11 @@ struct PlacedFacet {
     Primitive primitive;
 };
 
+/// The order of edges at one place. Which of them is nearer is a matter of rounding.
+Rank rank_of(const Object& object, std::uint32_t primitive) {
+    return {Depth::of(object.style, 0), object.id, 0, primitive};
+}
+
 /// Lists the facets with edges that may be inside some planes.
 class FacetLister final : public PrimitiveSink {
 public:
@@ -94,11 +99,7 @@ public:
             a = b ? first_place(meeting.segments[0], meeting.shares[0], other_than(*b)) : std::nullopt;
         }
         if (!a || !b || !are_one_place(*a, *b)) return;
-        // Which of the two is nearer is a matter of rounding.
-        const auto rank = [](const Place& place) {
-            return std::tuple(-place.object->style.depth_bias, place.hit.object, place.hit.primitive);
-        };
-        if (rank(*b) < rank(*a)) std::swap(a, b);
+        if (rank_of(*b->object, b->hit.primitive) < rank_of(*a->object, a->hit.primitive)) std::swap(a, b);
         for (const Place& place : {*a, *b}) {
             if (!query_.searches(*place.object)) continue;
             if (!best_.would_win(place.hit)) return;
@@ -118,7 +119,11 @@ private:
             const auto& [a, b] = segment.ends;
             return std::tie(a.x, a.y, a.z, b.x, b.y, b.z);
         }
-        [[nodiscard]] auto name() const { return std::tie(facet->object->id, facet->primitive.id, index); }
+        [[nodiscard]] bool ranks_before(const Edge& other) const {
+            if (facet == other.facet) return index < other.index;
+            return rank_of(*facet->object, facet->primitive.id) <
+                   rank_of(*other.facet->object, other.facet->primitive.id);
+        }
     };
 
     struct Place {
@@ -175,7 +180,7 @@ private:
     void merge_coincident() {
         for (const Edge& edge : edges_) sorted_.push_back(&edge);
         std::sort(sorted_.begin(), sorted_.end(), [](const Edge* a, const Edge* b) {
-            return a->place() != b->place() ? a->place() < b->place() : a->name() < b->name();
+            return a->place() != b->place() ? a->place() < b->place() : a->ranks_before(*b);
         });
         for (std::size_t i = 0; i < sorted_.size(); ++i) {
             const WorldSegment& segment = sorted_[i]->segment;
@@ -227,7 +232,7 @@ private:
     double most_margin_ = 0;
     double most_bias_ = std::numeric_limits<double>::lowest();
     std::vector<Edge> edges_;
-    std::vector<const Edge*> sorted_; ///< Those that coincide are together, by object and primitive.
+    std::vector<const Edge*> sorted_; ///< Those that coincide are together, by rank.
     std::vector<WorldSegment> segments_;
     std::vector<std::size_t> starts_; ///< Where each segment's edges start in `sorted_`.
 };
