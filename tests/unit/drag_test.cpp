@@ -8,21 +8,21 @@
 namespace pickray::unit {
 namespace {
 
-constexpr DepthRange depth = DepthRange::zero_to_one;
-constexpr Vec3 up{0, 1, 0};
+constexpr DepthRange drag_depth = DepthRange::zero_to_one;
+constexpr Vec3 y_axis{0, 1, 0};
 constexpr Vec3 ahead{0, 0, -1};
 
 /// Looks down -z, with the cursor (0, 0) at the middle and 100 units to a slope of 1.
 Camera level_camera(Vec3 eye = {0, 1, 0}) {
-    return *Camera::create(translation(-eye), *perspective({std::numbers::pi / 2}, depth), {-100, -100, 200, 200},
-                           depth);
+    return *Camera::create(translation(-eye), *perspective({std::numbers::pi / 2}, drag_depth), {-100, -100, 200, 200},
+                           drag_depth);
 }
 
 TEST(Drag, StartsWithoutAJumpWhereverItIsGrabbed) {
     const Camera camera = level_camera();
     const Vec2 cursor{17, 60};
     for (Drag drag :
-         {*Drag::on_plane(camera, cursor, {1, 0, -2}, up), *Drag::along_axis(camera, cursor, {1, 0, -2}, up)}) {
+         {*Drag::on_plane(camera, cursor, {1, 0, -2}, y_axis), *Drag::along_axis(camera, cursor, {1, 0, -2}, y_axis)}) {
         EXPECT_TRUE(drag.solved());
         EXPECT_TRUE(drag.update(camera, cursor) == Vec3{});
     }
@@ -43,7 +43,7 @@ TEST(Drag, PlaneFollowsTheCursorAndHoldsStillPastTheHorizon) {
 
 TEST(Drag, GrabWithoutASolutionStartsAtTheFirstOne) {
     const Camera camera = level_camera();
-    Drag drag = *Drag::on_plane(camera, {0, -5}, {0, 0, -2}, up);
+    Drag drag = *Drag::on_plane(camera, {0, -5}, {0, 0, -2}, y_axis);
     EXPECT_FALSE(drag.solved());
     EXPECT_TRUE(is_close(drag.update(camera, {0, 25}), {}));
     EXPECT_TRUE(is_close(drag.update(camera, {0, 50}), {0, 0, 2}));
@@ -62,19 +62,21 @@ TEST(Drag, AxisIgnoresMotionAcrossItAndHoldsStillPastItsVanishingPoint) {
 
 TEST(Drag, AxisSeenEndOnAndPlaneSeenEdgeOnHoldStill) {
     const Camera camera = level_camera();
-    for (Drag drag : {*Drag::along_axis(camera, {}, {0, 1, -2}, ahead), *Drag::on_plane(camera, {}, {0, 1, -2}, up)}) {
+    for (Drag drag :
+         {*Drag::along_axis(camera, {}, {0, 1, -2}, ahead), *Drag::on_plane(camera, {}, {0, 1, -2}, y_axis)}) {
         EXPECT_TRUE(drag.update(camera, {30, 40}) == Vec3{});
         EXPECT_FALSE(drag.solved());
     }
 }
 
 TEST(Drag, FollowsACameraThatMoves) {
-    Drag drag = *Drag::on_plane(level_camera(), {0, 50}, {0, 0, -2}, up);
+    Drag drag = *Drag::on_plane(level_camera(), {0, 50}, {0, 0, -2}, y_axis);
     EXPECT_TRUE(is_close(drag.update(level_camera({3, 1, -10}), {0, 50}), {3, 0, -10}));
 }
 
 TEST(Drag, OrthographicPlaneGoesOnShortOfTheNearPlane) {
-    const Camera camera = *Camera::create({}, *orthographic({200, 1, 0, 10}, depth), {-100, -100, 200, 200}, depth);
+    const Camera camera =
+        *Camera::create({}, *orthographic({200, 1, 0, 10}, drag_depth), {-100, -100, 200, 200}, drag_depth);
     Drag drag = *Drag::on_plane(camera, {}, {0, 0, -2}, {0, 1, 1});
     EXPECT_TRUE(is_close(drag.update(camera, {0, 50}), {0, -50, 50}));
 }
@@ -85,10 +87,10 @@ TEST(Drag, GrabbedPointStaysUnderTheCursorAtAnyScale) {
         const double scale = dice.power_of_ten(-6, 6);
         const Vec3 point = dice.in_cube(1000 * scale);
         const Vec3 sight = dice.direction();
-        const Mat4 projection = dice.coin() ? *perspective({1, 1, scale / 10, endless}, depth)
-                                            : *orthographic({5 * scale, 1, 0, 20 * scale}, depth);
-        const Camera camera =
-            *Camera::create(*look_at(point - sight * (5 * scale), point, up), projection, {0, 0, 900, 900}, depth);
+        const Mat4 projection = dice.coin() ? *perspective({1, 1, scale / 10, endless}, drag_depth)
+                                            : *orthographic({5 * scale, 1, 0, 20 * scale}, drag_depth);
+        const Camera camera = *Camera::create(*look_at(point - sight * (5 * scale), point, y_axis), projection,
+                                              {0, 0, 900, 900}, drag_depth);
         const Vec3 normal = sight + dice.in_cube(0.4);
         const Vec3 motion = normalize(cross(normal, dice.direction())) * scale;
         const Vec2 from = camera.cursor_at(point).value();
@@ -102,16 +104,16 @@ TEST(Drag, NamesBadInput) {
     const Camera camera = level_camera();
     EXPECT_TRUE(is_refused(Drag::on_plane(camera, {}, {}, {}), ErrorCode::invalid_argument, "normal"));
     EXPECT_TRUE(is_refused(Drag::along_axis(camera, {}, {}, {endless, 0, 0}), ErrorCode::not_finite, "axis"));
-    EXPECT_TRUE(is_refused(Drag::along_axis(camera, {}, {endless, 0, 0}, up), ErrorCode::not_finite, "point"));
-    EXPECT_TRUE(is_refused(Drag::on_plane(camera, {not_a_number, 0}, {}, up), ErrorCode::not_finite, "cursor"));
+    EXPECT_TRUE(is_refused(Drag::along_axis(camera, {}, {endless, 0, 0}, y_axis), ErrorCode::not_finite, "point"));
+    EXPECT_TRUE(is_refused(Drag::on_plane(camera, {not_a_number, 0}, {}, y_axis), ErrorCode::not_finite, "cursor"));
 }
 
 constexpr double half_turn = std::numbers::pi;
 
 TEST(Drag, GroundAndAxisSlowDownTowardsTheHorizon) {
     const Camera camera = level_camera();
-    for (Drag drag :
-         {*Drag::on_plane(camera, {0, 50}, {0, 0, -2}, up), *Drag::along_axis(camera, {0, 50}, {0, 0, -2}, ahead)}) {
+    for (Drag drag : {*Drag::on_plane(camera, {0, 50}, {0, 0, -2}, y_axis),
+                      *Drag::along_axis(camera, {0, 50}, {0, 0, -2}, ahead)}) {
         // Exact down to five degrees, where a tenth of a cursor unit moves it by 0.001 / tan(5 degrees)^2.
         EXPECT_TRUE(is_close(drag.update(camera, {0, 10}), {0, 0, -8}));
         for (int tenths = 99; tenths > -50; --tenths) {
@@ -126,7 +128,7 @@ TEST(Drag, GroundAndAxisSlowDownTowardsTheHorizon) {
 
 TEST(Drag, ComesBackOverTheHorizonElsewhereWithoutALeap) {
     const Camera camera = level_camera();
-    Drag drag = *Drag::on_plane(camera, {0, 50}, {0, 0, -2}, up);
+    Drag drag = *Drag::on_plane(camera, {0, 50}, {0, 0, -2}, y_axis);
     for (int tenths = 100; tenths > -10; --tenths) drag.update(camera, {0, tenths / 10.0});
     for (int tenths = -10; tenths <= 200; ++tenths) {
         const Vec3 before = drag.offset();
@@ -137,8 +139,8 @@ TEST(Drag, ComesBackOverTheHorizonElsewhereWithoutALeap) {
 
 TEST(Drag, FarGrabIsCalmAndEndsUnderTheCursor) {
     const Camera camera = level_camera();
-    for (Drag drag :
-         {*Drag::on_plane(camera, {0, 2}, {0, 0, -50}, up), *Drag::along_axis(camera, {0, 2}, {0, 0, -50}, ahead)}) {
+    for (Drag drag : {*Drag::on_plane(camera, {0, 2}, {0, 0, -50}, y_axis),
+                      *Drag::along_axis(camera, {0, 2}, {0, 0, -50}, ahead)}) {
         // The exact answer is 50 farther.
         EXPECT_TRUE(is_close(drag.update(camera, {0, 1}), {0, 0, -0.5 / std::tan(half_turn / 36)}, 1e-9));
         EXPECT_TRUE(is_close(drag.update(camera, {0, 50}), {0, 0, 48}, 1e-9));
@@ -147,7 +149,8 @@ TEST(Drag, FarGrabIsCalmAndEndsUnderTheCursor) {
 }
 
 TEST(Drag, OrthographicAxisThatPointsAtTheEyeIsCalm) {
-    const Camera camera = *Camera::create({}, *orthographic({200, 1, 0, 10}, depth), {-100, -100, 200, 200}, depth);
+    const Camera camera =
+        *Camera::create({}, *orthographic({200, 1, 0, 10}, drag_depth), {-100, -100, 200, 200}, drag_depth);
     const auto motion = [&](double slope) {
         return Drag::along_axis(camera, {}, {0, 0, -2}, {slope, 0, 1})->update(camera, {1, 0});
     };
@@ -157,7 +160,7 @@ TEST(Drag, OrthographicAxisThatPointsAtTheEyeIsCalm) {
 
 TEST(Drag, StepsRoundTheOffsetAndCanBeTurnedOff) {
     const Camera camera = level_camera();
-    Drag planar = *Drag::on_plane(camera, {0, 50}, {0, 0, -2}, up);
+    Drag planar = *Drag::on_plane(camera, {0, 50}, {0, 0, -2}, y_axis);
     ASSERT_TRUE(planar.set_step(0.75));
     EXPECT_TRUE(planar.update(camera, {40, 25}) == Vec3(1.5, 0, -2.25));
     EXPECT_TRUE(is_refused(planar.set_step(-1), ErrorCode::invalid_argument, "step"));
@@ -200,7 +203,7 @@ TEST(RotateDrag, IsCalmWhereTheCursorCrossesTheCentre) {
 TEST(RotateDrag, RollsARingThatIsSeenEdgeOn) {
     const Camera camera = level_camera();
     // About y, the near side goes to the right.
-    RotateDrag drag = *RotateDrag::about_axis(camera, {-10, 0}, pivot, up, 50);
+    RotateDrag drag = *RotateDrag::about_axis(camera, {-10, 0}, pivot, y_axis, 50);
     EXPECT_NEAR(drag.update(camera, {15, 1}), 0.5, 1e-12);
     EXPECT_NEAR(drag.update(camera, {15, -70}), 0.5, 1e-12);
     EXPECT_NEAR(drag.update(camera, {-510, 0}), -10, 1e-12);
@@ -246,8 +249,9 @@ TEST(ScaleDrag, GrabAtThePivotActsAsOneAtTheRadius) {
 TEST(Drag, TurnsAndScalesNameBadInput) {
     const Camera camera = level_camera();
     EXPECT_TRUE(is_refused(RotateDrag::about_axis(camera, {}, pivot, {}), ErrorCode::invalid_argument, "axis"));
-    EXPECT_TRUE(is_refused(RotateDrag::about_axis(camera, {}, pivot, up, 0), ErrorCode::invalid_argument, "radius"));
-    EXPECT_TRUE(is_refused(ScaleDrag::along_axis(camera, {}, {endless, 0, 0}, up), ErrorCode::not_finite, "pivot"));
+    EXPECT_TRUE(
+        is_refused(RotateDrag::about_axis(camera, {}, pivot, y_axis, 0), ErrorCode::invalid_argument, "radius"));
+    EXPECT_TRUE(is_refused(ScaleDrag::along_axis(camera, {}, {endless, 0, 0}, y_axis), ErrorCode::not_finite, "pivot"));
     EXPECT_TRUE(is_refused(ScaleDrag::uniform(camera, {endless, 0}, pivot), ErrorCode::not_finite, "cursor"));
     EXPECT_TRUE(is_refused(ScaleDrag::uniform(camera, {}, {0, 0, 5}), ErrorCode::invalid_argument, "pivot"));
 }

@@ -119,9 +119,9 @@ TEST(Width, PlanesCutTheCentreLineAndTheViewportDoesNot) {
     Scene scene;
     *scene.add(soup_of({{-1, 0, -5}, {1, 0, -5}, {0, -1, 1}, {0, -1, -4}}, Topology::lines), {.style = {.width = 10}});
     *scene.add(soup_of({{-4.02F, 3, -5}}, Topology::points), {.style = {.width = 10}});
-    const Filter left{.clip_planes = {{{-3, 0, 0}, 1}}};
-    EXPECT_TRUE(is_close(scene.pick(flat_camera(), {437, 400}, left).value().position, {1.0 / 3, 0, -5}));
-    EXPECT_FALSE(scene.pick_any(flat_camera(), {439, 400}, left));
+    const Filter left_part{.clip_planes = {{{-3, 0, 0}, 1}}};
+    EXPECT_TRUE(is_close(scene.pick(flat_camera(), {437, 400}, left_part).value().position, {1.0 / 3, 0, -5}));
+    EXPECT_FALSE(scene.pick_any(flat_camera(), {439, 400}, left_part));
     EXPECT_TRUE(is_close(scene.pick(eye_camera(), {403, 600}).value().position, {0, -1, -2}, 1e-9))
         << "it starts behind the eye";
     EXPECT_NEAR(scene.pick(flat_camera(), {1, 100}).value().pixel_distance, 3, 1e-4);
