@@ -1,26 +1,29 @@
 # The target pickray_wasm: the core and its C interface as one WebAssembly module. The preset `wasm` includes this.
 include(cmake/Targets.cmake)
 
-# Building trees and casting rays are compiled for speed, and all else for size.
-pickray_sources(all_sources src js/native)
-set(hot_folders "/src/(bvh|dispatch|query/ray)/[^/]*$")
-set(hot_sources ${all_sources})
-set(cold_sources ${all_sources})
-list(FILTER hot_sources INCLUDE REGEX "${hot_folders}")
-list(FILTER cold_sources EXCLUDE REGEX "${hot_folders}")
+add_executable(pickray_wasm)
+pickray_sources(remaining src js/native)
 
-add_library(pickray_wasm_hot OBJECT ${hot_sources})
-add_executable(pickray_wasm ${cold_sources})
-target_compile_options(pickray_wasm PRIVATE -Os)
-target_link_libraries(pickray_wasm PRIVATE pickray_wasm_hot)
-foreach(target pickray_wasm pickray_wasm_hot)
+# Compiles the remaining folders whose paths end in `folders`. Of a function that several parts have, the first counts.
+function(pickray_wasm_part part optimisation folders)
+  set(sources ${remaining})
+  list(FILTER sources INCLUDE REGEX "/(${folders})/[^/]*$")
+  list(REMOVE_ITEM remaining ${sources})
+  set(remaining ${remaining} PARENT_SCOPE)
+  set(target pickray_wasm_${part})
+  add_library(${target} OBJECT ${sources})
   pickray_configure(${target})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
   target_include_directories(${target} PRIVATE include src)
-  target_compile_options(${target} PRIVATE -flto -fno-math-errno "SHELL:-include ${CMAKE_CURRENT_LIST_DIR}/mutex.hpp")
-  # With 32 bits, it objects to each unsigned offset from an iterator. The other builds check signs.
-  target_compile_options(${target} PRIVATE -Wno-sign-conversion)
-endforeach()
+  # With 32 bits, each unsigned offset from an iterator is a sign conversion. The other builds check those.
+  target_compile_options(${target} PRIVATE ${optimisation} -flto -fno-math-errno -Wno-sign-conversion
+    "SHELL:-include ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library.hpp")
+  target_link_libraries(pickray_wasm PRIVATE ${target})
+endfunction()
+
+pickray_wasm_part(quick -O2 "src/(bvh|dispatch)")
+pickray_wasm_part(small -Os "src/(math|mesh|scene|query/ray|query/filter)")
+pickray_wasm_part(smallest -Oz ".*")
 
 file(GLOB c_headers CONFIGURE_DEPENDS include/pickray/c/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${c_headers})
@@ -34,6 +37,11 @@ endforeach()
 list(TRANSFORM exports PREPEND "LINKER:--export=")
 
 # The stack comes first, so that an overflow traps and overwrites nothing. src/runtime.ts makes the memory.
-target_link_options(pickray_wasm PRIVATE -flto -mexec-model=reactor ${exports}
-  "LINKER:--stack-first,-z,stack-size=2097152,--import-memory,--initial-memory=4194304,--strip-debug")
-set_target_properties(pickray_wasm PROPERTIES OUTPUT_NAME pickray SUFFIX .wasm)
+# With -O0, Clang does not run wasm-opt by itself, and named.wasm keeps the functions' names for a profiler.
+target_link_options(pickray_wasm PRIVATE -O0 -flto -mexec-model=reactor ${exports}
+  "LINKER:--lto-O2,--stack-first,-z,stack-size=2097152,--import-memory,--initial-memory=4194304")
+set_target_properties(pickray_wasm PROPERTIES OUTPUT_NAME named SUFFIX .wasm)
+find_program(PICKRAY_WASM_OPT wasm-opt REQUIRED)
+add_custom_command(TARGET pickray_wasm POST_BUILD BYPRODUCTS pickray.wasm
+  COMMAND ${PICKRAY_WASM_OPT} -Os --strip-debug --strip-producers $<TARGET_FILE:pickray_wasm>
+    -o pickray.wasm)

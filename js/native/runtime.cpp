@@ -3,7 +3,9 @@
 #include <pickray/pickray.h>
 
 #include <array>
+#include <charconv>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <new>
@@ -15,6 +17,7 @@ extern "C" {
 [[noreturn]] void PICKRAY_IMPORT(fail)(const char* cause);
 bool PICKRAY_IMPORT(reserve)(double bytes);
 double PICKRAY_IMPORT(now)();
+char* PICKRAY_IMPORT(format)(char* first, char* last, double value, int digits);
 
 pickray_bool PICKRAY_IMPORT(acceptObject)(void* context, pickray_object_id object, std::uint64_t user_data);
 pickray_bool PICKRAY_IMPORT(acceptHit)(void* context, const pickray_hit* hit);
@@ -52,8 +55,17 @@ int clock_gettime(clockid_t, timespec* time) {
 }
 
 void abort() { host_fail("abort"); }
+void abort_message(const char* format, ...) { host_fail(format); }
+
+/// The core prints only just before it aborts.
+int fprintf(FILE*, const char* format, ...) { host_fail(format); }
 
 } // extern "C"
 
 /// Where the C++ library would throw, as for a failed allocation.
 void std::__libcpp_verbose_abort(const char* format, ...) { host_fail(format); }
+
+/// For the numbers in messages, which are all in the general format. The library's own has 100 KB of tables.
+std::to_chars_result std::to_chars(char* first, char* last, double value, std::chars_format, int digits) {
+    return {host_format(first, last, value, digits), {}};
+}

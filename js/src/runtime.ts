@@ -92,12 +92,17 @@ function fail(cause: number): never {
   throw stop('internal', `the module aborted (${text})`);
 }
 
+function format(first: number, last: number, value: number, digits: number): number {
+  const room = new Uint8Array(buffer, first >>> 0, last - first);
+  return first + new TextEncoder().encodeInto(String(Number(value.toPrecision(digits))), room).written;
+}
+
 export async function start(module: WebAssembly.Module, limit: number, callbacks: object): Promise<void> {
   memoryLimit = limit - (limit % pageSize);
   memory = new WebAssembly.Memory({ initial: initialMemory / pageSize });
   refreshViews();
-  const host = { ...callbacks, fail, reserve, now: () => performance.now() };
-  c = (await WebAssembly.instantiate(module, { env: { memory }, host, wasi_snapshot_preview1: { fd_close: fail, fd_seek: fail, fd_write: fail } })).exports as unknown as Exports;
+  const host = { ...callbacks, fail, format, reserve, now: () => performance.now() };
+  c = (await WebAssembly.instantiate(module, { env: { memory }, host })).exports as unknown as Exports;
   c._initialize();
   scratchTop = allocate(scratchSize);
   scratchEnd = scratchTop + scratchSize;
