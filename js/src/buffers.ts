@@ -148,7 +148,11 @@ export function setAttribute(at: number, value: unknown, name: string): void {
   if (part.half && scalarSize !== 2) throw mismatch(`${name}.data`, 'a Uint16Array to hold halves', part.data);
 
   const data = address + offset * scalarSize;
-  abi.setStrided(at, { data, count, stride: stride * scalarSize, scalar: part.half ? 'float16' : scalar, components }, name);
+  abi.setStrided(
+    at,
+    { data, count, stride: stride * scalarSize, scalar: part.half ? 'float16' : scalar, components },
+    name,
+  );
 }
 
 export const putAttribute = (value: unknown, name: string) =>

@@ -57,7 +57,9 @@ export function multiply(a: Mat4Like, b: Mat4Like): number[] {
 /** A view matrix. */
 export function lookAt(eye: Vec3Like, target: Vec3Like, up: Vec3Like, handedness: Handedness = 'right'): number[] {
   const hand = abi.handedness.number(handedness, 'handedness');
-  return askMatrix((to) => c.pickray_look_at(putVec3(eye, 'eye'), putVec3(target, 'target'), putVec3(up, 'up'), hand, to));
+  return askMatrix((to) =>
+    c.pickray_look_at(putVec3(eye, 'eye'), putVec3(target, 'target'), putVec3(up, 'up'), hand, to),
+  );
 }
 
 export interface Lens {

@@ -15,15 +15,22 @@ const grab = (camera: Camera, cursor: Vec2Like, point: Vec3Like, name: string) =
  */
 export class Drag extends Handled {
   private constructor(begin: (to: Pointer<'drag'>) => number) {
-    super('the drag', call(() => askHandle(begin)));
+    super(
+      'the drag',
+      call(() => askHandle(begin)),
+    );
   }
 
   static onPlane(camera: Camera, cursor: Vec2Like, point: Vec3Like, normal: Vec3Like): Drag {
-    return new Drag((to) => c.pickray_drag_on_plane(...grab(camera, cursor, point, 'point'), putVec3(normal, 'normal'), to));
+    return new Drag((to) =>
+      c.pickray_drag_on_plane(...grab(camera, cursor, point, 'point'), putVec3(normal, 'normal'), to),
+    );
   }
 
   static alongAxis(camera: Camera, cursor: Vec2Like, point: Vec3Like, axis: Vec3Like): Drag {
-    return new Drag((to) => c.pickray_drag_along_axis(...grab(camera, cursor, point, 'point'), putVec3(axis, 'axis'), to));
+    return new Drag((to) =>
+      c.pickray_drag_along_axis(...grab(camera, cursor, point, 'point'), putVec3(axis, 'axis'), to),
+    );
   }
 
   static rotateAboutAxis(camera: Camera, cursor: Vec2Like, pivot: Vec3Like, axis: Vec3Like, radius = 80): Drag {

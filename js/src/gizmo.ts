@@ -7,7 +7,14 @@ import { c, call, scratch, type Pointer } from './runtime.js';
 import type { Scene } from './scene.js';
 import { askBool, askHandle, askTemporary, check, readList } from './status.js';
 import type {
-  GizmoChange, GizmoHandle, GizmoOptions, GizmoPrimitive, GizmoSnap, Mat4Like, Vec2, Vec2Like,
+  GizmoChange,
+  GizmoHandle,
+  GizmoOptions,
+  GizmoPrimitive,
+  GizmoSnap,
+  Mat4Like,
+  Vec2,
+  Vec2Like,
 } from './types.js';
 import { getMat4, getVec2, membersOf, newMat4, newVec2, putIds, putMat4, putVec2 } from './values.js';
 
@@ -31,7 +38,10 @@ function askChange(ask: (to: Pointer<'gizmo_change'>) => number, snapped?: Point
 /** Handles that move, turn or scale a selection. It draws nothing itself, and keeps no camera. */
 export class Gizmo extends Handled {
   constructor(options: GizmoOptions = {}) {
-    super('the gizmo', call(() => askHandle<'gizmo'>((to) => c.pickray_gizmo_create(to))));
+    super(
+      'the gizmo',
+      call(() => askHandle<'gizmo'>((to) => c.pickray_gizmo_create(to))),
+    );
     this.setOptions(options);
   }
 

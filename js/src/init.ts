@@ -1,7 +1,8 @@
+import { binary, starts } from './binary.js';
 import { callbacks, clearContexts } from './callbacks.js';
 import { mismatch, PickrayError } from './errors.js';
-import { binary } from './generated/binary.js';
 import { c, call, getText, maximumMemory, minimumMemory, running, start } from './runtime.js';
+import { joinStreams } from './streams.js';
 
 export interface InitOptions {
   /** The most bytes that pickray may hold: at least 8 MiB. The default is all that WebAssembly can have, 4 GiB. */
@@ -17,10 +18,13 @@ async function compile(): Promise<WebAssembly.Module> {
   for (let i = 0; i < text.length; ++i) zipped[i] = text.charCodeAt(i);
   try {
     const bytes = new Blob([zipped]).stream().pipeThrough(new DecompressionStream('gzip'));
-    return await WebAssembly.compile(await new Response(bytes).arrayBuffer());
+    const streams = new Uint8Array(await new Response(bytes).arrayBuffer());
+    return await WebAssembly.compile(joinStreams(streams, starts));
   } catch (cause) {
     const needs = "WebAssembly with SIMD, and 'wasm-unsafe-eval' in any content security policy";
-    throw new PickrayError('unsupported', `pickray could not be loaded (${String(cause)}). It needs ${needs}`, { cause });
+    throw new PickrayError('unsupported', `pickray could not be loaded (${String(cause)}). It needs ${needs}`, {
+      cause,
+    });
   }
 }
 

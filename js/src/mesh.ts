@@ -20,7 +20,10 @@ function createAlphaMap(desc: AlphaMapDesc): bigint {
 /** The alpha channel of a texture's top level, which any number of meshes can share. */
 export class AlphaMap extends Handled {
   constructor(desc: AlphaMapDesc) {
-    super('the alpha map', call(() => createAlphaMap(desc)));
+    super(
+      'the alpha map',
+      call(() => createAlphaMap(desc)),
+    );
   }
 }
 
@@ -55,7 +58,10 @@ function createMesh(desc: MeshDesc): bigint {
 export class Mesh extends Handled {
   /** Copies and checks the arrays. The rest is built as queries reach it, or by `prepare`. */
   constructor(desc: MeshDesc) {
-    super('the mesh', call(() => createMesh(desc)));
+    super(
+      'the mesh',
+      call(() => createMesh(desc)),
+    );
   }
 
   describe(): MeshInfo {

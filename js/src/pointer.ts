@@ -5,7 +5,16 @@ import { c, call, scratch, type Pointer } from './runtime.js';
 import type { Scene } from './scene.js';
 import { askBool, askHandle, askSize, askTemporary, check, readList, temporary } from './status.js';
 import type {
-  Button, Hit, ObjectId, PickEvent, PointerInput, PointerOptions, Selected, SelectedLike, SelectMode, Vec2Like,
+  Button,
+  Hit,
+  ObjectId,
+  PickEvent,
+  PointerInput,
+  PointerOptions,
+  Selected,
+  SelectedLike,
+  SelectMode,
+  Vec2Like,
 } from './types.js';
 import { membersOf, putEach, putVec2, toId, toWhole } from './values.js';
 
@@ -28,7 +37,10 @@ const putOptions = (options?: PointerOptions) => abi.putPointerOptions(options, 
 /** Turns input and hits into events. Every `press` ends in exactly one of `click`, `drag_end` and `cancel`. */
 export class PointerTracker extends Handled {
   constructor(options?: PointerOptions) {
-    super('the tracker', call(() => askHandle<'tracker'>((to) => c.pickray_tracker_create(putOptions(options), to))));
+    super(
+      'the tracker',
+      call(() => askHandle<'tracker'>((to) => c.pickray_tracker_create(putOptions(options), to))),
+    );
   }
 
   /** Call it too when the scene or the camera changes under a pointer at rest. */
@@ -66,11 +78,15 @@ export class PointerTracker extends Handled {
 
   /** Whether a press that began in the scene is still held, as a drag or not. */
   pressed(button: Button, pointer = 0): boolean {
-    return call(() => askBool((to) => c.pickray_tracker_pressed(this.handle, buttonOf(button), pointerOf(pointer), to)));
+    return call(() =>
+      askBool((to) => c.pickray_tracker_pressed(this.handle, buttonOf(button), pointerOf(pointer), to)),
+    );
   }
 
   dragging(button: Button, pointer = 0): boolean {
-    return call(() => askBool((to) => c.pickray_tracker_dragging(this.handle, buttonOf(button), pointerOf(pointer), to)));
+    return call(() =>
+      askBool((to) => c.pickray_tracker_dragging(this.handle, buttonOf(button), pointerOf(pointer), to)),
+    );
   }
 
   /** Whether a pointer of a gesture is still down. */
@@ -123,7 +139,10 @@ export interface SelectionChange {
 /** What is selected: whole objects, or their primitives, vertices, edges and faces. */
 export class SelectionSet extends Handled {
   constructor() {
-    super('the selection', call(() => askHandle<'selection'>((to) => c.pickray_selection_create(to))));
+    super(
+      'the selection',
+      call(() => askHandle<'selection'>((to) => c.pickray_selection_create(to))),
+    );
   }
 
   apply(mode: SelectMode, items: readonly SelectedLike[]): SelectionChange {

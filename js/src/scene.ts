@@ -10,12 +10,47 @@ import { c, call, scratch, type Pointer } from './runtime.js';
 import { askBool, askDouble, askHandle, askSize, askTemporary, check, readList } from './status.js';
 import { putTransforms } from './transforms.js';
 import type {
-  Attribute, Bounds, Cull, DrawStyle, Explanation, Filter, Fit, Hit, Layers, Mat4Like, MatrixLayout, Numbers,
-  ObjectDesc, ObjectId, ObjectInfo, Placement, Ray, Region, Selected, SelectOptions, Shape, SnapOptions, Sphere,
-  Tolerance, Vec2Like, Vec3Like,
+  Attribute,
+  Bounds,
+  Cull,
+  DrawStyle,
+  Explanation,
+  Filter,
+  Fit,
+  Hit,
+  Layers,
+  Mat4Like,
+  MatrixLayout,
+  Numbers,
+  ObjectDesc,
+  ObjectId,
+  ObjectInfo,
+  Placement,
+  Ray,
+  Region,
+  Selected,
+  SelectOptions,
+  Shape,
+  SnapOptions,
+  Sphere,
+  Tolerance,
+  Vec2Like,
+  Vec3Like,
 } from './types.js';
 import {
-  getId, lengthOf, membersOf, putEach, putIds, putMat4, putVec2, putVec3, setVec2, toBool, toDouble, toId, toLayers,
+  getId,
+  lengthOf,
+  membersOf,
+  putEach,
+  putIds,
+  putMat4,
+  putVec2,
+  putVec3,
+  setVec2,
+  toBool,
+  toDouble,
+  toId,
+  toLayers,
   toWhole,
 } from './values.js';
 
@@ -64,7 +99,10 @@ function within(tolerance: Tolerance) {
 /** Objects to pick from. Every change counts from the next query on, and one that throws changes nothing. */
 export class Scene extends Handled {
   constructor() {
-    super('the scene', call(() => askHandle<'scene'>((to) => c.pickray_scene_create(to))));
+    super(
+      'the scene',
+      call(() => askHandle<'scene'>((to) => c.pickray_scene_create(to))),
+    );
   }
 
   // Objects
@@ -79,15 +117,17 @@ export class Scene extends Handled {
   }
 
   /**
-   * Adds an instance for each sixteen numbers of `transforms`, and gives their ids. `desc.transform` is applied after
-   * each, as a parent's is. Their user data counts up from `desc.userData`.
+   * Adds an instance for each sixteen numbers of `transforms`, and gives the id of each, which need not ascend.
+   * `desc.transform` is applied after each, as a parent's is. Their user data counts up from `desc.userData`.
    */
   addMany(mesh: Mesh, transforms: Numbers, desc: ObjectDesc = {}): Float64Array {
     return call(() => {
       const count = lengthOf(transforms, 'transforms', 16);
       const given = abi.putObjectDesc(desc, 'desc');
       const ids = scratch<'object_id'>(8 * count);
-      check(c.add_many(this.handle, handleOf(mesh, 'mesh'), given, putTransforms(transforms, desc.transform), count, ids));
+      check(
+        c.add_many(this.handle, handleOf(mesh, 'mesh'), given, putTransforms(transforms, desc.transform), count, ids),
+      );
       const numbers = new Float64Array(count);
       for (let i = 0; i < count; ++i) numbers[i] = getId(ids + 8 * i);
       return numbers;
@@ -241,7 +281,9 @@ export class Scene extends Handled {
 
   /** What is drawn under `cursor`. */
   pick(camera: Camera, cursor: Vec2Like, filter?: Filter): Hit | null {
-    return call(() => askHit((to) => c.pickray_scene_pick(this.handle, at(camera), putVec2(cursor), putFilter(filter), to)));
+    return call(() =>
+      askHit((to) => c.pickray_scene_pick(this.handle, at(camera), putVec2(cursor), putFilter(filter), to)),
+    );
   }
 
   /** Every surface under `cursor`. Crossing an edge that an object's triangles share counts once. */
@@ -294,7 +336,9 @@ export class Scene extends Handled {
   snap(camera: Camera, cursor: Vec2Like, options?: SnapOptions, filter?: Filter): Hit | null {
     return call(() => {
       const asked = abi.putSnapOptions(options, 'options');
-      return askHit((to) => c.pickray_scene_snap(this.handle, at(camera), putVec2(cursor), asked, putFilter(filter), to));
+      return askHit((to) =>
+        c.pickray_scene_snap(this.handle, at(camera), putVec2(cursor), asked, putFilter(filter), to),
+      );
     });
   }
 
@@ -334,7 +378,13 @@ export class Scene extends Handled {
     return call(() => this.#explain(camera, cursor, id, within(tolerance), filter));
   }
 
-  #explain(camera: Camera, cursor: Vec2Like, id: ObjectId, near: Pointer<'tolerance'> | 0, filter?: Filter): Explanation {
+  #explain(
+    camera: Camera,
+    cursor: Vec2Like,
+    id: ObjectId,
+    near: Pointer<'tolerance'> | 0,
+    filter?: Filter,
+  ): Explanation {
     const [why, hit, occluder] = [abi.newExplanation(), abi.newHit(), abi.newHit()];
     const asked = [this.handle, at(camera), putVec2(cursor), toId(id), near, putFilter(filter)] as const;
     check(c.pickray_scene_explain(...asked, why, hit, occluder));

@@ -30,7 +30,8 @@ export function toDouble(value: unknown, name: string): number {
 }
 
 export function toUint32(value: unknown, name: string): number {
-  if (typeof value !== 'number' || value >>> 0 !== value) throw mismatch(name, 'a whole number from 0 to 2^32 - 1', value);
+  if (typeof value !== 'number' || value >>> 0 !== value)
+    throw mismatch(name, 'a whole number from 0 to 2^32 - 1', value);
   return value;
 }
 

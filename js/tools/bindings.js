@@ -99,7 +99,8 @@ export function writeBindings({ structs, enums, functions }) {
       const number = count ? `Math.min(${length}, v.lengthOf(${value}, ${label}))` : length;
       return `${counted ?? ''} v.setEach(${at}, ${value}, ${label}, ${number}, ${sizeOf(base)}, ${set});`.trim();
     }
-    if (count && base in arrayTypes) return `${counted} ${point(`putNumbers(${value}, ${label}, ${arrayTypes[base]})`)}`;
+    if (count && base in arrayTypes)
+      return `${counted} ${point(`putNumbers(${value}, ${label}, ${arrayTypes[base]})`)}`;
     if (count) return `${counted} ${point(`v.putEach(${value}, ${label}, ${sizeOf(base)}, ${set})`)}`;
     if (type.endsWith('*')) return point(`v.put(${value}, ${label}, ${sizeOf(base)}, ${set})`);
     return `${set}(${at}, ${value}, ${label});`;
@@ -128,7 +129,8 @@ export function writeBindings({ structs, enums, functions }) {
       const write = writeMember(member, value, `'${keyOf(member)}'`);
       return required[name]?.includes(member.name) ? write : `if (${value} != null) { ${write} }`;
     });
-    if (functions.has(`${name}_init`)) lines.unshift(`c.pickray_${name}_init(at as Pointer<'${name}'>, ${struct.size});`);
+    if (functions.has(`${name}_init`))
+      lines.unshift(`c.pickray_${name}_init(at as Pointer<'${name}'>, ${struct.size});`);
     else if (isSized(struct)) lines.unshift(`v.clear(at, ${struct.size});`, `v.sized(at, ${struct.size});`);
     const keys = members.map((member) => `'${keyOf(member)}'`).join(' | ');
     return [
@@ -166,7 +168,8 @@ export function writeBindings({ structs, enums, functions }) {
   }
   for (const [name, parameters] of functions) {
     if (name.endsWith('_init')) continue;
-    for (const { type } of parameters) reach(type.endsWith('*') && !type.startsWith('const') ? comingOut : goingIn, type);
+    for (const { type } of parameters)
+      reach(type.endsWith('*') && !type.startsWith('const') ? comingOut : goingIn, type);
   }
 
   return [

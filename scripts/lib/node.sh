@@ -20,7 +20,8 @@ build_wasm() {
 # Writes js/dist, and installs js/node_modules. PICKRAY_WASM may name a module that is built already.
 build_js() (
     need_node
-    if [[ ${PICKRAY_WASM:-} ]]; then need clang-19; else build_wasm; fi
+    need clang-19 zopfli
+    [[ ${PICKRAY_WASM:-} ]] || build_wasm
     lock "$root/build/js.lock"
     cd "$root/js" || return
     if [[ ! -L node_modules ]] && ! cmp --silent package-lock.json node_modules/.installed-lock.json; then

@@ -23,8 +23,16 @@ test('input becomes clicks and drags', () => {
 
   tracker.press('right', input(0, 9));
   assert.deepEqual(tracker.move(input(1.5)).at(-1), {
-    kind: 'drag', pointer: -1, object: front, userData: 11, button: 'right', cursor: over(1.5, 0), hit: null,
-    pressCursor: over(0, 0), pressHit: input(0).hit, delta: { x: 150, y: 0 },
+    kind: 'drag',
+    pointer: -1,
+    object: front,
+    userData: 11,
+    button: 'right',
+    cursor: over(1.5, 0),
+    hit: null,
+    pressCursor: over(0, 0),
+    pressHit: input(0).hit,
+    delta: { x: 150, y: 0 },
   });
   assert(tracker.dragging('right', -1));
   assert.deepEqual([tracker.cancel(5), kindsOf(tracker.cancel())], [[], ['cancel']]);
@@ -48,7 +56,14 @@ test('clicks cycle through a stack', () => {
   const [scene, front, back] = stack();
   const cycle = new ClickCycle();
   const click = () => [cycle.next([200, 200], scene.pickAll(camera, [200, 200])).object, cycle.position, cycle.count];
-  assert.deepEqual([click(), click(), click()], [[front, 1, 2], [back, 2, 2], [front, 1, 2]]);
+  assert.deepEqual(
+    [click(), click(), click()],
+    [
+      [front, 1, 2],
+      [back, 2, 2],
+      [front, 1, 2],
+    ],
+  );
   cycle.reset();
   assert.deepEqual([cycle.position, cycle.next([0, 0], [])], [0, null]);
 });

@@ -30,7 +30,10 @@ test('memory grows inside a callback, and nothing notices', () => {
   const [selected] = scene.overlap({ center: [0, 0, 0], radius: 0.1 }, { primitives: true });
   const acceptHit = () => (large().dispose(), true);
   const hits = scene.raycastAll(down(0, 0), { acceptHit, clipPlanes: [{ normal: [0, 0, 1], offset: 1 }] });
-  assert.deepEqual(hits.map((hit) => hit.object), [front, back]);
+  assert.deepEqual(
+    hits.map((hit) => hit.object),
+    [front, back],
+  );
   assert.deepEqual(selected.primitives, Uint32Array.of(0, 1));
 });
 
@@ -45,7 +48,7 @@ test('a disposed object throws, and a scene keeps its meshes', () => {
   assertRefused(() => scene.size, 'disposed', /the scene/);
 });
 
-test("what a callback throws, its query throws, and the scene is none the worse", () => {
+test('what a callback throws, its query throws, and the scene is none the worse', () => {
   const [scene, front] = twoQuads();
   for (const thrown of [new Error('mine'), undefined, new WebAssembly.RuntimeError('of another module')]) {
     let calls = 0;
@@ -58,7 +61,8 @@ test("what a callback throws, its query throws, and the scene is none the worse"
     for (const query of [
       () => scene.raycast(down(0, 0), { acceptObject: fail }),
       () => scene.raycastAll(down(0, 0), { acceptHit: fail }),
-      () => scene.select(makeCamera(), { center: [200, 200], radius: 99 }, { visibleOnly: true }, { shouldCancel: fail }),
+      () =>
+        scene.select(makeCamera(), { center: [200, 200], radius: 99 }, { visibleOnly: true }, { shouldCancel: fail }),
       () => cut.raycast(down(0, 0)),
     ])
       assert.throws(query, (error) => error === thrown);
@@ -127,7 +131,11 @@ test('running out inside the core stops it, even from a callback, until it is lo
     for (let i = 0; ; ++i) crowd.add(mesh, { transform: moved(i, 0, 0) });
   };
   const acceptObject = () => (assertRefused(fill, 'out_of_memory'), true);
-  assertRefused(() => scene.raycast(down(0, 0), { acceptObject }), 'out_of_memory', /not enough memory \(96 MiB.*stopped/);
+  assertRefused(
+    () => scene.raycast(down(0, 0), { acceptObject }),
+    'out_of_memory',
+    /not enough memory \(96 MiB.*stopped/,
+  );
   assertRefused(() => scene.size, 'out_of_memory', /init\(\) again/);
   mesh.dispose();
 

@@ -55,7 +55,10 @@ test('draw ranges share an array, which outlives its disposal', () => {
   const halves = [0, 3].map((firstIndex) => makeQuad({ positions, range: { firstIndex, indexCount: 3 } }));
   positions.dispose();
   new SharedArray(new Float32Array(12).fill(NaN)); // It would take the place of one that was freed.
-  assert.deepEqual(halves.map((mesh) => hitOn(mesh, -0.5, 0.5)?.primitive), [undefined, 0]);
+  assert.deepEqual(
+    halves.map((mesh) => hitOn(mesh, -0.5, 0.5)?.primitive),
+    [undefined, 0],
+  );
   assertRefused(() => makeQuad({ positions }), 'disposed', /positions/);
 });
 
@@ -65,8 +68,14 @@ test('alpha maps cut out, from one channel or four', () => {
     const plain = makeQuad({ cutouts: [{ map, sampling: 'nearest' }] });
     const flipped = makeQuad({ cutouts: [{ map, wrapU: 'clamp', transform: [-1, 0, 1, 0, 1, 0] }] });
     map.dispose();
-    assert.deepEqual([-0.5, 0.5].map((x) => hitOn(plain, x, 0) !== null), [false, true]);
-    assert.deepEqual([-0.5, 0.5].map((x) => hitOn(flipped, x, 0) !== null), [true, false]);
+    assert.deepEqual(
+      [-0.5, 0.5].map((x) => hitOn(plain, x, 0) !== null),
+      [false, true],
+    );
+    assert.deepEqual(
+      [-0.5, 0.5].map((x) => hitOn(flipped, x, 0) !== null),
+      [true, false],
+    );
   }
 });
 
@@ -77,8 +86,16 @@ test('each cut-out has its own callback', () => {
       { first: 1, callback: (primitive, barycentric) => barycentric.z },
     ],
   });
-  const places = [[-0.2, -0.9], [0.2, -0.9], [-0.2, 0], [-0.9, 0.9]];
-  assert.deepEqual(places.map(([x, y]) => hitOn(mesh, x, y) !== null), [false, true, false, true]);
+  const places = [
+    [-0.2, -0.9],
+    [0.2, -0.9],
+    [-0.2, 0],
+    [-0.9, 0.9],
+  ];
+  assert.deepEqual(
+    places.map(([x, y]) => hitOn(mesh, x, y) !== null),
+    [false, true, false, true],
+  );
 });
 
 test('a skin follows its palette, in every layout', () => {
@@ -144,7 +161,7 @@ test('a bad array is refused by name', () => {
     [{ positions: { data, components: 3, offset: 1 } }, 'invalid_argument', /middle of an element/],
     [{ positions: { data, components: 3, stride: 2 } }, 'invalid_argument', /positions.stride/],
     [{ positions: { data, components: 3, half: true } }, 'invalid_argument', /halves/],
-    [{ indices: [0, 1, 4] }, 'out_of_range', /indices/],
+    [{ indices: [0, 1, 4] }, 'out_of_range', /index 4 of triangle 0/],
     [{ indices: [0, 1, 1.5] }, 'invalid_argument', /indices\[2\] must be a whole number/],
     [{ topology: 'quads' }, 'invalid_argument', /topology must be one of triangles, .* but is "quads"/],
     [{ cutouts: [{ callback: 1 }] }, 'invalid_argument', /callback must be a function/],

@@ -28,7 +28,10 @@ test('picks and rays give the first, all or any', () => {
   assert.deepEqual(objectsOf(scene.raycastAll({ ...down(0, 0), maxDistance: 9.5 })), [front]);
   assert.deepEqual([scene.pickAny(camera, spot), scene.raycastAny(down(0, 0))], [true, true]);
   const off = over(1.5, 0);
-  assert.deepEqual([scene.pick(camera, off), scene.pickAll(camera, off), scene.pickAny(camera, off)], [null, [], false]);
+  assert.deepEqual(
+    [scene.pick(camera, off), scene.pickAll(camera, off), scene.pickAny(camera, off)],
+    [null, [], false],
+  );
   assert.deepEqual([scene.raycast(down(2, 0)), scene.raycastAny(down(2, 0))], [null, false]);
 });
 
@@ -84,7 +87,10 @@ test('boxes, lassos, circles and balls select elements', () => {
   }
   assert.deepEqual(scene.overlap({ center: [1, -1, 0], radius: 0.2 }, lists), [wanted(back, 1)]);
   const cancelled = { shouldCancel: () => true };
-  assertRefused(() => scene.select(camera, { center: spot, radius: 99 }, { visibleOnly: true }, cancelled), 'cancelled');
+  assertRefused(
+    () => scene.select(camera, { center: spot, radius: 99 }, { visibleOnly: true }, cancelled),
+    'cancelled',
+  );
 });
 
 test('the closest place is found', () => {
@@ -105,7 +111,10 @@ test("the SIMD back end agrees with three.js's test of every triangle, cold and 
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   const { positions, indices } = grid(48, () => 3 * random());
   const triangles = Array.from({ length: indices.length / 3 }, (_, i) => [...indices.subarray(3 * i, 3 * i + 3)]);
-  const shuffled = triangles.map((each) => [random(), each]).sort((a, b) => a[0] - b[0]).map(([, each]) => each);
+  const shuffled = triangles
+    .map((each) => [random(), each])
+    .sort((a, b) => a[0] - b[0])
+    .map(([, each]) => each);
   let crossings = 0;
   for (const order of [triangles, shuffled]) {
     const corners = order.map((each) => each.map((vertex) => new Vector3().fromArray(positions, 3 * vertex)));
@@ -118,9 +127,14 @@ test("the SIMD back end agrees with three.js's test of every triangle, cold and 
         const ray = new Ray(new Vector3(48 * random(), 48 * random(), 4), direction);
         const place = new Vector3();
         const wanted = corners
-          .flatMap((each, n) => (ray.intersectTriangle(...each, false, place) ? [[place.distanceTo(ray.origin), n]] : []))
+          .flatMap((each, n) =>
+            ray.intersectTriangle(...each, false, place) ? [[place.distanceTo(ray.origin), n]] : [],
+          )
           .sort((a, b) => a[0] - b[0]);
-        assertNear(terrain.raycastAll(ray).flatMap((hit) => [hit.distance, hit.primitive]), wanted.flat());
+        assertNear(
+          terrain.raycastAll(ray).flatMap((hit) => [hit.distance, hit.primitive]),
+          wanted.flat(),
+        );
         assert.equal(terrain.raycast(ray)?.primitive, wanted[0]?.[1]);
         crossings += wanted.length;
       }
@@ -140,6 +154,10 @@ test('no ray leaks at a seam, and a visible-only box finds what picks do', () =>
   for (let x = 103; x < 160; ++x) {
     for (let y = 90; y < 141; ++y) picked.add(terrain.pick(camera, [x + 0.5, y + 0.5]).primitive);
   }
-  const [found] = terrain.select(camera, { corner: [103, 90], opposite: [160, 141] }, { pixelsOnly: true, primitives: true });
+  const [found] = terrain.select(
+    camera,
+    { corner: [103, 90], opposite: [160, 141] },
+    { pixelsOnly: true, primitives: true },
+  );
   assert.deepEqual(found.primitives, Uint32Array.from(picked).sort());
 });

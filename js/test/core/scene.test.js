@@ -8,7 +8,14 @@ await init();
 test('settings come back as they were given', () => {
   const scene = new Scene();
   const style = { overlay: -2, depthBias: 0.5, width: 3, billboard: true, pixelSized: false };
-  const desc = { transform: moved(1, 2, 3), userData: 2 ** 53 - 1, layers: 1n << 63n, cull: 'front', visible: false, style };
+  const desc = {
+    transform: moved(1, 2, 3),
+    userData: 2 ** 53 - 1,
+    layers: 1n << 63n,
+    cull: 'front',
+    visible: false,
+    style,
+  };
   assert.deepEqual(scene.describe(scene.add(makeQuad(), desc)), desc);
 
   const id = scene.add(makeQuad());
@@ -24,7 +31,11 @@ test('settings come back as they were given', () => {
 });
 
 test('every shape is added and swapped in', () => {
-  const axes = [[0, 0, 1], [1, 0, 0], [0, 1, 0]];
+  const axes = [
+    [0, 0, 1],
+    [1, 0, 0],
+    [0, 1, 0],
+  ];
   const scene = new Scene();
   const swapped = scene.add({ center: [0, 0, 0], radius: 9 });
   for (const [geometry, top] of [
@@ -36,7 +47,13 @@ test('every shape is added and swapped in', () => {
   ]) {
     const added = scene.add(geometry);
     scene.setGeometry(swapped, geometry);
-    assertNear(scene.raycastAll(down(0, 0)).slice(0, 2).map((hit) => hit.position.z), [top, top]);
+    assertNear(
+      scene
+        .raycastAll(down(0, 0))
+        .slice(0, 2)
+        .map((hit) => hit.position.z),
+      [top, top],
+    );
     assertNear(scene.objectBounds(added, 'tight').upper.z, top, 1e-6);
     assertNear(scene.bounds().upper.z, top, 1e-6);
     scene.remove(added);
@@ -61,7 +78,11 @@ test('instances are added and moved in bulk, and their ids stay apart past 2^53'
   for (let i = 0; i < count; ++i) transforms.set(moved(3 * (i % 600), 3 * Math.floor(i / 600), 0), 16 * i);
   const scene = new Scene();
   const ids = scene.addMany(makeQuad(), transforms, { transform: moved(0, 0, 2), userData: 5 });
-  assert(ids.at(-1) > 2 ** 53 && ids.every((id, i) => Number.isInteger(id) && (i === 0 || id > ids[i - 1])));
+  assert(ids.at(-1) > 2 ** 53 && ids.every(Number.isInteger));
+  assert.deepEqual(ids.toSorted(), scene.objects());
+  assert.equal(new Set(ids).size, count);
+  for (let i = 0; i < count; i += 997)
+    assert.equal(scene.raycast(down(transforms[16 * i + 12], transforms[16 * i + 13])).object, ids[i]);
   const { object, userData, distance } = scene.raycast(down(3 * 599, 3 * 449));
   assert.deepEqual([object, userData, distance], [ids.at(-1), count + 4, 8]);
 

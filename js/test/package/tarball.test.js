@@ -32,17 +32,22 @@ after(async () => {
 });
 
 test('it needs no other package, and has its licence and one version', () => {
-  assert.deepEqual(readdirSync(join(root, 'node_modules')).filter((name) => !name.startsWith('.')), ['pickray']);
+  assert.deepEqual(
+    readdirSync(join(root, 'node_modules')).filter((name) => !name.startsWith('.')),
+    ['pickray'],
+  );
   assert.deepEqual(readdirSync(installed).sort(), ['LICENSE', 'README.md', 'dist', 'package.json']);
   const { version } = JSON.parse(readFileSync(join(installed, 'package.json')));
   assert.equal(runModule("import { init, version } from 'pickray'; await init(); console.log(version())"), version);
 });
 
 test('the core is under 300 KB gzipped, with its scripts', (t) => {
-  const scripts = readdirSync(join(installed, 'dist'), { recursive: true }).filter((name) => /^(?!three).*\.js$/.test(name));
+  const scripts = readdirSync(join(installed, 'dist'), { recursive: true }).filter((name) =>
+    /^(?!three).*\.js$/.test(name),
+  );
   const size = gzipSync(Buffer.concat(scripts.map((name) => readFileSync(join(installed, 'dist', name))))).length;
   t.diagnostic(`${size} bytes`);
-  assert(scripts.includes('generated/binary.js') && size < 300_000, `it is ${size} bytes`);
+  assert(scripts.includes('binary.js') && size < 300_000, `it is ${size} bytes`);
 });
 
 test('the examples print in Node.js what they say', () => {

@@ -30,7 +30,8 @@ export function grid(side, height = () => 0) {
     for (let x = 0; x <= side; ++x, ++vertex) {
       positions.set([x, y, height(x, y)], 3 * vertex);
       const above = vertex + side + 1;
-      if (x < side && y < side) indices.set([vertex, vertex + 1, above + 1, vertex, above + 1, above], 6 * (y * side + x));
+      if (x < side && y < side)
+        indices.set([vertex, vertex + 1, above + 1, vertex, above + 1, above], 6 * (y * side + x));
     }
   }
   return { positions, indices };
