@@ -248,7 +248,7 @@ TEST_P(Picture, AnOutlineKeepsTheColoursAndCapsShowWhatIsPicked) {
     };
     ASSERT_TRUE(shows(solids::in_full, 0));
     const Vec3 plain = color_at(solids::in_full);
-    xdotool(viewer.click(solids::in_full));
+    xdotool(viewer.click(solids::in_full) + viewer.move({0, 0})); // The screen holds the cursor's picture too.
     EXPECT_EQ(viewer.next({event("select")}), selection({"full"}));
     EXPECT_TRUE(soon([&] { return length(color_at(solids::beside_full) - Vec3{255, 158, 31}) < 8; }));
     EXPECT_EQ(color_at(solids::in_full), plain);

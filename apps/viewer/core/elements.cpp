@@ -52,27 +52,29 @@ std::vector<std::uint32_t> polygon_edges(const io::Part& part) {
         return part.indices.empty() ? static_cast<std::uint32_t>(corner) : part.indices[corner];
     };
     // By place, since a polygon's triangles need not share their vertices.
-    struct Side {
+    struct TriangleSide {
         std::array<std::uint32_t, 2> ends;
         std::uint32_t face;
     };
-    const auto places = [&](const Side& side) {
+    const auto places = [&](const TriangleSide& side) {
         return std::tie(part.positions[side.ends[0]], part.positions[side.ends[1]]);
     };
-    std::vector<Side> sides;
+    std::vector<TriangleSide> sides;
     sides.reserve(corners);
     for (std::size_t corner = 0; corner < corners - corners % 3; ++corner) {
         std::array ends{vertex(corner), vertex(corner - corner % 3 + (corner + 1) % 3)};
         if (part.positions[ends[1]] < part.positions[ends[0]]) std::swap(ends[0], ends[1]);
         sides.push_back({ends, part.face(static_cast<std::uint32_t>(corner / 3))});
     }
-    std::sort(sides.begin(), sides.end(), [&](const Side& a, const Side& b) { return places(a) < places(b); });
+    std::sort(sides.begin(), sides.end(),
+              [&](const TriangleSide& a, const TriangleSide& b) { return places(a) < places(b); });
 
     std::vector<std::uint32_t> edges;
     for (auto first = sides.begin(); first != sides.end();) {
-        const auto end = std::find_if(first, sides.end(), [&](const Side& s) { return places(s) != places(*first); });
-        const bool inner =
-            end - first > 1 && std::all_of(first, end, [&](const Side& side) { return side.face == first->face; });
+        const auto end =
+            std::find_if(first, sides.end(), [&](const TriangleSide& s) { return places(s) != places(*first); });
+        const bool inner = end - first > 1 &&
+                           std::all_of(first, end, [&](const TriangleSide& side) { return side.face == first->face; });
         if (!inner) edges.insert(edges.end(), first->ends.begin(), first->ends.end());
         first = end;
     }
