@@ -39,7 +39,8 @@ void open_files(Session& session, std::vector<std::filesystem::path> files) {
                     .fov_y = given.camera.fov_y,
                     .size = session.surface.empty() ? given.camera.size
                                                     : app::Size{session.surface.width, session.surface.height},
-                    .left_handed = given.camera.left_handed},
+                    .left_handed = given.camera.left_handed,
+                    .right_handed = given.camera.right_handed},
          .scene = {.cull = given.scene.cull, .encoding = given.scene.encoding},
          .limits = given.limits,
          .usual_up = given.usual_up});

@@ -22,7 +22,7 @@ struct Settings {
     /// Whether a flag says where to look or through what lens. The view is then `pickray`'s, to the pixel.
     [[nodiscard]] bool has_camera() const {
         return camera.eye || camera.target || camera.up || camera.fov_y || camera.ortho_height ||
-               camera.near_distance || camera.far_distance || camera.left_handed;
+               camera.near_distance || camera.far_distance || camera.left_handed || camera.right_handed;
     }
 };
 
