@@ -1,0 +1,33 @@
+import type { Layers } from 'three';
+import type { Filter, Hit } from '../index.js';
+import { Alpha, isClippedLocally } from './alpha.js';
+import { instanceOf, thinLayers, type Context } from './context.js';
+import { Instances } from './instances.js';
+import type { QueryOptions } from './types.js';
+
+function isLeft(context: Context, hit: Hit): boolean {
+  const draw = context.drawOf(hit.userData);
+  if (isClippedLocally(draw, hit.position)) return false;
+  // The core cuts out only triangles.
+  if (!draw.alphaVaries || draw.shape.primitives.size === 3) return true;
+  const alpha = Alpha.of(draw);
+  const [a, b = a] = hit.vertices;
+  return alpha.keeps(draw.shape.primitives.size === 1 ? alpha.onPoint(a, 0.5, 0.5) : alpha.at(a, b, b, hit.barycentric));
+}
+
+/** It has callbacks only where the scene or the options need them. */
+export function filterFor(context: Context, layers: Layers, options: QueryOptions | undefined): Filter {
+  const { mask } = options?.layers ?? layers;
+  const filter: Filter = { layers: context.thin.size > 0 ? thinLayers(mask) | BigInt(mask >>> 0) : mask };
+  const planes = context.options.renderer?.clippingPlanes;
+  if (planes?.length) filter.clipPlanes = planes.map(({ normal, constant }) => ({ normal, offset: constant }));
+  if (context.conditional.size > 0 || context.clippingGroups > 0) filter.acceptHit = (hit) => isLeft(context, hit);
+  const accepts = options?.filter;
+  if (accepts) {
+    filter.acceptObject = (_, userData) => {
+      const { owner } = context.drawOf(userData);
+      return accepts(owner.object, owner instanceof Instances ? instanceOf(userData) : undefined);
+    };
+  }
+  return filter;
+}

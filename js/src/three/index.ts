@@ -1,0 +1,3 @@
+export { TransformGizmo } from './gizmo.js';
+export { Picker } from './picker.js';
+export type * from './types.js';
