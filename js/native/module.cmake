@@ -4,10 +4,10 @@ include(cmake/Targets.cmake)
 add_executable(pickray_wasm)
 pickray_sources(remaining src js/native)
 
-# Compiles the remaining folders whose paths end in `folders`. Of a function that several parts have, the first counts.
-function(pickray_wasm_part part optimisation folders)
+# Compiles the remaining sources that match. Of an inline function that several parts have, the first counts.
+function(pickray_wasm_part part optimisation pattern)
   set(sources ${remaining})
-  list(FILTER sources INCLUDE REGEX "/(${folders})/[^/]*$")
+  list(FILTER sources INCLUDE REGEX "/(${pattern})\\.cpp$")
   list(REMOVE_ITEM remaining ${sources})
   set(remaining ${remaining} PARENT_SCOPE)
   set(target pickray_wasm_${part})
@@ -21,8 +21,9 @@ function(pickray_wasm_part part optimisation folders)
   target_link_libraries(pickray_wasm PRIVATE ${target})
 endfunction()
 
-pickray_wasm_part(quick -O2 "src/(bvh|dispatch)")
-pickray_wasm_part(small -Os "src/(math|mesh|scene|query/ray|query/filter)")
+pickray_wasm_part(quick -O2 "src/(bvh|dispatch)/[^/]*")
+pickray_wasm_part(small -Os "src/(math|query/ray|query/filter)/[^/]*|src/scene/(scene_data|object_tree)|\
+src/mesh/(attribute|buffers|deformed|mesh_data|mesh_shape|pose|rest_bvh|rig)|js/native/add_many")
 pickray_wasm_part(smallest -Oz ".*")
 
 file(GLOB c_headers CONFIGURE_DEPENDS include/pickray/c/*.h)
@@ -43,5 +44,5 @@ target_link_options(pickray_wasm PRIVATE -O0 -flto -mexec-model=reactor ${export
 set_target_properties(pickray_wasm PROPERTIES OUTPUT_NAME named SUFFIX .wasm)
 find_program(PICKRAY_WASM_OPT wasm-opt REQUIRED)
 add_custom_command(TARGET pickray_wasm POST_BUILD BYPRODUCTS pickray.wasm
-  COMMAND ${PICKRAY_WASM_OPT} -Os --strip-debug --strip-producers $<TARGET_FILE:pickray_wasm>
+  COMMAND ${PICKRAY_WASM_OPT} -Oz --strip-debug --strip-producers $<TARGET_FILE:pickray_wasm>
     -o pickray.wasm)

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -53,6 +54,17 @@ int clock_gettime(clockid_t, timespec* time) {
     *time = {nanoseconds / 1'000'000'000, static_cast<long>(nanoseconds % 1'000'000'000)};
     return 0;
 }
+
+// Every JavaScript engine has these, so they need not be sent.
+#define PICKRAY_FROM_MATH(name, parameters, arguments)                                                                 \
+    __attribute__((import_module("Math"), import_name(#name))) double math_##name parameters;                          \
+    double name parameters { return math_##name arguments; }
+PICKRAY_FROM_MATH(sin, (double x), (x))
+PICKRAY_FROM_MATH(cos, (double x), (x))
+PICKRAY_FROM_MATH(tan, (double x), (x))
+PICKRAY_FROM_MATH(acos, (double x), (x))
+PICKRAY_FROM_MATH(atan2, (double y, double x), (y, x))
+PICKRAY_FROM_MATH(pow, (double x, double y), (x, y))
 
 void abort() { host_fail("abort"); }
 void abort_message(const char* format, ...) { host_fail(format); }
