@@ -23,7 +23,7 @@ endfunction()
 
 pickray_wasm_part(quick -O2 "src/(bvh|dispatch)/[^/]*")
 pickray_wasm_part(small -Os "src/(math|query/ray|query/filter)/[^/]*|src/scene/(scene_data|object_tree)|\
-src/mesh/(attribute|buffers|deformed|mesh_data|mesh_shape|pose|rest_bvh|rig)|js/native/add_many")
+src/mesh/(attribute|buffers|deformed|mesh_data|mesh_shape|palette|pose|rest_bvh|rig)|js/native/add_many")
 pickray_wasm_part(smallest -Oz ".*")
 
 file(GLOB c_headers CONFIGURE_DEPENDS include/pickray/c/*.h)

@@ -102,7 +102,8 @@ export async function start(module: WebAssembly.Module, limit: number, callbacks
   memory = new WebAssembly.Memory({ initial: initialMemory / pageSize });
   refreshViews();
   const host = { ...callbacks, fail, format, reserve, now: () => performance.now() };
-  c = (await WebAssembly.instantiate(module, { env: { memory }, host, Math: Math as never })).exports as unknown as Exports;
+  c = (await WebAssembly.instantiate(module, { env: { memory }, host, Math: Math as never }))
+    .exports as unknown as Exports;
   c._initialize();
   scratchTop = allocate(scratchSize);
   scratchEnd = scratchTop + scratchSize;

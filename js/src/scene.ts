@@ -117,7 +117,7 @@ export class Scene extends Handled {
   }
 
   /**
-   * Adds an instance for each sixteen numbers of `transforms`, and gives the id of each, which need not ascend.
+   * Adds an instance for each sixteen numbers of `transforms`, and gives the id of each.
    * `desc.transform` is applied after each, as a parent's is. Their user data counts up from `desc.userData`.
    */
   addMany(mesh: Mesh, transforms: Numbers, desc: ObjectDesc = {}): Float64Array {

@@ -52,6 +52,9 @@ public:
 
     [[nodiscard]] bool operator[](Bit bit) const { return (words_[bit / 64U] << bit % 64U) >> 63 != 0; }
 
+    /// The first 64 bits, which nearly always settle the order.
+    [[nodiscard]] std::uint64_t prefix() const { return words_[0]; }
+
     /// The first bit in which two codes differ, or the last if they are equal.
     friend Bit first_difference(const BoxCode& a, const BoxCode& b) {
         std::size_t word = 0;

@@ -4,27 +4,6 @@
 
 namespace pickray::detail {
 
-struct DynamicTree::Entry {
-    Box box;
-    Ref ref = 0;
-    BoxCode::Bit split = 0;
-    std::uint8_t height = 0;
-
-    static Entry at(const Node& node, std::uint32_t lane) {
-        return {node.box(lane), node.children[lane], node.splits[lane], node.heights[lane]};
-    }
-
-    /// Leaves the split, which belongs to the gap before the lane.
-    void store(Node& node, std::uint32_t lane) const {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            node.sides[axis][lane] = box.lower[axis];
-            node.sides[axis + 3][lane] = box.upper[axis];
-        }
-        node.children[lane] = ref;
-        node.heights[lane] = height;
-    }
-};
-
 namespace {
 
 /// An insertion splits a node on each level at most, and adds a level.
@@ -110,7 +89,10 @@ void DynamicTree::FloatNode::set(const Node& node, const Box& bounds) {
     }
 }
 
-DynamicTree::DynamicTree() {
+DynamicTree::DynamicTree() { clear_nodes(); }
+
+void DynamicTree::clear_nodes() {
+    nodes_ = {};
     reserve_nodes(1);
     root_ = new_node({});
     refit(root_);
@@ -184,6 +166,7 @@ std::uint32_t DynamicTree::closest_item(const BoxCode& code) const {
 
 void DynamicTree::insert(std::uint32_t item, const Box& box) {
     PICKRAY_ASSERT(item < leaf_bit && !box.empty() && is_finite(box.size()) && nodes_.spare() >= nodes_per_insertion);
+    if (in_bulk_) return hold(item, box);
     // Only boxes nested over dozens of powers of two come near the height that a walk can take. Unplaced codes make a
     // shallow tree of their own beside the root, and so add one level more at most.
     const bool too_high = nodes_[root_].height() + 3U >= max_depth;

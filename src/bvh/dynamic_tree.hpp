@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace pickray::detail {
 
@@ -60,6 +61,12 @@ public:
     void erase(std::uint32_t item);
     void move(std::uint32_t item, const Box& box);
 
+    /// Between these, insertions only take note, and nothing else may be called but `reserve`. The end then builds the
+    /// whole tree anew, which is quicker than as many insertions. `count` is of all items by then. Unlike the other
+    /// changes, these allocate, and a failure leaves the tree unusable.
+    void begin_bulk(std::size_t count);
+    void end_bulk();
+
     /// These start to fetch what moving `item` reads first, and then, once that has come, what it reads next.
     PICKRAY_INLINE void prefetch_item(std::uint32_t item) const { prefetch_all(items_[item]); }
     PICKRAY_INLINE void prefetch_node(std::uint32_t item) const { prefetch_both(items_[item].parent); }
@@ -84,7 +91,27 @@ private:
     };
 
     /// What a node holds in one lane.
-    struct Entry;
+    struct Entry {
+        Box box;
+        Ref ref = 0;
+        BoxCode::Bit split = 0;
+        std::uint8_t height = 0;
+
+        static Entry at(const Node& node, std::uint32_t lane) {
+            return {node.box(lane), node.children[lane], node.splits[lane], node.heights[lane]};
+        }
+
+        /// Leaves the split, which belongs to the gap before the lane.
+        void store(Node& node, std::uint32_t lane) const {
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                node.sides[axis][lane] = box.lower[axis];
+                node.sides[axis + 3][lane] = box.upper[axis];
+            }
+            node.children[lane] = ref;
+            node.heights[lane] = height;
+        }
+    };
+    class BulkBuilder;
 
     PICKRAY_INLINE void prefetch_both(Ref ref) const {
         prefetch_all(nodes_[ref]);
@@ -99,6 +126,10 @@ private:
 
     void refit(Ref ref);
 
+    void clear_nodes();
+    void hold_leaves(Ref ref);
+    void hold(std::uint32_t item, const Box& box);
+
     [[nodiscard]] std::uint32_t closest_item(const BoxCode& code) const;
     void add_entry(Ref ref, std::uint32_t lane, const Entry& entry);
     void split(Ref ref, std::span<const Entry> entries);
@@ -111,7 +142,9 @@ private:
     Pool<Node> nodes_;
     PagedArray<FloatNode> float_nodes_;
     PagedArray<Item> items_;
+    std::vector<Entry> held_; ///< The leaves, during a bulk insertion.
     Ref root_ = 0;
+    bool in_bulk_ = false;
 };
 
 } // namespace pickray::detail

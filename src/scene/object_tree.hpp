@@ -71,6 +71,14 @@ public:
     /// For a plain object.
     void move(std::uint32_t item, const Box& box) { boxes_.move(item, box); }
 
+    /// Calls `insert_all`, which inserts `count` objects at most. See `DynamicTree::begin_bulk`.
+    template <class InsertAll> void insert_in_bulk(std::size_t count, InsertAll insert_all) {
+        if (count < size_) return insert_all(); // Too few to pay for building the rest again.
+        boxes_.begin_bulk(size_ + count);
+        insert_all();
+        boxes_.end_bulk();
+    }
+
     /// Beyond its own size.
     [[nodiscard]] std::size_t memory_usage() const { return boxes_.memory_usage() + slots_.memory_usage(); }
 

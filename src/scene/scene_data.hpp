@@ -66,6 +66,11 @@ public:
     }
 
     Result<ObjectId> add(SharedShape shape, const ObjectDesc& desc);
+    /// Calls `add_all`, which adds `count` objects at most, and does nothing else. It is quicker for many plain ones,
+    /// but not all or nothing: it is for WebAssembly, where a failed allocation ends the module.
+    template <class AddAll> void add_in_bulk(std::size_t count, AddAll add_all) {
+        plain_.insert_in_bulk(count, add_all);
+    }
     void remove(Object& object);
     Result<> move(Object& object, const Mat4& transform);
     /// All or none. `argument` is the caller's name for `transforms`.

@@ -65,8 +65,9 @@ TEST(DynamicTree, SortedAndCoincidentBoxesKeepItShallow) {
 }
 
 // Each box parts from the rest one digit later, which makes the radix tree a chain.
-TEST(DynamicTree, NestedBoxesStayWithinTheDepthOfAWalk) {
+void check_nested_boxes(bool in_bulk) {
     DynamicTree tree;
+    if (in_bulk) tree.begin_bulk(0);
     std::uint32_t count = 0;
     const Vec3 focus{1, 1, 1};
     for (std::uint32_t power = 0; power < 15; ++power) insert(tree, (1U << power) + (1U << 15), {focus, focus});
@@ -77,10 +78,48 @@ TEST(DynamicTree, NestedBoxesStayWithinTheDepthOfAWalk) {
                 insert(tree, count++, cube_at(focus + corner_of(cube_at({}, step), corner), size));
         }
     }
+    if (in_bulk) tree.end_bulk();
     EXPECT_TRUE(tree.is_valid());
     EXPECT_GT(levels(tree), max_depth - 4) << "the limit was never approached";
     while (count > 0) tree.erase(--count);
     EXPECT_TRUE(tree.is_valid());
+}
+
+TEST(DynamicTree, NestedBoxesStayWithinTheDepthOfAWalk) {
+    check_nested_boxes(false);
+    check_nested_boxes(true);
+}
+
+TEST(DynamicTree, ABulkInsertionGivesAsGoodATreeThatTakesChanges) {
+    std::mt19937 random(10);
+    std::uniform_real_distribution<double> spread(-100, 100);
+    const auto any = [&] { return cube_at({spread(random), spread(random), spread(random)}, 1); };
+    for (const std::uint32_t count : {0U, 1U, 2U, 9U, 70U, 3000U}) {
+        DynamicTree bulk;
+        DynamicTree single;
+        const auto insert_both = [&](std::uint32_t first, std::uint32_t end) {
+            for (std::uint32_t item = first; item < end; ++item) {
+                const Box box = item % 5 == 0 ? cube_at({}, 1) : any();
+                insert(bulk, item, box);
+                insert(single, item, box);
+            }
+        };
+        insert_both(0, count / 3);
+        bulk.begin_bulk(count);
+        insert_both(count / 3, count);
+        bulk.end_bulk();
+        ASSERT_TRUE(bulk.is_valid()) << count;
+        EXPECT_LE(levels(bulk), levels(single));
+        if (count > 0) {
+            EXPECT_LE(total_area(bulk, bulk.root()), 1.1 * total_area(single, single.root()));
+        }
+
+        insert_both(count, 2 * count);
+        for (std::uint32_t item = 0; item < count; ++item) bulk.move(item, any());
+        ASSERT_TRUE(bulk.is_valid()) << count;
+        for (std::uint32_t item = 0; item < 2 * count; ++item) bulk.erase(item);
+        EXPECT_EQ(bulk.node(bulk.root()).count, 0U);
+    }
 }
 
 TEST(DynamicTree, MovesWithoutSpareNodesKeepItRight) {

@@ -79,7 +79,7 @@ test('instances are added and moved in bulk, and their ids stay apart past 2^53'
   const scene = new Scene();
   const ids = scene.addMany(makeQuad(), transforms, { transform: moved(0, 0, 2), userData: 5 });
   assert(ids.at(-1) > 2 ** 53 && ids.every(Number.isInteger));
-  assert.deepEqual(ids.toSorted(), scene.objects());
+  assert.deepEqual(ids, scene.objects());
   assert.equal(new Set(ids).size, count);
   for (let i = 0; i < count; i += 997)
     assert.equal(scene.raycast(down(transforms[16 * i + 12], transforms[16 * i + 13])).object, ids[i]);
@@ -91,6 +91,28 @@ test('instances are added and moved in bulk, and their ids stay apart past 2^53'
   assert.deepEqual(scene.describe(ids.at(-1)).transform, multiply(doubled, moved(-20, 0, 3)));
   assert.equal(scene.raycast(down(-41.5, 0)).position.z, 7);
   scene.dispose();
+});
+
+test('a bulk add keeps what is there, and may be of styled objects', () => {
+  const [scene, mesh] = [new Scene(), makeQuad()];
+  const row = (y, count) => Array.from({ length: count }, (_, i) => moved(3 * i, y, 0)).flat();
+  const rows = [
+    [0, 5],
+    [3, 50],
+    [6, 4],
+    [9, 200, { style: { overlay: 1 } }],
+  ].map(([y, count, desc]) => {
+    assertRefused(() => scene.addMany(mesh, [...row(y, count), ...moved(0, NaN, 0)], desc), 'not_finite');
+    return [y, scene.addMany(mesh, row(y, count), desc)];
+  });
+  for (const [y, ids] of rows)
+    ids.forEach((id, i) =>
+      assert.deepEqual(
+        scene.raycastAll(down(3 * i, y)).map((hit) => hit.object),
+        [id],
+      ),
+    );
+  assert.equal(scene.size, 259);
 });
 
 test('a bulk change is all or nothing', () => {

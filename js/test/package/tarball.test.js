@@ -70,7 +70,10 @@ test('through Vite, with no configuration', async (t) => {
   async function checkPage(server) {
     try {
       const page = await browser.newPage();
-      const failure = new Promise((resolve) => page.on('pageerror', resolve));
+      const failure = new Promise((resolve) => {
+        page.on('pageerror', resolve);
+        page.on('response', (response) => response.status() >= 400 && resolve(`${response.url()} was refused`));
+      });
       await page.goto(server.resolvedUrls.local[0], { timeout: 120_000 });
       const title = page.waitForFunction(() => document.title, null, { timeout: 120_000 }).then((it) => it.jsonValue());
       assert.equal(await Promise.race([title, failure]), 'simd128 9, simd128 8, 7');
