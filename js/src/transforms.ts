@@ -20,6 +20,7 @@ export function putTransforms(transforms: Numbers, parent: Mat4Like | undefined)
 }
 
 function transformColumns(columns: Float64Array, by: Float64Array): void {
+  if (by.every((element, i) => element === (i % 5 === 0 ? 1 : 0))) return;
   const [xx, xy, xz, xw, yx, yy, yz, yw, zx, zy, zz, zw, wx, wy, wz, ww] = by;
   for (let i = 0; i < columns.length; i += 4) {
     const x = columns[i];
