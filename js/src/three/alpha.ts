@@ -18,7 +18,7 @@ export class Alpha {
     readonly geometry: BufferGeometry,
     object: Object3D,
   ) {
-    this.#onError = (why) => context.sayLimit(`a texture cannot be read, so it is picked as solid: ${why}`, object);
+    this.#onError = (why) => context.sayLimit(why, object);
   }
 
   static of({ owner, material, shape }: Draw): Alpha {
@@ -80,7 +80,7 @@ type ClippingGroup = Object3D & { enabled?: boolean; clippingPlanes?: Plane[]; c
 /** By the planes of its material, or of a `ClippingGroup` above it. */
 export function isClippedLocally({ owner, material, traits }: Draw, point: Vec3): boolean {
   const { options, clippingGroups } = owner.context;
-  const isEnabled = (traits & Trait.clipped) !== 0 && options.renderer?.localClippingEnabled !== false;
+  const isEnabled = (traits & Trait.clipped) !== 0 && (!options.renderer || options.renderer.localClippingEnabled);
   if (isEnabled && isClippedBy(material.clippingPlanes, material.clipIntersection, point)) return true;
   if (clippingGroups === 0) return false;
   const intersecting: Plane[] = [];
@@ -93,5 +93,7 @@ export function isClippedLocally({ owner, material, traits }: Draw, point: Vec3)
 }
 
 export function isClipped(draw: Draw, point: Vec3): boolean {
-  return isClippedBy(draw.owner.context.options.renderer?.clippingPlanes, false, point) || isClippedLocally(draw, point);
+  return (
+    isClippedBy(draw.owner.context.options.renderer?.clippingPlanes, false, point) || isClippedLocally(draw, point)
+  );
 }

@@ -18,6 +18,11 @@ export function readVector(attribute: Attribute, index: number, to: Vector3): Ve
   return to.set(attribute.getX(index), attribute.getY(index), attribute.itemSize > 2 ? attribute.getZ(index) : 0);
 }
 
+/** Null unless its numbers can be read straight from the array. */
+export function plainFloats(attribute: Attribute): Float32Array | null {
+  return attribute.array instanceof Float32Array && !isInterleaved(attribute) ? attribute.array : null;
+}
+
 /** Packed, with zeros for components that the attribute lacks. */
 export function toFloats(attribute: Attribute, components: 3 | 4): Float32Array {
   const { count, itemSize } = attribute;

@@ -37,7 +37,7 @@ export interface Lens {
   /** The picture is mirrored, so front and back change places. */
   mirrored: boolean;
   perspective: boolean;
-  /** Cursor units for each unit of view space, at a depth of 1 in perspective. Negative where the picture is flipped. */
+  /** Cursor units for each unit of view space, at a depth of 1 in perspective. Negative if that axis is flipped. */
   scaleX: number;
   scaleY: number;
 }

@@ -15,8 +15,9 @@ type Reason = Explanation['reason'];
 
 /** Of the reasons for an object's parts, that of the part which came nearest to being picked is told. */
 const nearness: Reason[] = [
-  'picked', 'occluded', 'under_overlay', 'depth_biased', 'cut_out', 'clipped', 'hit_rejected', 'back_face', 'front_face',
-  'before_near_plane', 'past_far_plane', 'needs_radius', 'missed', 'object_rejected', 'wrong_layer', 'hidden',
+  'picked', 'occluded', 'under_overlay', 'depth_biased', 'cut_out', 'clipped', 'hit_rejected', 'back_face',
+  'front_face', 'before_near_plane', 'past_far_plane', 'needs_radius', 'missed', 'object_rejected', 'wrong_layer',
+  'hidden',
 ];
 
 const plain = (reason: Reason, message: string): Explanation =>
@@ -41,14 +42,19 @@ function explainAbsence(follower: Follower): Explanation | null {
     let hidden: Object3D = object;
     while (hidden.visible && hidden.parent) hidden = hidden.parent;
     if (hidden.visible) return plain('hidden', `${name} was not visible at the last sync.`);
-    return plain('hidden', hidden === object ? `${name} is not visible.` : `${name} is below ${nameOf(hidden)}, which is not visible.`);
+    return plain(
+      'hidden',
+      hidden === object ? `${name} is not visible.` : `${name} is below ${nameOf(hidden)}, which is not visible.`,
+    );
   }
   if (fault) return plain('not_followed', `${fault}.`);
-  if (draws.length === 0) return plain('not_followed', `${name} draws nothing: it has no primitives in its draw range and groups.`);
+  if (draws.length === 0)
+    return plain('not_followed', `${name} draws nothing: it has no primitives in its draw range and groups.`);
   if (draws.some((draw) => draw.isDrawn)) return null;
   const [{ traits, material }] = draws;
   if (traits & Trait.hidden) return plain('hidden', `The material of ${name} is not visible, or writes no colour.`);
-  const message = `The opacity of ${name} is ${rounded(material.opacity)}, and under ${rounded(cutoffOf(material))} nothing is drawn.`;
+  const [opacity, cutoff] = [material.opacity, cutoffOf(material)].map(rounded);
+  const message = `The opacity of ${name} is ${opacity}, and under ${cutoff} nothing is drawn.`;
   return { ...plain('cut_out', message), alpha: material.opacity };
 }
 
@@ -64,7 +70,8 @@ function reword(sight: Sight, name: string, why: CoreExplanation, front: Hit | n
   const { hit, pixelDistance } = why;
   // The core knows neither the squares of points nor what a callback refuses for.
   if (reason === 'picked') [reason, occluder] = ['occluded', front];
-  if (reason === 'hit_rejected' && hit) reason = isClipped(context.drawOf(hit.userData), hit.position) ? 'clipped' : 'cut_out';
+  if (reason === 'hit_rejected' && hit)
+    reason = isClipped(context.drawOf(hit.userData), hit.position) ? 'clipped' : 'cut_out';
   const alpha = reason === 'cut_out' && hit ? alphaAt(sight, hit) : null;
   const rival = occluder ? nameTarget(context.targetOf(occluder.userData)) : 'something else';
   const off = pixelDistance === null ? '' : `, by ${rounded(pixelDistance)} pixels`;
@@ -100,10 +107,20 @@ export function explain(sight: Sight, cursor: Vec2Like, target: Target, toleranc
   };
   const front = sight.pick(cursor, tolerance);
   if (front && isOnTarget(front))
-    return { ...plain('picked', `The pick goes to ${nameTarget(context.targetOf(front.userData))}.`), hit: sight.describe(front) };
+    return {
+      ...plain('picked', `The pick goes to ${nameTarget(context.targetOf(front.userData))}.`),
+      hit: sight.describe(front),
+    };
   const covered = sight.pointsAt(cursor).find(isOnTarget);
   if (covered) {
-    const why = { reason: 'picked', message: '', hit: covered, occluder: null, alpha: null, pixelDistance: null } as const;
+    const why = {
+      reason: 'picked',
+      message: '',
+      hit: covered,
+      occluder: null,
+      alpha: null,
+      pixelDistance: null,
+    } as const;
     return reword(sight, nameTarget(target), why, front);
   }
 
@@ -114,7 +131,11 @@ export function explain(sight: Sight, cursor: Vec2Like, target: Target, toleranc
     const absence = explainAbsence(follower);
     if (absence) return void answers.push(absence);
     const beam = () => view.beamThrough(areaAround(cursor, tolerance?.radius ?? 0));
-    const instances = !(follower instanceof Instances) ? [0] : wanted === undefined ? follower.candidates(beam()) : [wanted];
+    const instances = !(follower instanceof Instances)
+      ? [0]
+      : wanted === undefined
+        ? follower.candidates(beam())
+        : [wanted];
     if (instances.length === 0) answers.push(plain('missed', `The cursor misses every instance of ${nameOf(each)}.`));
     for (const instance of instances) {
       const name = nameTarget(follower.targetOf(instance));

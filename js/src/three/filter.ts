@@ -12,7 +12,9 @@ function isLeft(context: Context, hit: Hit): boolean {
   if (!draw.alphaVaries || draw.shape.primitives.size === 3) return true;
   const alpha = Alpha.of(draw);
   const [a, b = a] = hit.vertices;
-  return alpha.keeps(draw.shape.primitives.size === 1 ? alpha.onPoint(a, 0.5, 0.5) : alpha.at(a, b, b, hit.barycentric));
+  return alpha.keeps(
+    draw.shape.primitives.size === 1 ? alpha.onPoint(a, 0.5, 0.5) : alpha.at(a, b, b, hit.barycentric),
+  );
 }
 
 /** It has callbacks only where the scene or the options need them. */

@@ -4,6 +4,7 @@ import type { Cull, DrawStyle, ObjectId, Vec3 } from '../index.js';
 import { Alpha } from './alpha.js';
 import { thinLayers, type Context, type Draw, type GeometryUse, type MaterialUse } from './context.js';
 import { isWideLines, sphereOf, type GeometryData } from './geometry.js';
+import { Inputs } from './inputs.js';
 import { overlayOf, Trait, type AnyMaterial } from './materials.js';
 import type { Mode, Primitives } from './primitives.js';
 import type { Target } from './types.js';
@@ -37,7 +38,12 @@ function modeOf(object: Drawable, traits: number): Mode {
 
 const keeper = (alpha: Alpha) => (primitives: Primitives, primitive: number, weights: Vec3) =>
   alpha.keeps(
-    alpha.at(primitives.vertex(primitive, 0), primitives.vertex(primitive, 1), primitives.vertex(primitive, 2), weights),
+    alpha.at(
+      primitives.vertex(primitive, 0),
+      primitives.vertex(primitive, 1),
+      primitives.vertex(primitive, 2),
+      weights,
+    ),
   );
 
 export abstract class Follower {
@@ -53,7 +59,9 @@ export abstract class Follower {
   #geometry: GeometryUse | undefined;
   #materials: MaterialUse[] = [];
   /** All else that the draws were made from. */
-  #inputs: unknown[] = [];
+  readonly #inputs = new Inputs();
+  /** Whether the graph cannot see all of those. */
+  #hasHiddenInputs = false;
 
   constructor(
     readonly context: Context,
@@ -117,7 +125,7 @@ export abstract class Follower {
       this.fault = this.context.sayFault('cannot be picked', error, this.object);
       this.unplace();
     }
-    this.attention.needsUpdate = this.isAnimated || this.hasHiddenInputs;
+    this.attention.needsUpdate = this.isAnimated || this.#hasHiddenInputs;
   }
 
   /** It keeps its meshes, so that showing it again is quick. */
@@ -136,21 +144,17 @@ export abstract class Follower {
     this.unplace();
   }
 
-  protected get hasHiddenInputs(): boolean {
-    const isOrdered = this.#materials.some((use) => use.traits & Trait.ordered);
-    return isOrdered || Array.isArray(this.object.material) || 'isLineSegments2' in this.object;
-  }
-
-  protected listInputs(inputs: unknown[]): void {
+  protected listInputs(inputs: Inputs): void {
     const { geometry, material, layers } = this.object;
-    inputs.push(geometry, layers.mask);
+    inputs.note(geometry).note(layers.mask);
     if (Array.isArray(material)) {
       for (const { start, count, materialIndex = 0 } of geometry.groups)
-        inputs.push(start, count, materialIndex, material[materialIndex]);
+        inputs.note(start).note(count).note(materialIndex).note(material[materialIndex]);
     } else {
-      inputs.push(material, material.linewidth, material.worldUnits);
+      inputs.note(material).note(material?.linewidth).note(material?.worldUnits);
     }
-    this.#listOverlays(inputs);
+    for (const use of this.#materials)
+      if (use.traits & Trait.ordered) inputs.note(overlayOf(use.material, this.object));
   }
 
   protected listRanges(data: GeometryData): Range[] {
@@ -169,18 +173,9 @@ export abstract class Follower {
   protected arrange(draws: (Draw | null)[]): void;
   protected arrange(): void {}
 
-  #listOverlays(inputs: unknown[]): void {
-    for (const use of this.#materials) if (use.traits & Trait.ordered) inputs.push(overlayOf(use.material, this.object));
-  }
-
   #inputsChanged(): boolean {
-    const before = this.#inputs;
-    const inputs: unknown[] = [];
-    this.listInputs(inputs);
-    let changed = inputs.length !== before.length;
-    for (let i = 0; i < inputs.length && !changed; ++i) changed = inputs[i] !== before[i];
-    if (changed) this.#inputs = inputs;
-    return changed;
+    this.listInputs(this.#inputs);
+    return this.#inputs.end();
   }
 
   /** The old draws go last, so that meshes which serve both are kept. */
@@ -196,7 +191,11 @@ export abstract class Follower {
     try {
       this.#geometry = context.useGeometry(object.geometry, this);
       const { data } = this.#geometry;
-      if ('isInstancedBufferGeometry' in object.geometry && !isWideLines(object.geometry) && !('isInstancedMesh' in object))
+      if (
+        'isInstancedBufferGeometry' in object.geometry &&
+        !isWideLines(object.geometry) &&
+        !('isInstancedMesh' in object)
+      )
         context.sayLimit('an InstancedBufferGeometry is picked as one instance, at rest', object);
       this.arrange(this.listRanges(data).map((range) => this.#addDraw(data, range)));
     } catch (error) {
@@ -207,7 +206,9 @@ export abstract class Follower {
       const unused = materials.filter((use) => !this.#materials.includes(use));
       this.#release(draws, geometry === this.#geometry ? undefined : geometry, unused);
       this.#isStale = false;
-      this.listInputs((this.#inputs = []));
+      const isOrdered = this.#materials.some((use) => use.traits & Trait.ordered);
+      this.#hasHiddenInputs = isOrdered || Array.isArray(object.material) || this.isFacing;
+      this.#inputsChanged();
     }
   }
 
@@ -229,7 +230,7 @@ export abstract class Follower {
     const hasVertexAlpha = (traits & Trait.vertexAlpha) !== 0 && object.geometry.attributes.color?.itemSize === 4;
     const alphaVaries = hasVertexAlpha || (traits & Trait.mapped) !== 0;
     const cutout = alphaVaries && mode === 'triangles'
-      ? { owner: material.uuid, keeps: keeper(new Alpha(context, material, object.geometry, object)) }
+      ? { owner: material, keeps: keeper(new Alpha(context, material, object.geometry, object)) }
       : undefined;
     const skinned = 'isSkinnedMesh' in object;
     const shape = data.acquire({ mode, start, count, skinned, cutout, tuning: context.options.tuning });

@@ -3,6 +3,7 @@ import { BufferAttribute, Sphere, Vector3, type BufferGeometry, type InstancedBu
 import { Mesh, PickrayError, SharedArray, type Cutout, type MeshDesc, type Strided, type Vec3 } from '../index.js';
 import { isReadable, readVector, toFloats, toPositions, versionOf, type Attribute } from './attributes.js';
 import { isFatal } from './errors.js';
+import { Inputs } from './inputs.js';
 import { Primitives, type Mode } from './primitives.js';
 import { Skin } from './skin.js';
 
@@ -27,12 +28,21 @@ export interface ShapeDesc {
   skinned: boolean;
   tuning: MeshDesc['tuning'];
   /** Shapes with the same `owner` are cut out alike. */
-  cutout?: { owner: string; keeps: (primitives: Primitives, primitive: number, weights: Vec3) => boolean };
+  cutout?: { owner: object; keeps: (primitives: Primitives, primitive: number, weights: Vec3) => boolean };
 }
 
 const topologies = { 1: 'points', 2: 'lines', 3: 'triangles' } as const;
+const mostIndices = 2 ** 30 - 1;
 const largestCoordinate = 1e30;
 const point = new Vector3();
+
+const numbers = new WeakMap<object, number>();
+let lastNumber = 0;
+
+function numberOf(owner: object): number {
+  if (!numbers.has(owner)) numbers.set(owner, ++lastNumber);
+  return numbers.get(owner)!;
+}
 
 /** The module holds the callback, which so must not keep a forgotten picker from being collected. */
 const cutoutOf = (keeps: WeakRef<Keeps>): Cutout => ({
@@ -86,7 +96,8 @@ export class GeometryData {
 
   /** Null if the range holds no primitive. Each shape is to be released. */
   acquire(desc: ShapeDesc): Shape | null {
-    const key = `${desc.mode} ${desc.start} ${desc.count} ${desc.skinned} ${desc.cutout?.owner}`;
+    const { mode, start, count, skinned, cutout } = desc;
+    const key = `${mode} ${start} ${count} ${skinned} ${cutout && numberOf(cutout.owner)}`;
     const shape = this.#shapes.get(key) ?? this.#create(key, desc);
     if (shape && shape.users++ === 0) this.#shapes.set(key, shape);
     return shape;
@@ -109,7 +120,13 @@ export class GeometryData {
     const primitives = new Primitives(mode, this.index, start, count);
     const keeps = cutout?.keeps.bind(null, primitives);
     const cutouts = keeps && [cutoutOf(new WeakRef(keeps))];
-    const common = { ...buffers, ...(skinned && this.#skin().desc), topology: topologies[primitives.size], tuning, cutouts };
+    const common = {
+      ...buffers,
+      ...(skinned && this.#skin().desc),
+      topology: topologies[primitives.size],
+      tuning,
+      cutouts,
+    };
     const create = () => {
       const { list, size } = primitives;
       const indexCount = primitives.count * size;
@@ -176,7 +193,7 @@ export class GeometryData {
 /** Notices when a geometry changes. */
 export class GeometryWatch {
   data: GeometryData;
-  readonly #hasMore: boolean;
+  readonly #isWideLines: boolean;
   #position: Attribute | undefined;
   #positionVersion = 0;
   #index: Attribute | null = null;
@@ -186,11 +203,11 @@ export class GeometryWatch {
   #start = 0;
   #count = 0;
   /** What few geometries have: morph targets, a skin, the segments of wide lines. */
-  #more: unknown[] = [];
+  #more: Inputs | undefined;
   #skinWeight: Attribute | undefined;
 
   constructor(readonly geometry: BufferGeometry) {
-    this.#hasMore = isWideLines(geometry);
+    this.#isWideLines = isWideLines(geometry);
     this.#dataChanged();
     this.#drawingChanged();
     this.data = new GeometryData(geometry);
@@ -212,10 +229,15 @@ export class GeometryWatch {
     const morphs = morphAttributes.position;
     const positionVersion = versionOf(position);
     const indexVersion = index ? index.version : 0;
-    const moreChanged = (morphs !== undefined || skinWeight !== undefined || this.#hasMore) && this.#moreChanged();
+    const moreChanged = (morphs !== undefined || skinWeight !== undefined || this.#isWideLines) && this.#moreChanged();
     if (
-      !moreChanged && position === this.#position && positionVersion === this.#positionVersion && index === this.#index &&
-      indexVersion === this.#indexVersion && morphs === this.#morphs && skinWeight === this.#skinWeight
+      !moreChanged &&
+      position === this.#position &&
+      positionVersion === this.#positionVersion &&
+      index === this.#index &&
+      indexVersion === this.#indexVersion &&
+      morphs === this.#morphs &&
+      skinWeight === this.#skinWeight
     )
       return false;
     this.#position = position;
@@ -228,18 +250,20 @@ export class GeometryWatch {
   }
 
   #moreChanged(): boolean {
-    const { attributes, morphAttributes, morphTargetsRelative, instanceCount } = this.geometry as InstancedBufferGeometry;
+    const { attributes, morphAttributes, morphTargetsRelative, instanceCount } = this
+      .geometry as InstancedBufferGeometry;
     const { skinIndex, skinWeight, instanceStart, instanceEnd } = attributes;
-    const more: unknown[] = [morphTargetsRelative, instanceCount];
+    const more = (this.#more ??= new Inputs()).note(morphTargetsRelative).note(instanceCount);
     for (const attribute of [skinIndex, skinWeight, instanceStart, instanceEnd, ...(morphAttributes.position ?? [])])
-      more.push(attribute, versionOf(attribute));
-    const before = this.#more;
-    this.#more = more;
-    return more.length !== before.length || more.some((value, i) => value !== before[i]);
+      more.note(attribute).note(versionOf(attribute));
+    return more.end();
   }
 
   #drawingChanged(): boolean {
-    const { attributes, drawRange: { start, count } } = this.geometry;
+    const { attributes, drawRange } = this.geometry;
+    // As small integers, these two are kept in place.
+    const start = Math.min(drawRange.start, mostIndices) | 0;
+    const count = Math.min(drawRange.count, mostIndices) | 0;
     if (start === this.#start && count === this.#count && attributes.color === this.#color) return false;
     this.#start = start;
     this.#count = count;

@@ -62,7 +62,9 @@ class Moving {
     if (!object.matrixAutoUpdate) return void object.position.setFromMatrixPosition(matrix);
     // Through the matrix that results, which allows for a pivot.
     object.updateMatrix();
-    object.position.add(new Vector3().setFromMatrixPosition(matrix)).sub(new Vector3().setFromMatrixPosition(object.matrix));
+    object.position
+      .add(new Vector3().setFromMatrixPosition(matrix))
+      .sub(new Vector3().setFromMatrixPosition(object.matrix));
   }
 
   /** Each axis keeps the sign of its scale, which `decompose` alone would move to x. */
@@ -76,7 +78,8 @@ class Moving {
   }
 }
 
-const isTranslation = ({ elements }: Matrix4) => elements.every((value, i) => i >= 12 || value === (i % 5 === 0 ? 1 : 0));
+const isTranslation = ({ elements }: Matrix4) =>
+  elements.every((value, i) => i >= 12 || value === (i % 5 === 0 ? 1 : 0));
 
 /** Handles that move, turn or scale objects and instances. It adds nothing to the scene, and listens to no events. */
 export class TransformGizmo {
@@ -111,7 +114,8 @@ export class TransformGizmo {
     this.cancelDrag();
     // What is below another target moves with that one.
     const wholes = new Set(given.filter((target) => instanceIn(target) === undefined).map(({ object }) => object));
-    const isCarried = (object: Object3D | null): boolean => object !== null && (wholes.has(object) || isCarried(object.parent));
+    const isCarried = (object: Object3D | null): boolean =>
+      object !== null && (wholes.has(object) || isCarried(object.parent));
     const unique = new Map(given.map((target) => [`${target.object.id} ${instanceIn(target)}`, target]));
     this.#targets = [...unique.values()].filter(
       (target) => !isCarried(instanceIn(target) === undefined ? target.object.parent : target.object),
@@ -147,9 +151,14 @@ export class TransformGizmo {
     let change: GizmoChange;
     if (snap) {
       const filter = (object: Object3D, instance: number | undefined) =>
-        !this.#targets.some((target) => movesWith(object, instance, target)) && (!snap.filter || snap.filter(object, instance));
+        !this.#targets.some((target) => movesWith(object, instance, target)) &&
+        (!snap.filter || snap.filter(object, instance));
       sight.begin(camera, cursor, viewport, { layers: snap.layers, filter }, snap.radius ?? snapRadius);
-      change = this.#gizmo.dragSnapping(core, cursor, sight.context.scene, { moving: [], options: snap, filter: sight.filter });
+      change = this.#gizmo.dragSnapping(core, cursor, sight.context.scene, {
+        moving: [],
+        options: snap,
+        filter: sight.filter,
+      });
     } else {
       change = this.#gizmo.drag(core, cursor);
     }
@@ -198,7 +207,12 @@ export class TransformGizmo {
       // Like neighbours share a path, which hides the seams between them.
       const next = primitives.at(i + 1);
       const style = styleOf(primitive);
-      if (next?.cursors.length === primitive.cursors.length && next.width === primitive.width && styleOf(next) === style) return;
+      if (
+        next?.cursors.length === primitive.cursors.length &&
+        next.width === primitive.width &&
+        styleOf(next) === style
+      )
+        return;
       context.fillStyle = context.strokeStyle = style;
       context.lineWidth = primitive.width;
       if (rest.length === 1) context.stroke();

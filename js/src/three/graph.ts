@@ -1,9 +1,9 @@
 // Finds what has changed in a tree of Object3Ds. three.js gives no notice of most changes, so this compares, and it is
 // laid out to touch little memory for an object that is as it was.
-import type { Camera, LOD, Object3D } from 'three';
+import type { Camera, LOD, Object3D, Scene } from 'three';
 import type { Context, Lens } from './context.js';
+import { BatchedFollower, InstancedFollower } from './crowds.js';
 import type { Attention, Drawable, Follower } from './follower.js';
-import { BatchedFollower, InstancedFollower } from './instances.js';
 import { Single, SpriteFollower } from './single.js';
 
 const noChildren: readonly Node[] = [];
@@ -79,6 +79,11 @@ export class Graph {
 
   syncAll(): void {
     this.#context.refresh();
+    if ((this.root as Partial<Scene>).overrideMaterial)
+      this.#context.sayLimit(
+        'overrideMaterial is not followed, so objects are picked by their own materials',
+        this.root,
+      );
     this.#visit(this.#root, areAncestorsVisible(this.root));
     this.#dropOrphans();
   }
@@ -112,7 +117,8 @@ export class Graph {
       const lod = node.object as LOD;
       if (!node.isShown || !lod.autoUpdate || (onlyNew && !lod.levels.every((level) => level.object.visible))) continue;
       lod.update(camera);
-      for (const child of node.children) if (child.isShown !== child.object.visible) this.#visit(child, true);
+      for (const child of node.children)
+        if (child.parent === node && child.isShown !== child.object.visible) this.#visit(child, true);
     }
     this.#dropOrphans();
   }
@@ -124,7 +130,11 @@ export class Graph {
     if (lens.mirrored !== before.mirrored) {
       for (const { follower } of this.#nodes.values()) follower?.invalidate();
       for (const { follower } of this.#nodes.values()) if (follower?.isShown) follower.update(false);
-    } else if (lens.perspective !== before.perspective || lens.scaleX !== before.scaleX || lens.scaleY !== before.scaleY) {
+    } else if (
+      lens.perspective !== before.perspective ||
+      lens.scaleX !== before.scaleX ||
+      lens.scaleY !== before.scaleY
+    ) {
       for (const follower of context.facing) if (follower.isShown) follower.update(false);
     }
   }
@@ -157,7 +167,8 @@ export class Graph {
     const objects = node.object.children;
     if (objects.length !== node.children.length) this.#relink(node);
     for (let i = 0; i < objects.length; ++i) {
-      if (node.children[i]?.object !== objects[i]) this.#relink(node);
+      const child = node.children[i];
+      if (child.object !== objects[i] || child.parent !== node) this.#relink(node);
       this.#visit(node.children[i], isShown);
     }
   }
@@ -173,11 +184,10 @@ export class Graph {
 
   /** Gives a node the children that its object has now. */
   #relink(node: Node): void {
-    for (const child of node.children) child.parent = null;
+    // It may still list some that have turned up elsewhere.
+    for (const child of node.children) if (child.parent === node) child.parent = null;
     const children = node.object.children.map((object) => {
       let child = this.#nodes.get(object);
-      const former = child?.parent;
-      if (former && former !== node) former.children = former.children.filter((each) => each !== child);
       if (!child) {
         child = this.#add(object);
         // What has not been drawn yet has no world matrix.
@@ -215,8 +225,10 @@ export class Graph {
   }
 
   #drop(node: Node): void {
-    if (!this.#nodes.delete(node.object)) return;
-    for (const child of node.children) this.#drop(child);
+    if (this.#nodes.get(node.object) !== node) return;
+    this.#nodes.delete(node.object);
+    for (const child of node.children) if (child.parent === node) this.#drop(child);
+    node.parent = null;
     node.follower?.dispose();
     this.#freePlaces.push(node.at);
     this.#lods.delete(node);

@@ -1,7 +1,7 @@
 // The core's hits as three.js's Raycaster words them.
 import { Triangle, Vector2, Vector3, type Intersection, type Matrix4, type SkinnedMesh } from 'three';
 import type { Hit, Vec3 } from '../index.js';
-import { isReadable, readVector, type Attribute } from './attributes.js';
+import { isReadable, plainFloats, readVector, type Attribute } from './attributes.js';
 import { instanceOf, type Draw } from './context.js';
 
 const [cornerA, cornerB, cornerC, base, target] = Array.from({ length: 5 }, () => new Vector3());
@@ -16,20 +16,75 @@ export function positionOf({ owner, shape: { data } }: Draw, instance: number, v
       if (weights[i] !== 0) to.addScaledVector(readVector(data.morphs[i], vertex, target).sub(base), weights[i]);
   }
   const { object } = owner;
-  return data.skin && 'isSkinnedMesh' in object ? (object as unknown as SkinnedMesh).applyBoneTransform(vertex, to) : to;
+  return data.skin && 'isSkinnedMesh' in object
+    ? (object as unknown as SkinnedMesh).applyBoneTransform(vertex, to)
+    : to;
 }
 
 function mixUv(uv: Attribute, a: number, b: number, c: number, { x, y, z }: Vec3): Vector2 {
-  return new Vector2(x * uv.getX(a) + y * uv.getX(b) + z * uv.getX(c), x * uv.getY(a) + y * uv.getY(b) + z * uv.getY(c));
+  const f = uv.itemSize === 2 && plainFloats(uv);
+  if (f)
+    return new Vector2(
+      x * f[2 * a] + y * f[2 * b] + z * f[2 * c],
+      x * f[2 * a + 1] + y * f[2 * b + 1] + z * f[2 * c + 1],
+    );
+  return new Vector2(
+    x * uv.getX(a) + y * uv.getX(b) + z * uv.getX(c),
+    x * uv.getY(a) + y * uv.getY(b) + z * uv.getY(c),
+  );
 }
 
 /** Newer releases of three.js pose the normals that they report. */
 interface PosesAttributes { getVertexAttribute?(name: string, index: number, to: Vector3): Vector3 }
 
-function normalOf({ owner, shape: { data } }: Draw, normal: Attribute, vertex: number, to: Vector3): Vector3 {
+function mixNormal(
+  { owner, shape: { data } }: Draw,
+  normal: Attribute,
+  a: number,
+  b: number,
+  c: number,
+  { x, y, z }: Vec3,
+): Vector3 {
   const object = owner.object as PosesAttributes;
-  const isPosed = data.skin !== undefined || data.morphs.length > 0;
-  return isPosed && object.getVertexAttribute ? object.getVertexAttribute('normal', vertex, to) : readVector(normal, vertex, to);
+  const isPosed = (data.skin !== undefined || data.morphs.length > 0) && object.getVertexAttribute !== undefined;
+  const f = !isPosed && normal.itemSize === 3 && plainFloats(normal);
+  if (f) {
+    return new Vector3(
+      x * f[3 * a] + y * f[3 * b] + z * f[3 * c],
+      x * f[3 * a + 1] + y * f[3 * b + 1] + z * f[3 * c + 1],
+      x * f[3 * a + 2] + y * f[3 * b + 2] + z * f[3 * c + 2],
+    );
+  }
+  const at = (vertex: number) =>
+    isPosed ? object.getVertexAttribute!('normal', vertex, cornerA) : readVector(normal, vertex, cornerA);
+  return new Vector3().addScaledVector(at(a), x).addScaledVector(at(b), y).addScaledVector(at(c), z);
+}
+
+/** In the object's space. It comes from the hit's, which saves reading the corners, unless the object is flattened. */
+function faceNormal(
+  draw: Draw,
+  instance: number,
+  matrix: Matrix4,
+  { normal }: Hit,
+  a: number,
+  b: number,
+  c: number,
+): Vector3 {
+  const m = matrix.elements;
+  const x = m[0] * normal.x + m[1] * normal.y + m[2] * normal.z;
+  const y = m[4] * normal.x + m[5] * normal.y + m[6] * normal.z;
+  const z = m[8] * normal.x + m[9] * normal.y + m[10] * normal.z;
+  const squared = x * x + y * y + z * z;
+  if (
+    draw.shape.primitives.size === 3 &&
+    squared > 1e-12 * (m[0] ** 2 + m[1] ** 2 + m[2] ** 2 + m[4] ** 2 + m[5] ** 2 + m[6] ** 2)
+  ) {
+    const scale = 1 / Math.sqrt(squared);
+    return new Vector3(scale * x, scale * y, scale * z);
+  }
+  positionOf(draw, instance, a, cornerA);
+  positionOf(draw, instance, b, cornerB);
+  return Triangle.getNormal(cornerA, cornerB, positionOf(draw, instance, c, cornerC), new Vector3());
 }
 
 /** Whether a normal points along a direction of world space, once that is taken to the object's. By Cramer's rule. */
@@ -43,9 +98,8 @@ function pointsAlong({ x, y, z }: Vec3, direction: Vec3, { elements: m }: Matrix
   return m[0] * ax + m[1] * ay + m[2] * az < 0 ? along < 0 : along > 0;
 }
 
-/** The weights of a triangle's corners, from a hit that may name only some of them. */
-export function weightsAt({ vertices, barycentric: { x, y, z } }: Hit, a: number, b: number): Vector3 {
-  if (vertices.length === 3) return new Vector3(x, y, z);
+/** The weights of a triangle's corners, from a hit that names only some of them. */
+function weightsAt({ vertices, barycentric: { x, y } }: Hit, a: number, b: number): Vector3 {
   const weights = new Vector3();
   vertices.forEach((vertex, i) => (weights[vertex === a ? 'x' : vertex === b ? 'y' : 'z'] += i === 0 ? x : y));
   return weights;
@@ -60,7 +114,12 @@ export function toIntersection(draw: Draw, hit: Hit, distance: number, direction
   owner.label(result, instance);
   if (primitives.size < 3 && primitives.mode !== 'wireframe') {
     if (owner.isFacing) return Object.assign(result, { face: null, faceIndex: primitives.numberOf(hit.primitive) / 2 });
-    return Object.assign(result, { index: primitives.numberOf(hit.primitive), face: null, faceIndex: null, barycoord: null });
+    return Object.assign(result, {
+      index: primitives.numberOf(hit.primitive),
+      face: null,
+      faceIndex: null,
+      barycoord: null,
+    });
   }
 
   result.faceIndex = primitives.numberOf(hit.primitive);
@@ -71,23 +130,26 @@ export function toIntersection(draw: Draw, hit: Hit, distance: number, direction
   const a = isListed ? hit.vertices[0] : primitives.vertexAt(start);
   const b = isListed ? hit.vertices[1] : primitives.vertexAt(start + 1);
   const c = isListed ? hit.vertices[2] : primitives.vertexAt(start + 2);
-  const weights = weightsAt(hit, a, b);
+  const weights = isListed
+    ? new Vector3(hit.barycentric.x, hit.barycentric.y, hit.barycentric.z)
+    : weightsAt(hit, a, b);
   const { uv, uv1, normal } = data.geometry.attributes;
   if (isReadable(uv)) result.uv = mixUv(uv, a, b, c, weights);
   if (owner.isFacing) return Object.assign(result, { face: null, faceIndex: undefined });
 
   if (isReadable(uv1)) result.uv1 = mixUv(uv1, a, b, c, weights);
+  const matrix = owner.matrixOf(instance);
   if (isReadable(normal)) {
-    result.normal = normalOf(draw, normal, a, new Vector3()).multiplyScalar(weights.x)
-      .addScaledVector(normalOf(draw, normal, b, cornerB), weights.y)
-      .addScaledVector(normalOf(draw, normal, c, cornerC), weights.z);
-    if (pointsAlong(result.normal, direction, owner.matrixOf(instance))) result.normal.negate();
+    result.normal = mixNormal(draw, normal, a, b, c, weights);
+    if (pointsAlong(result.normal, direction, matrix)) result.normal.negate();
   }
-  positionOf(draw, instance, a, cornerA);
-  positionOf(draw, instance, b, cornerB);
-  positionOf(draw, instance, c, cornerC);
-  const faceNormal = Triangle.getNormal(cornerA, cornerB, cornerC, new Vector3());
-  result.face = { a, b, c, normal: faceNormal, materialIndex: draw.materialIndex };
+  result.face = {
+    a,
+    b,
+    c,
+    normal: faceNormal(draw, instance, matrix, hit, a, b, c),
+    materialIndex: draw.materialIndex,
+  };
   result.barycoord = weights;
   return result;
 }

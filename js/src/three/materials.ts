@@ -4,7 +4,7 @@ import {
   SrcAlphaFactor, type Object3D, type Plane, type Texture,
 } from 'three';
 import type { Vec3 } from '../index.js';
-import { unreadableKind } from './textures.js';
+import { limitOf } from './textures.js';
 
 /** With the members that only some kinds have. */
 export type AnyMaterial = Material & {
@@ -36,7 +36,8 @@ export function cutoffOf(material: AnyMaterial): number {
       ? material.blendSrc === SrcAlphaFactor
       : blending !== NoBlending && blending !== MultiplyBlending;
   const { alphaTest } = material;
-  const cutoff = blends || material.alphaHash || material.alphaToCoverage ? Math.max(alphaTest, blendCutoff) : alphaTest;
+  const cutoff =
+    blends || material.alphaHash || material.alphaToCoverage ? Math.max(alphaTest, blendCutoff) : alphaTest;
   // What a shader of the user's does with alpha is not known. That of wide lines is.
   return cutoff > 0 && (!material.isShaderMaterial || 'isLineMaterial' in material) ? cutoff : 0;
 }
@@ -52,7 +53,8 @@ export function traitsOf(material: AnyMaterial): number {
   let traits: number = material.side;
   const { depthTest, depthFunc } = material;
   if (!material.visible || !material.colorWrite || (depthTest && depthFunc === NeverDepth)) traits |= Trait.hidden;
-  if (!depthTest || depthFunc === AlwaysDepth || (!material.depthWrite && !material.transparent)) traits |= Trait.ordered;
+  if (!depthTest || depthFunc === AlwaysDepth || (!material.depthWrite && !material.transparent))
+    traits |= Trait.ordered;
   const cutoff = cutoffOf(material);
   if (cutoff > 0) {
     if (material.opacity < cutoff) traits |= Trait.faded;
@@ -70,7 +72,7 @@ export function traitsOf(material: AnyMaterial): number {
 
 const clamp = (value: number, limit: number) => Math.min(Math.max(Math.round(value), -limit), limit) || 0;
 
-/** For a material that is `ordered`: what is drawn last without a depth test is on top, and what is drawn first is behind. */
+/** For a material that is `ordered`. Without a depth test, what is drawn last is on top, and what is first behind. */
 export function overlayOf(material: AnyMaterial, object: Object3D): number {
   let group = object.parent;
   while (group && !('isGroup' in group)) group = group.parent;
@@ -101,8 +103,8 @@ export function limitsOf(material: AnyMaterial): string[] {
   if (material.displacementMap && (material.displacementScale || material.displacementBias))
     limits.push('a displacement map is not followed, so the surface is picked undisplaced');
   for (const texture of cutoffOf(material) > 0 ? [material.map, material.alphaMap] : []) {
-    const kind = texture && unreadableKind(texture);
-    if (kind) limits.push(`the alpha of a ${kind} texture cannot be read, so it is picked as solid`);
+    const limit = texture && limitOf(texture);
+    if (limit) limits.push(limit);
   }
   if (material.stencilWrite && material.stencilFunc !== AlwaysStencilFunc)
     limits.push('a stencil test is not followed, so what it masks is picked');

@@ -6,7 +6,16 @@ import { Graph } from './graph.js';
 import { Rays } from './rays.js';
 import { Sight, snapRadius, toleranceOf } from './sight.js';
 import type {
-  Explanation, PickerOptions, PickHit, PickOptions, QueryOptions, Selection, SelectOptions, SnapOptions, Target, Viewport,
+  Explanation,
+  PickerOptions,
+  PickHit,
+  PickOptions,
+  QueryOptions,
+  Selection,
+  SelectOptions,
+  SnapOptions,
+  Target,
+  Viewport,
 } from './types.js';
 
 function checkObject(object: Object3D | undefined, name: string): Object3D {
@@ -76,7 +85,7 @@ export class Picker {
     return (1 + scene.prepare(Math.max(0, end - performance.now()) / 1000)) / 2;
   }
 
-  /** What is drawn at `cursor`. With a `radius`, the best visible thing near it: a point, else a line, else a surface. */
+  /** What is drawn at `cursor`. With a `radius`, a visible point near it, else a line, else a surface. */
   pick(camera: Camera, cursor: Vec2Like, viewport: Viewport, options?: PickOptions): PickHit | null {
     const { sight } = this;
     sight.begin(camera, cursor, viewport, options, options?.radius ?? 0);
@@ -103,7 +112,13 @@ export class Picker {
   }
 
   /** Why `pick` with the same arguments does or does not give `target`, or something below it. */
-  explain(camera: Camera, cursor: Vec2Like, viewport: Viewport, target: Object3D | Target, options?: PickOptions): Explanation {
+  explain(
+    camera: Camera,
+    cursor: Vec2Like,
+    viewport: Viewport,
+    target: Object3D | Target,
+    options?: PickOptions,
+  ): Explanation {
     const { sight } = this;
     sight.begin(camera, cursor, viewport, options, options?.radius ?? 0);
     return explain(sight, cursor, toTarget(target), toleranceOf(options));

@@ -17,6 +17,7 @@ export class Rays {
   readonly #context: Context;
   readonly #graph: Graph;
   readonly #ray = { origin: new Vector3(), direction: new Vector3(), maxDistance: 0 };
+  readonly #start = new Vector3();
   /** Stands at the origin of a ray that has no camera. */
   readonly #standIn = Object.assign(new Camera(), { zoom: 1 });
 
@@ -39,7 +40,8 @@ export class Rays {
     const hit = context.scene.raycast(this.#ray, filter);
     let first = hit && this.#describe(hit, raycaster);
     if (context.thin.size === 0 && context.facing.size === 0) return first;
-    for (const other of this.#others(raycaster, options, filter)) if (!first || other.distance < first.distance) first = other;
+    for (const other of this.#others(raycaster, options, filter))
+      if (!first || other.distance < first.distance) first = other;
     return first;
   }
 
@@ -55,8 +57,8 @@ export class Rays {
     if (context.waiting.size > 0)
       admit(context, beamAlong(origin, direction, context.thin.size > 0 ? raycaster.params.Line.threshold : 0));
     const skipped = Math.max(near, 0);
-    this.#ray.origin.copy(origin).addScaledVector(direction, skipped);
-    this.#ray.direction.copy(direction);
+    this.#ray.origin = skipped > 0 ? raycaster.ray.at(skipped, this.#start) : origin;
+    this.#ray.direction = direction;
     this.#ray.maxDistance = far - skipped;
     return filterFor(context, layers, options);
   }

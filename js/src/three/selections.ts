@@ -18,7 +18,8 @@ function unionOfPairs(lists: Uint32Array[]): Uint32Array {
   return new Uint32Array(pairs.sort(compare).filter((pair, i) => i === 0 || compare(pair, pairs[i - 1]) !== 0).flat());
 }
 
-export const listsElements = ({ primitives, vertices, edges }: SelectOptions) => Boolean(primitives || vertices || edges);
+export const listsElements = ({ primitives, vertices, edges }: SelectOptions) =>
+  Boolean(primitives || vertices || edges);
 
 /** The entries of each instance of each object. */
 export function byInstance(context: Context, selected: Selected[]): Map<Follower, Map<number, Selected[]>> {

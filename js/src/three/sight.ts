@@ -34,9 +34,16 @@ export class Sight {
   ) {}
 
   /** Makes the core ready for a query within `radius` of `cursor`, or in an area. */
-  begin(camera: Camera, cursor: Vec2Like, viewport: Viewport, options: QueryOptions | undefined, reach: number | Area): void {
+  begin(
+    camera: Camera,
+    cursor: Vec2Like,
+    viewport: Viewport,
+    options: QueryOptions | undefined,
+    reach: number | Area,
+  ): void {
     const { context, graph, view } = this;
-    if (typeof cursor !== 'object' || cursor === null) throw new PickrayError('invalid_argument', 'cursor must be {x, y}');
+    if (typeof cursor !== 'object' || cursor === null)
+      throw new PickrayError('invalid_argument', 'cursor must be {x, y}');
     const changed = view.set(camera, viewport, cursor, context.options.renderer);
     if (context.lens !== view.lens) graph.setLens(view.lens);
     if (graph.hasLevels && (changed || this.areLevelsStale)) graph.chooseLevels(camera, false);
@@ -51,7 +58,12 @@ export class Sight {
     if (!hit) return null;
     const { view } = this;
     const draw = this.context.drawOf(hit.userData);
-    const result = toIntersection(draw, hit, view.distanceTo(hit.position), view.directionTo(hit.position, direction)) as PickHit;
+    const result = toIntersection(
+      draw,
+      hit,
+      view.distanceTo(hit.position),
+      view.directionTo(hit.position, direction),
+    ) as PickHit;
     result.kind = hit.kind;
     result.pixelDistance = hit.pixelDistance;
     result.raw = hit;
@@ -59,7 +71,11 @@ export class Sight {
   }
 
   pick(cursor: Vec2Like, tolerance: Tolerance | null): Hit | null {
-    const { context: { scene, points }, view, filter } = this;
+    const {
+      context: { scene, points },
+      view,
+      filter,
+    } = this;
     if (points.size === 0)
       return tolerance ? scene.pickWithin(view.core, cursor, tolerance, filter) : scene.pick(view.core, cursor, filter);
     let front = scene.pick(view.core, cursor, filter);
@@ -73,7 +89,9 @@ export class Sight {
   pickAll(cursor: Vec2Like, tolerance: Tolerance | null): Hit[] {
     const { context, view, filter } = this;
     const { scene } = context;
-    const found = tolerance ? scene.pickAllWithin(view.core, cursor, tolerance, filter) : scene.pickAll(view.core, cursor, filter);
+    const found = tolerance
+      ? scene.pickAllWithin(view.core, cursor, tolerance, filter)
+      : scene.pickAll(view.core, cursor, filter);
     const hits = withoutRepeats(found, (hit) => context.drawOf(hit.userData));
     const points = this.pointsAt(cursor).sort((a, b) => this.#compare(a, b));
     if (!tolerance) return points.length > 0 ? [...hits, ...points].sort((a, b) => this.#compare(a, b)) : hits;
@@ -99,7 +117,11 @@ export class Sight {
   }
 
   select(camera: Camera, region: Region, viewport: Viewport, options: SelectOptions): Selection[] {
-    if (typeof region !== 'object' || region === null || !('corner' in region || 'points' in region || 'center' in region))
+    if (
+      typeof region !== 'object' ||
+      region === null ||
+      !('corner' in region || 'points' in region || 'center' in region)
+    )
       throw new PickrayError('invalid_argument', 'region must be {corner, opposite}, {points} or {center, radius}');
     const { context, view } = this;
     const area = areaOf(region);

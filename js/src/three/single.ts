@@ -3,6 +3,7 @@ import { Matrix4, type SkinnedMesh, type Sprite } from 'three';
 import type { DrawStyle, ObjectId } from '../index.js';
 import { userDataOf, type Draw } from './context.js';
 import { Follower } from './follower.js';
+import { Inputs } from './inputs.js';
 import type { AnyMaterial } from './materials.js';
 
 /** A mesh, line or set of points, which may be morphed or skinned. */
@@ -79,38 +80,36 @@ const transform = new Matrix4();
 
 /** A billboard. Without size attenuation, a perspective camera draws it at one size on the screen. */
 export class SpriteFollower extends Single {
-  /** The numbers of the transform that vary, then the centre. */
-  #placed = new Array<number>(9).fill(NaN);
-  #isPixelSized = false;
+  /** What it takes a new object of the core to change. */
+  readonly #shaping = new Inputs();
+  readonly #turning = new Inputs();
 
   protected override get isAnimated(): boolean {
     return true;
   }
 
-  protected override place(): void {
+  protected override place(moved: boolean): void {
     const { scene, lens } = this.context;
     const { matrixWorld, center, geometry } = this.object as Sprite;
     const { rotation = 0, sizeAttenuation } = this.object.material as AnyMaterial;
     const pixelSized = lens.perspective && sizeAttenuation === false;
+    const across = pixelSized ? lens.scaleX : Math.sign(lens.scaleX);
+    const up = pixelSized ? lens.scaleY : Math.sign(lens.scaleY);
+    if (this.#shaping.note(pixelSized).note(center.x).note(center.y).end()) this.unplace();
+    const turned = this.#turning.note(rotation).note(across).note(up).end();
+    if (!moved && !turned && this.ids.length > 0) return;
+
     const m = matrixWorld.elements;
     const width = Math.sqrt(m[0] ** 2 + m[1] ** 2 + m[2] ** 2);
     const height = Math.sqrt(m[4] ** 2 + m[5] ** 2 + m[6] ** 2);
-    const across = pixelSized ? lens.scaleX : Math.sign(lens.scaleX);
-    const up = pixelSized ? lens.scaleY : Math.sign(lens.scaleY);
     const cos = Math.cos(rotation);
     const sin = Math.sin(rotation);
-    const placed = [
-      across * cos * width, -across * sin * height, m[12], up * sin * width, up * cos * height, m[13], m[14],
-      center.x, center.y,
-    ];
-    const before = this.#placed;
-    if (pixelSized !== this.#isPixelSized || center.x !== before[7] || center.y !== before[8]) this.unplace();
-    else if (this.ids.length > 0 && placed.every((value, i) => value === before[i])) return;
-    this.#placed = placed;
-    this.#isPixelSized = pixelSized;
-
-    const [xx, xy, x, yx, yy, y, z] = placed;
-    const { elements } = transform.set(xx, xy, 0, x, yx, yy, 0, y, 0, 0, 1, z, 0, 0, 0, 1);
+    const { elements } = transform.set(
+      across * cos * width, -across * sin * height, 0, m[12],
+      up * sin * width, up * cos * height, 0, m[13],
+      0, 0, 1, m[14],
+      0, 0, 0, 1,
+    );
     if (this.ids.length > 0) return scene.setTransform(this.ids[0], elements);
     this.add(elements, { billboard: true, pixelSized });
     if (this.ids.length === 0 || (center.x === 0.5 && center.y === 0.5)) return;

@@ -1,6 +1,6 @@
 // three.js's shader takes skin weights as they are, and the core makes them sum to one. Where that differs, each bone
-// becomes two joints, +K and -K times its matrix, for K the largest sum of the weights' sizes. A weight w becomes |w| / K
-// on one of those, and what is left of 1 goes to joint 0, whose matrix is zero. The sum is then the shader's.
+// becomes two joints, +K and -K times its matrix, for K the largest sum of the weights' sizes. A weight w becomes
+// |w| / K on one of those, and what is left of 1 goes to joint 0, whose matrix is zero. The sum is then the shader's.
 import { Matrix4, type SkinnedMesh } from 'three';
 import { SharedArray, type MeshDesc } from '../index.js';
 import { toFloats, type Attribute } from './attributes.js';

@@ -33,11 +33,12 @@ const channelCounts: Partial<Record<number, number>> = {
   [RGBAFormat]: 4, [rgbFormat]: 3, [RGFormat]: 2, [RedFormat]: 1, [AlphaFormat]: 1,
 };
 
-/** What kind of texture it is, if that kind's texels are only on the GPU. */
-export function unreadableKind(texture: Texture): string | null {
-  if ('isCompressedTexture' in texture) return 'compressed';
-  const isOnGpu = texture.isRenderTargetTexture || 'isFramebufferTexture' in texture || 'isExternalTexture' in texture;
-  return isOnGpu ? 'rendered' : null;
+/** Says so if its texels are only on the GPU. */
+export function limitOf(texture: Texture): string | null {
+  const isRendered =
+    texture.isRenderTargetTexture || 'isFramebufferTexture' in texture || 'isExternalTexture' in texture;
+  const kind = 'isCompressedTexture' in texture ? 'compressed' : isRendered ? 'rendered' : null;
+  return kind && `the alpha of a ${kind} texture cannot be read, so it is picked as solid`;
 }
 
 function readData({ format, type }: Texture, image: Image, data: ArrayLike<number>, channel: Channel): Texels {
@@ -56,7 +57,6 @@ function readData({ format, type }: Texture, image: Image, data: ArrayLike<numbe
 
 /** Null until the image has loaded. */
 function read(texture: Texture, channel: Channel): Texels | null {
-  if (unreadableKind(texture)) return uniform(1);
   const image = texture.image as Image | null;
   if (!image || image.complete === false) return null;
   if (image.data) return readData(texture, image, image.data, channel);
@@ -127,11 +127,15 @@ export class Textures {
     let entry = this.#read.get(source);
     if (entry?.version !== source.version || entry.image !== source.data)
       this.#read.set(source, (entry = { version: source.version, image: source.data, channels: [] }));
+    const known = entry.channels[channel];
+    if (known) return known;
+    let limit = limitOf(texture);
     try {
-      return (entry.channels[channel] ??= read(texture, channel));
+      if (!limit) return (entry.channels[channel] = read(texture, channel));
     } catch (error) {
-      onError((error as Error).message);
-      return (entry.channels[channel] = uniform(1));
+      limit = `a texture cannot be read, so it is picked as solid: ${(error as Error).message}`;
     }
+    onError(limit);
+    return (entry.channels[channel] = uniform(1));
   }
 }

@@ -1,37 +1,47 @@
 // Lines and points where three.js and the core measure differently: a Raycaster's thresholds are in world units, and
 // points are drawn as squares that may shrink with distance. The core finds the candidates, and this judges them.
 import { Matrix4, Ray, Vector3, type Intersection, type Raycaster } from 'three';
-import { Camera, type Filter, type Hit, type Selected, type Vec2 } from '../index.js';
+import { Camera, type CameraDesc, type Filter, type Hit, type Selected, type Vec2 } from '../index.js';
 import { Alpha, isClipped } from './alpha.js';
 import { instanceOf, thinLayers, type Context, type Draw } from './context.js';
 import { positionOf, toIntersection } from './intersections.js';
-import { axesAcross, type View } from './view.js';
+import { areaAround, axesAcross, type View } from './view.js';
 
 /** Stands for a ray's endless length. */
 const farthest = 1e15;
-const tubeViewport = { width: 256, height: 256 };
-const tubeRegion = { corner: [0, 0], opposite: [256, 256] };
 
 const [start, end, onRay, onObject] = Array.from({ length: 4 }, () => new Vector3());
 const localRay = new Ray();
 const inverse = new Matrix4();
 
+function selectSeen({ scene }: Context, desc: Omit<CameraDesc, 'viewport'>, filter: Filter): Selected[] {
+  const camera = new Camera({ ...desc, viewport: { width: 256, height: 256 } });
+  try {
+    return scene.select(camera, { corner: [0, 0], opposite: [256, 256] }, { primitives: true }, filter);
+  } finally {
+    camera.dispose();
+  }
+}
+
 /** The lines and points within `radius` of a ray, and some more: what an orthographic camera sees along it. */
-function selectAlong({ scene }: Context, { origin, direction }: Ray, radius: number, far: number, filter: Filter): Selected[] {
+function selectAlong(
+  context: Context,
+  { origin, direction }: Ray,
+  radius: number,
+  far: number,
+  filter: Filter,
+): Selected[] {
   const [right, up] = axesAcross(direction);
   const back = direction.clone().normalize().negate();
   const reach = Math.min(Math.max(1.001 * radius, 1e-9), farthest);
   const eye = origin.clone().addScaledVector(back, reach);
   const view = new Matrix4().makeBasis(right, up, back).transpose().multiply(new Matrix4().setPosition(eye.negate()));
   const projection = new Matrix4().makeScale(1 / reach, 1 / reach, -1 / (Math.min(far, farthest) + 2 * reach));
-  const camera = new Camera({
-    view: view.elements, projection: projection.elements, viewport: tubeViewport, depthRange: 'zero_to_one',
-  });
-  try {
-    return scene.select(camera, tubeRegion, { primitives: true }, filter);
-  } finally {
-    camera.dispose();
-  }
+  return selectSeen(
+    context,
+    { view: view.elements, projection: projection.elements, depthRange: 'zero_to_one' },
+    filter,
+  );
 }
 
 function hitOn({ object, userData }: Selected, primitive: number, vertices: number[], share: number, at: Vector3): Hit {
@@ -48,7 +58,10 @@ export function intersectThin(context: Context, raycaster: Raycaster, mask: numb
   const most = Math.max(params.Line.threshold, context.points.size > 0 ? params.Points.threshold : 0);
   const found: Intersection[] = [];
   if (!(far >= near) || !Number.isFinite(ray.origin.lengthSq() + 1 / ray.direction.lengthSq())) return found;
-  const candidates = selectAlong(context, ray, most, far, { layers: thinLayers(mask), acceptObject: filter.acceptObject });
+  const candidates = selectAlong(context, ray, most, far, {
+    layers: thinLayers(mask),
+    acceptObject: filter.acceptObject,
+  });
   for (const selected of candidates) {
     const draw = context.drawOf(selected.userData);
     if (draw.owner.isFacing) continue;
@@ -98,8 +111,8 @@ export function pickPoints(context: Context, view: View, cursor: Vec2, mask: num
 
   const filter = { layers: thinLayers(mask), acceptObject: given.acceptObject };
   const reach = Math.min(mostPixels / 2 + 0.01, viewport.width + viewport.height);
-  const square = { corner: [cursor.x - reach, cursor.y - reach], opposite: [cursor.x + reach, cursor.y + reach] };
-  const candidates = context.scene.select(view.core, square, { primitives: true }, filter);
+  // A point whose centre is outside the viewport still shows in part.
+  const candidates = selectSeen(context, view.through(areaAround(cursor, reach)), filter);
   const sight = view.core.rayAt(cursor);
   if (mostSize > 0 && sight.maxDistance >= 0) {
     const ray = new Ray(new Vector3().copy(sight.origin), new Vector3().copy(sight.direction));
@@ -128,7 +141,11 @@ export function pickPoints(context: Context, view: View, cursor: Vec2, mask: num
       const distance = (view.depthOf(point) - view.depthOf(sight.origin)) / slope;
       if (!(distance >= 0 && distance <= sight.maxDistance)) continue;
       const pixelDistance = Math.hypot(cursor.x - center.x, cursor.y - center.y);
-      hits.set(`${selected.userData} ${primitive}`, { ...hitOn(selected, primitive, [vertex], 0, point), distance, pixelDistance });
+      hits.set(`${selected.userData} ${primitive}`, {
+        ...hitOn(selected, primitive, [vertex], 0, point),
+        distance,
+        pixelDistance,
+      });
     }
   }
   return [...hits.values()];

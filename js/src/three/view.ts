@@ -1,8 +1,10 @@
 // A three.js camera as the core's.
 import { Matrix4, Vector3, WebGPUCoordinateSystem, type ArrayCamera, type Camera as ThreeCamera } from 'three';
-import { Camera, PickrayError, type DepthRange, type Region, type Vec2, type Vec2Like, type Vec3 } from '../index.js';
+import {
+  Camera, PickrayError, type CameraDesc, type DepthRange, type Region, type Vec2, type Vec2Like, type Vec3,
+} from '../index.js';
 import type { Lens } from './context.js';
-import type { Beam } from './instances.js';
+import type { Beam } from './sieve.js';
 import type { RendererState, Viewport } from './types.js';
 
 /** On the screen, in cursor units. */
@@ -44,6 +46,9 @@ function partAt({ cameras }: ArrayCamera, cursor: Vec2, whole: Viewport, ratio: 
   return holding.pop() ?? parts[0];
 }
 
+/** Inverting may leave the last element a rounding off 1. */
+const affine = ({ elements }: Matrix4) => [...elements.slice(0, 15), 1];
+
 const toClip = new Matrix4();
 
 export class View {
@@ -72,15 +77,18 @@ export class View {
     const depthRange = depthRangeOf(camera);
     const kept = this.viewport;
     if (
-      x === kept.x && y === kept.y && width === kept.width && height === kept.height && depthRange === this.#depthRange &&
-      matrixWorldInverse.equals(this.#view) && projectionMatrix.equals(this.#projection)
+      x === kept.x &&
+      y === kept.y &&
+      width === kept.width &&
+      height === kept.height &&
+      depthRange === this.#depthRange &&
+      matrixWorldInverse.equals(this.#view) &&
+      projectionMatrix.equals(this.#projection)
     )
       return false;
 
-    // Inverting may leave the last element a rounding off 1.
-    const view = [...matrixWorldInverse.elements.slice(0, 15), 1];
     const p = projectionMatrix.elements;
-    const desc = { view, projection: p, viewport: { x, y, width, height }, depthRange };
+    const desc = { view: affine(matrixWorldInverse), projection: p, viewport: { x, y, width, height }, depthRange };
     if (this.core) this.core.set(desc);
     else this.core = new Camera(desc);
     Object.assign(kept, desc.viewport);
@@ -126,6 +134,19 @@ export class View {
       for (let i = 0; i < 4; ++i) beam[4 * side + i] = sign * (m[4 * i + row] - limit * m[4 * i + 3]);
     });
     return beam;
+  }
+
+  /** What the camera would see of an area if the viewport did not end. */
+  through({ left, top, right, bottom }: Area): Omit<CameraDesc, 'viewport'> {
+    const { x, y, width, height } = this.viewport;
+    const [across, up] = [right - left, bottom - top];
+    const zoom = new Matrix4().makeScale(width / across, height / up, 1);
+    zoom.setPosition((2 * x + width - left - right) / across, (top + bottom - 2 * y - height) / up, 0);
+    return {
+      view: affine(this.#view),
+      projection: zoom.multiply(this.#projection).elements,
+      depthRange: this.#depthRange!,
+    };
   }
 
   dispose(): void {

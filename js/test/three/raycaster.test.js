@@ -7,8 +7,17 @@ import { LineSegments2 } from 'three/addons/lines/LineSegments2.js';
 import { LineSegmentsGeometry } from 'three/addons/lines/LineSegmentsGeometry.js';
 import { cameras, group, plainScenes, seeded, times } from './scenes.js';
 import {
-  assertNear, assertSameIntersection, assertSameIntersections, at, flatCamera, pickerFor, randomCursor, raycasterAt, square,
-  unbound, viewport,
+  assertNear,
+  assertSameIntersection,
+  assertSameIntersections,
+  at,
+  flatCamera,
+  pickerFor,
+  randomCursor,
+  raycasterAt,
+  square,
+  unbound,
+  viewport,
 } from './support.js';
 
 for (const [name, make] of Object.entries(plainScenes)) {
@@ -56,7 +65,7 @@ test('each crossing counts once, at an edge of triangles and of groups', async (
 test('intersect leaves out what is not drawn, of every kind', async (t) => {
   const segment = () => new THREE.BufferGeometry().setFromPoints([new THREE.Vector3(), new THREE.Vector3(0, 3, 0)]);
   const objects = [square(), new THREE.Line(segment()), new THREE.Points(segment()), new THREE.Sprite()];
-  const renderer = { clippingPlanes: [] };
+  const renderer = { clippingPlanes: [], localClippingEnabled: true };
   const picker = await pickerFor(t, group(objects), { renderer });
   const raycaster = raycasterAt(flatCamera(), at(0.05, 0.02));
   const removing = [new THREE.Plane(new THREE.Vector3(0, 0, 1), -1)];
@@ -86,13 +95,19 @@ test('intersect leaves out what is not drawn, of every kind', async (t) => {
 test('every depth convention keeps the near and far planes', async (t) => {
   const root = group([square(0, 0, 9.5), square(0, 0, 8.5), square(0, 0, -9), square(0, 0, -11)]);
   const picker = await pickerFor(t, root);
-  for (const camera of [new THREE.PerspectiveCamera(50, 4 / 3, 1, 20), new THREE.OrthographicCamera(-4, 4, 3, -3, 1, 20)]) {
+  for (const camera of [
+    new THREE.PerspectiveCamera(50, 4 / 3, 1, 20),
+    new THREE.OrthographicCamera(-4, 4, 3, -3, 1, 20),
+  ]) {
     for (const coordinateSystem of [THREE.WebGLCoordinateSystem, THREE.WebGPUCoordinateSystem]) {
       for (const _reversedDepth of [false, true]) {
         Object.assign(camera, { coordinateSystem, _reversedDepth }).updateProjectionMatrix();
         camera.position.z = 10;
         const hits = picker.pickAll(camera, { x: 400, y: 300 }, viewport);
-        assert.deepEqual(hits.map((hit) => Number(hit.distance.toFixed(6))), [1.5, 19]);
+        assert.deepEqual(
+          hits.map((hit) => Number(hit.distance.toFixed(6))),
+          [1.5, 19],
+        );
       }
     }
   }

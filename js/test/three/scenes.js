@@ -41,7 +41,11 @@ export const solid = (random) =>
 function withMorphs(random, geometry) {
   const { position, normal } = geometry.attributes;
   const relative = (geometry.morphTargetsRelative = random() < 0.5);
-  const target = ({ array }) => new THREE.BufferAttribute(array.map((value) => (relative ? 0 : value) + random(-0.3, 0.3)), 3);
+  const target = ({ array }) =>
+    new THREE.BufferAttribute(
+      array.map((value) => (relative ? 0 : value) + random(-0.3, 0.3)),
+      3,
+    );
   geometry.morphAttributes.position = times(3, () => target(position));
   if (normal) geometry.morphAttributes.normal = times(3, () => target(normal));
   return geometry;
@@ -62,7 +66,10 @@ export function limb(random, weigh = (share) => [1 - share, share]) {
   geometry.setAttribute('skinIndex', new THREE.Uint16BufferAttribute(joints, 4));
   geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(weights, 4));
   const isMorphed = random() < 0.5;
-  const mesh = scatter(random, new THREE.SkinnedMesh(isMorphed ? withMorphs(random, geometry) : geometry, basic(random)));
+  const mesh = scatter(
+    random,
+    new THREE.SkinnedMesh(isMorphed ? withMorphs(random, geometry) : geometry, basic(random)),
+  );
   if (isMorphed) mesh.morphTargetInfluences = someWeights(random);
   const bones = times(4, () => new THREE.Bone());
   bones.forEach((bone, i) => (i === 0 ? mesh : bones[i - 1]).add(bone.translateY(i === 0 ? -1.5 : 1)));
@@ -78,15 +85,24 @@ function relaid(random, geometry) {
   const { position, uv } = geometry.attributes;
   const { count } = position;
   const fill = (attribute, scale = 1) => {
-    for (let i = 0; i < count; ++i) attribute.setXYZ(i, scale * position.getX(i), scale * position.getY(i), scale * position.getZ(i));
+    for (let i = 0; i < count; ++i)
+      attribute.setXYZ(i, scale * position.getX(i), scale * position.getY(i), scale * position.getZ(i));
     return geometry.setAttribute('position', attribute);
   };
   return random.of([
     () => fill(new THREE.InterleavedBufferAttribute(new THREE.InterleavedBuffer(new Float32Array(6 * count), 6), 3, 2)),
-    () => fill(new THREE.InterleavedBufferAttribute(new THREE.InterleavedBuffer(new Int16Array(4 * count), 4), 3, 0, true), 0.9),
+    () =>
+      fill(
+        new THREE.InterleavedBufferAttribute(new THREE.InterleavedBuffer(new Int16Array(4 * count), 4), 3, 0, true),
+        0.9,
+      ),
     () => fill(new THREE.BufferAttribute(new Int8Array(3 * count), 3, true), 0.9),
     () => fill(new THREE.Float16BufferAttribute(3 * count, 3)),
-    () => geometry.setAttribute('uv1', new THREE.BufferAttribute(new Uint16Array(uv.array.map((v) => 30000 * Math.abs(v))), 2, true)),
+    () =>
+      geometry.setAttribute(
+        'uv1',
+        new THREE.BufferAttribute(new Uint16Array(uv.array.map((v) => 30000 * Math.abs(v))), 2, true),
+      ),
     () => geometry.toNonIndexed(),
   ])();
 }
@@ -115,7 +131,10 @@ function path(random, count) {
 
 function sprite(random, more) {
   const sizeAttenuation = random() < 0.5;
-  const object = scatter(random, new THREE.Sprite(new THREE.SpriteMaterial({ sizeAttenuation, rotation: random(0, 6), ...more })));
+  const object = scatter(
+    random,
+    new THREE.Sprite(new THREE.SpriteMaterial({ sizeAttenuation, rotation: random(0, 6), ...more })),
+  );
   if (!sizeAttenuation) object.scale.multiplyScalar(0.15);
   if (random() < 0.6) object.center.set(random(), random());
   return object;
@@ -126,7 +145,15 @@ const several = (random, count, make) => group(times(count, () => scatter(random
 /** Those in which a Raycaster finds what is drawn. */
 export const plainScenes = {
   meshes: (random) =>
-    group(times(3, () => scatter(random, several(random, 4, () => new THREE.Mesh(solid(random), basic(random))), { reach: 0.5 }))),
+    group(
+      times(3, () =>
+        scatter(
+          random,
+          several(random, 4, () => new THREE.Mesh(solid(random), basic(random))),
+          { reach: 0.5 },
+        ),
+      ),
+    ),
   attributes: (random) => several(random, 14, () => new THREE.Mesh(relaid(random, solid(random)), basic(random))),
   groups: (random) =>
     several(random, 10, () => {
@@ -138,7 +165,8 @@ export const plainScenes = {
     several(random, 8, () =>
       Object.assign(new THREE.Mesh(withMorphs(random, solid(random)), basic(random)), {
         morphTargetInfluences: someWeights(random),
-      })),
+      }),
+    ),
   skins: (random) => group(times(6, () => limb(random))),
   instances: (random) => {
     const boxes = instanced(random, 12, new THREE.BoxGeometry());
@@ -148,7 +176,11 @@ export const plainScenes = {
   batches: (random) => group([batched(random)]),
   sprites: (random) => group(times(14, () => sprite(random, { transparent: false }))),
   lines: (random) =>
-    several(random, 6, () => new (random.of([THREE.Line, THREE.LineSegments, THREE.LineLoop]))(path(random, 12 + 4 * random.whole(2)))),
+    several(
+      random,
+      6,
+      () => new (random.of([THREE.Line, THREE.LineSegments, THREE.LineLoop]))(path(random, 12 + 4 * random.whole(2))),
+    ),
   points: (random) =>
     several(random, 5, () => {
       const sizeAttenuation = random() < 0.5;
@@ -164,7 +196,12 @@ function holes(random, channel) {
   const texture = new THREE.DataTexture(data, 4, 3);
   const wraps = [THREE.RepeatWrapping, THREE.MirroredRepeatWrapping, THREE.ClampToEdgeWrapping];
   texture.magFilter = texture.minFilter = random.of([THREE.NearestFilter, THREE.LinearFilter]);
-  Object.assign(texture, { wrapS: random.of(wraps), wrapT: random.of(wraps), flipY: random() < 0.5, rotation: random(-1, 1) });
+  Object.assign(texture, {
+    wrapS: random.of(wraps),
+    wrapT: random.of(wraps),
+    flipY: random() < 0.5,
+    rotation: random(-1, 1),
+  });
   texture.offset.set(random(-0.5, 0.5), random(-0.5, 0.5));
   texture.repeat.set(random(0.7, 1.6), random(0.7, 1.6));
   if (channel === 1 && random() < 0.4) texture.colorSpace = THREE.SRGBColorSpace;
@@ -175,29 +212,54 @@ function holes(random, channel) {
 const cutOut = (random) => ({
   alphaTest: random(0.2, 0.6),
   opacity: random(0.7, 1),
-  ...random.of([{ map: holes(random, 3) }, { alphaMap: holes(random, 1) }, { map: holes(random, 3), alphaMap: holes(random, 1) }]),
+  ...random.of([
+    { map: holes(random, 3) },
+    { alphaMap: holes(random, 1) },
+    { map: holes(random, 3), alphaMap: holes(random, 1) },
+  ]),
 });
 
 const planes = (random, count) => times(count, () => new THREE.Plane(random.vector(1).normalize(), random(0, 1.5)));
 
 /** Those in which only the pixels tell. */
 export const drawnScenes = {
-  cutouts: (random) => several(random, 10, () => new THREE.Mesh(new THREE.PlaneGeometry(3, 3), basic(random, cutOut(random)))),
+  cutouts: (random) =>
+    several(random, 10, () => new THREE.Mesh(new THREE.PlaneGeometry(3, 3), basic(random, cutOut(random)))),
   vertexAlpha: (random) =>
     several(random, 10, () => {
       const geometry = new THREE.PlaneGeometry(3, 3, 2, 2);
       geometry.setAttribute('color', new THREE.Float32BufferAttribute(times(9, () => [1, 1, 1, random()]).flat(), 4));
-      geometry.setAttribute('uv1', new THREE.Float32BufferAttribute(geometry.attributes.uv.array.map((v) => 1 - v), 2));
+      geometry.setAttribute(
+        'uv1',
+        new THREE.Float32BufferAttribute(
+          geometry.attributes.uv.array.map((v) => 1 - v),
+          2,
+        ),
+      );
       const map = random() < 0.5 ? Object.assign(holes(random, 3), { channel: 1 }) : null;
       return new THREE.Mesh(geometry, basic(random, { alphaTest: 0.4, vertexColors: random() < 0.8, map }));
     }),
   cutSprites: (random) => group(times(14, () => sprite(random, { transparent: false, ...cutOut(random) }))),
   cutPoints: (random) =>
-    several(random, 3, () =>
-      new THREE.Points(path(random, 10), new THREE.PointsMaterial({ size: 24, sizeAttenuation: false, ...cutOut(random) }))),
+    several(
+      random,
+      3,
+      () =>
+        new THREE.Points(
+          path(random, 10),
+          new THREE.PointsMaterial({ size: 24, sizeAttenuation: false, ...cutOut(random) }),
+        ),
+    ),
   clipping: (random) =>
-    several(random, 12, () =>
-      new THREE.Mesh(solid(random), basic(random, { clippingPlanes: planes(random, random.whole(3)), clipIntersection: random() < 0.5 }))),
+    several(
+      random,
+      12,
+      () =>
+        new THREE.Mesh(
+          solid(random),
+          basic(random, { clippingPlanes: planes(random, random.whole(3)), clipIntersection: random() < 0.5 }),
+        ),
+    ),
   hidden: (random) => {
     const root = group(times(4, () => several(random, 6, () => new THREE.Mesh(solid(random), basic(random)))));
     root.children[0].visible = false;
@@ -205,21 +267,31 @@ export const drawnScenes = {
     for (const { children } of root.children) {
       children[0].layers.set(random.of([2, 31]));
       children[1].material.visible = false;
-      Object.assign(children[2].material, random.of([{ transparent: true, opacity: 0, depthWrite: false }, { opacity: 0 }]));
+      Object.assign(
+        children[2].material,
+        random.of([{ transparent: true, opacity: 0, depthWrite: false }, { opacity: 0 }]),
+      );
     }
     return root;
   },
   overlays: (random) => {
     const root = several(random, 12, () => new THREE.Mesh(new THREE.PlaneGeometry(3, 3), basic(random)));
-    [2, -1, 1, -3, 7].forEach((renderOrder, i) => (Object.assign(root.children[i], { renderOrder }).material.depthTest = false));
+    [2, -1, 1, -3, 7].forEach(
+      (renderOrder, i) => (Object.assign(root.children[i], { renderOrder }).material.depthTest = false),
+    );
     return root;
   },
   oddWeights: (random) =>
-    group([(s) => [0.8 - 0.8 * s, 0.7 * s], (s) => [1.3 - s, s], (s) => [1.2, -0.4 * s]].map((weigh) => limb(random, weigh))),
+    group(
+      [(s) => [0.8 - 0.8 * s, 0.7 * s], (s) => [1.3 - s, s], (s) => [1.2, -0.4 * s]].map((weigh) =>
+        limb(random, weigh),
+      ),
+    ),
   mirroredInstances: (random) => group([instanced(random, 12, undefined, {}), batched(random, {})]),
   morphedInstances: (random) => {
     const mesh = instanced(random, 14, withMorphs(random, solid(random)));
-    for (let i = 0; i < mesh.count; ++i) mesh.setMorphAt(i, { morphTargetInfluences: someWeights(random).map((w) => 2 * w) });
+    for (let i = 0; i < mesh.count; ++i)
+      mesh.setMorphAt(i, { morphTargetInfluences: someWeights(random).map((w) => 2 * w) });
     mesh.morphTexture.needsUpdate = true;
     return group([mesh]);
   },
@@ -229,7 +301,8 @@ export const drawnScenes = {
       for (const distance of [0, 9, 11]) lod.addLevel(new THREE.Mesh(solid(random), basic(random)), distance);
       return lod;
     }),
-  wireframes: (random) => several(random, 3, () => new THREE.Mesh(new THREE.BoxGeometry(2, 2, 2), basic(random, { wireframe: true }))),
+  wireframes: (random) =>
+    several(random, 3, () => new THREE.Mesh(new THREE.BoxGeometry(2, 2, 2), basic(random, { wireframe: true }))),
 };
 
 export function lookFrom(random, camera) {
@@ -242,7 +315,8 @@ export function lookFrom(random, camera) {
 
 export const cameras = {
   perspective: (random) => lookFrom(random, new THREE.PerspectiveCamera(45, 4 / 3, 0.5, 40)),
-  orthographic: (random) => lookFrom(random, Object.assign(new THREE.OrthographicCamera(-6, 6, 4.5, -4.5, 0.5, 40), { zoom: 1.2 })),
+  orthographic: (random) =>
+    lookFrom(random, Object.assign(new THREE.OrthographicCamera(-6, 6, 4.5, -4.5, 0.5, 40), { zoom: 1.2 })),
   offset: (random) => {
     const camera = Object.assign(new THREE.PerspectiveCamera(70, 1, 0.5, 40), { zoom: 1.3, filmOffset: 2 });
     camera.setViewOffset(400, 300, 70, 30, 280, 230);

@@ -48,8 +48,10 @@ export function square(x = 0, y = 0, z = 0, parameters = {}) {
 }
 
 export function assertNear(actual, expected, tolerance = 1e-6, what = 'value') {
-  if (typeof expected !== 'object') return assert.ok(Math.abs(actual - expected) <= tolerance, `${what} is ${actual}, not ${expected}`);
-  for (const key of ['x', 'y', 'z']) if (key in expected) assertNear(actual[key], expected[key], tolerance, `${what}.${key}`);
+  if (typeof expected !== 'object')
+    return assert.ok(Math.abs(actual - expected) <= tolerance, `${what} is ${actual}, not ${expected}`);
+  for (const key of ['x', 'y', 'z'])
+    if (key in expected) assertNear(actual[key], expected[key], tolerance, `${what}.${key}`);
 }
 
 /** The core skins and morphs in float, as a GPU does, so grazing hits differ a little. */
