@@ -151,16 +151,23 @@ double depth_doubt(const oracle::Crossing& crossing, const pr::Camera& camera) {
 }
 
 // With styles, occluders or caps: by the oracle, each answer must be in front somewhere within 1/256 of a pixel, or tie
-// with what is.
+// with what is. Where two caps meet, each is clipped by the other's plane, and a rasteriser may draw neither.
 std::size_t Report::*account_styled(std::array<Id, 2> answers, std::span<const oracle::Object> drawn,
                                     const Numbers& numbers, const Pixel& pixel) {
     std::array<bool, 2> in_front{};
     std::array<bool, 2> ties{};
+    std::optional<Point> cap_normal;
+    bool caps_meet = false;
     const double step = subpixel / pixel.camera.options().pixel_scale;
     for (const double x : {-step, 0.0, step}) {
         for (const double y : {-step, 0.0, step}) {
             const std::vector<oracle::Crossing> all =
                 oracle::crossings(drawn, pixel.camera, pixel.cursor + pr::Vec2{x, y}, pixel.filter);
+            if (!all.empty() && all.front().hit.kind == pr::HitKind::cap) {
+                const Point normal = all.front().hit.normal;
+                caps_meet = caps_meet || norm(normal - cap_normal.value_or(normal)) > 1e-6;
+                cap_normal = normal;
+            }
             for (std::size_t i = 0; i < 2; ++i) {
                 in_front[i] = in_front[i] || (all.empty() && answers[i] == Id{});
                 for (const oracle::Crossing& crossing : all) {
@@ -174,6 +181,7 @@ std::size_t Report::*account_styled(std::array<Id, 2> answers, std::span<const o
         }
     }
     if (in_front[0] && in_front[1]) return &Report::edges;
+    if (in_front[0] && caps_meet) return &Report::clip_edges;
     return (in_front[0] || ties[0]) && (in_front[1] || ties[1]) ? &Report::depth_ties : &Report::unexplained;
 }
 
