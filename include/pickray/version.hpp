@@ -11,7 +11,7 @@ namespace pickray {
 /// The version of the linked library, as "major.minor.patch".
 [[nodiscard]] PICKRAY_API const char* version();
 
-/// What queries run on here: "avx2", "sse2", "neon" or "scalar". Answers do not depend on it.
+/// What queries run on here: "avx2", "sse2", "neon", "simd128" or "scalar". Answers do not depend on it.
 [[nodiscard]] PICKRAY_API const char* instruction_set();
 
 } // namespace pickray
