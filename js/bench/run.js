@@ -57,11 +57,17 @@ async function compare(rows, rounds, ours, theirs) {
     }
     rows.forEach(({ name }, row) => checkAnswers(name, answers[0][row], answers[1][row]));
   }
-  rows.forEach(({ name, goal }, row) => {
+  rows.forEach(({ name, goal, tellsFirst }, row) => {
     const [mine, peer] = times[row].map(median);
     print(name, mine, peer, `${(peer / mine).toFixed(1)}x`, goal ? `${goal}x or more` : '', peer / mine >= goal);
+    const [[myFirst], [peerFirst]] = times[row];
+    if (tellsFirst)
+      print('  in the first round, with compiling', myFirst, peerFirst, `${(peerFirst / myFirst).toFixed(1)}x`, '');
   });
 }
+
+/** What is compared. Hits are not kept: V8 would learn to make them in its old generation, which slows both sides. */
+const answer = (hit) => hit && { distance: hit.distance, instanceId: hit.instanceId };
 
 /** Only the first hit is asked for, and the peer is called directly, without a walk of the scene. */
 function castWith(tree, mesh, raycaster) {
@@ -70,14 +76,13 @@ function castWith(tree, mesh, raycaster) {
   return hits[0];
 }
 
-/** Keeps few of the hits, as a program would. */
 function castMany(rays, repeats, cast) {
   const kept = [];
   const raycaster = Object.assign(new THREE.Raycaster(), { firstHitOnly: true });
   for (let i = 0; i < repeats * rays.length; ++i) {
     raycaster.ray = rays[i % rays.length].ray;
     const hit = cast(raycaster);
-    if (i < 500) kept.push(hit);
+    if (i < 500) kept.push(answer(hit));
   }
   return kept;
 }
@@ -88,19 +93,19 @@ const groups = {
     const [first, ...rest] = raysAt(200, 0.9);
     const indices = mesh.geometry.index.array.slice();
     const rows = [
-      { name: '1M triangles: from the buffers to the first pick', goal: 15 },
-      { name: '1M triangles: picks 2 to 200 together', goal: 1 },
+      { name: '1M triangles: from the buffers to the first pick', goal: 15, tellsFirst: true },
+      { name: '1M triangles: picks 2 to 200 together', goal: 1, tellsFirst: true },
     ];
     await compare(rows, 9, async function* () {
       const picker = await Picker.create(mesh);
-      yield [picker.intersectFirst(first)];
-      yield rest.map((raycaster) => picker.intersectFirst(raycaster));
+      yield [answer(picker.intersectFirst(first))];
+      yield rest.map((raycaster) => answer(picker.intersectFirst(raycaster)));
       picker.dispose();
     }, async function* () {
       // Its quickest build, which reorders the indices.
       const tree = new MeshBVH(mesh.geometry, { strategy: CENTER });
-      yield [castWith(tree, mesh, first)];
-      yield rest.map((raycaster) => castWith(tree, mesh, raycaster));
+      yield [answer(castWith(tree, mesh, first))];
+      yield rest.map((raycaster) => answer(castWith(tree, mesh, raycaster)));
       mesh.geometry.index.array.set(indices);
     });
   },
@@ -114,7 +119,7 @@ const groups = {
       const picker = await Picker.create(mesh, { tuning });
       picker.prepare();
       const counts = [2 * rays.length, 2 * rays.length];
-      await compare([{ name: `1M triangles: a prepared ray (${tuning})`, goal: 2, counts }], 5, async function* () {
+      await compare([{ name: `1M triangles: a prepared ray (${tuning})`, goal: 2, counts }], 9, async function* () {
         yield castMany(rays, 2, (raycaster) => picker.intersectFirst(raycaster));
       }, async function* () {
         yield castMany(rays, 2, (raycaster) => castWith(tree, twin, raycaster));
@@ -136,14 +141,14 @@ const groups = {
       for (let frame = 0; frame < counts[0]; ++frame) {
         mesh.bend(frame);
         picker.sync();
-        hits.push(picker.intersectFirst(rays[frame % rays.length]));
+        hits.push(answer(picker.intersectFirst(rays[frame % rays.length])));
       }
       yield hits.slice(0, counts[1]);
     }, async function* () {
       yield Array.from({ length: counts[1] }, (_, frame) => {
         twin.bend(frame);
         tree.refit();
-        return castWith(tree, twin, rays[frame]);
+        return answer(castWith(tree, twin, rays[frame]));
       });
     });
     picker.dispose();
@@ -164,9 +169,9 @@ const groups = {
     ];
     await compare(rows, 3, async function* () {
       const picker = await Picker.create(mesh);
-      yield [picker.intersectFirst(first)];
-      yield rest.map((raycaster) => picker.intersectFirst(raycaster));
-      yield rest.slice(0, 5).map((raycaster) => (drift(), picker.sync(), picker.intersectFirst(raycaster)));
+      yield [answer(picker.intersectFirst(first))];
+      yield rest.map((raycaster) => answer(picker.intersectFirst(raycaster)));
+      yield rest.slice(0, 5).map((raycaster) => (drift(), picker.sync(), answer(picker.intersectFirst(raycaster))));
       picker.dispose();
       mesh.instanceMatrix.array.set(matrices);
     }, async function* () {
@@ -174,9 +179,9 @@ const groups = {
       THREE.Mesh.prototype.raycast = acceleratedRaycast;
       mesh.geometry.boundsTree = new MeshBVH(mesh.geometry);
       const tree = new ObjectBVH(mesh);
-      yield [tree.raycast(first)[0]];
-      yield rest.map((raycaster) => tree.raycast(raycaster)[0]);
-      yield rest.slice(0, 5).map((raycaster) => (drift(), tree.refit(), tree.raycast(raycaster)[0]));
+      yield [answer(tree.raycast(first)[0])];
+      yield rest.map((raycaster) => answer(tree.raycast(raycaster)[0]));
+      yield rest.slice(0, 5).map((raycaster) => (drift(), tree.refit(), answer(tree.raycast(raycaster)[0])));
       THREE.Mesh.prototype.raycast = raycast;
       mesh.instanceMatrix.array.set(matrices);
     });

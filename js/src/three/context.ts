@@ -71,6 +71,8 @@ export class Context {
   /** Those with instances that are not in the core yet. */
   readonly waiting = new Set<Instances>();
   clippingGroups = 0;
+  /** The layers that every draw so far has been on. A query with one of them need not test layers. */
+  commonLayers = ~0;
 
   readonly #geometries = new Map<BufferGeometry, GeometryUse>();
   readonly #materials = new Map<AnyMaterial, MaterialUse>();
@@ -96,6 +98,7 @@ export class Context {
 
   addDraw(desc: Omit<Draw, 'slot'>): Draw {
     const draw = { slot: this.#freeSlots.pop() ?? this.#draws.length, ...desc };
+    this.commonLayers &= desc.owner.mask;
     return (this.#draws[draw.slot] = draw);
   }
 

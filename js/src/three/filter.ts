@@ -17,13 +17,16 @@ function isLeft(context: Context, hit: Hit): boolean {
   );
 }
 
-/** It has callbacks only where the scene or the options need them. */
-export function filterFor(context: Context, layers: Layers, options: QueryOptions | undefined): Filter {
+/** It has only what the scene or the options need, and is undefined if that is nothing. */
+export function filterFor(context: Context, layers: Layers, options: QueryOptions | undefined): Filter | undefined {
   const { mask } = options?.layers ?? layers;
-  const filter: Filter = { layers: context.thin.size > 0 ? thinLayers(mask) | BigInt(mask >>> 0) : mask };
   const planes = context.options.renderer?.clippingPlanes;
+  const isConditional = context.conditional.size > 0 || context.clippingGroups > 0;
+  if ((mask & context.commonLayers) !== 0 && !planes?.length && !isConditional && !options?.filter) return undefined;
+
+  const filter: Filter = { layers: context.thin.size > 0 ? thinLayers(mask) | BigInt(mask >>> 0) : mask };
   if (planes?.length) filter.clipPlanes = planes.map(({ normal, constant }) => ({ normal, offset: constant }));
-  if (context.conditional.size > 0 || context.clippingGroups > 0) filter.acceptHit = (hit) => isLeft(context, hit);
+  if (isConditional) filter.acceptHit = (hit) => isLeft(context, hit);
   const accepts = options?.filter;
   if (accepts) {
     filter.acceptObject = (_, userData) => {

@@ -45,7 +45,7 @@ export class Rays {
     return first;
   }
 
-  #begin(raycaster: Raycaster, options: QueryOptions | undefined): Filter {
+  #begin(raycaster: Raycaster, options: QueryOptions | undefined): Filter | undefined {
     if (!raycaster?.ray) throw new PickrayError('invalid_argument', 'raycaster must be a THREE.Raycaster');
     const context = this.#context;
     const { ray: { origin, direction }, near, far, camera, layers } = raycaster;
@@ -68,7 +68,7 @@ export class Rays {
   }
 
   /** All but the surfaces. */
-  #others(raycaster: Raycaster, options: QueryOptions | undefined, filter: Filter): Intersection[] {
+  #others(raycaster: Raycaster, options: QueryOptions | undefined, filter: Filter = {}): Intersection[] {
     const context = this.#context;
     const { mask } = options?.layers ?? raycaster.layers;
     const found = context.thin.size > 0 ? intersectThin(context, raycaster, mask, filter) : [];

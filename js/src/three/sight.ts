@@ -25,7 +25,7 @@ export class Sight {
   /** Set by a sync, since objects may have moved. */
   areLevelsStale = true;
   /** Of the query that was begun. */
-  filter: Filter = {};
+  filter: Filter | undefined;
   mask = 0;
 
   constructor(

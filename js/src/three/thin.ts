@@ -97,7 +97,7 @@ export function intersectThin(context: Context, raycaster: Raycaster, mask: numb
 const shrinks = ({ material }: Draw, { lens }: View) => lens.perspective && material.sizeAttenuation === true;
 
 /** The points whose squares cover `cursor`, in no order. */
-export function pickPoints(context: Context, view: View, cursor: Vec2, mask: number, given: Filter): Hit[] {
+export function pickPoints(context: Context, view: View, cursor: Vec2, mask: number, given: Filter = {}): Hit[] {
   if (!view.core.contains(cursor)) return [];
   const { lens, viewport } = view;
   // No point is smaller than a pixel.
