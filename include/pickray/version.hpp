@@ -3,7 +3,7 @@
 #include <pickray/export.hpp>
 
 #define PICKRAY_VERSION_MAJOR 1
-#define PICKRAY_VERSION_MINOR 0
+#define PICKRAY_VERSION_MINOR 1
 #define PICKRAY_VERSION_PATCH 0
 
 namespace pickray {
