@@ -1,7 +1,4 @@
-set(libraries assimp draco fast_float json meshoptimizer pugixml stb utf8cpp webp zlib)
-if(NOT WIN32)
-  list(APPEND libraries iconv) # Windows has its own code pages.
-endif()
+set(libraries ${pickray_io_libraries})
 pickray_find(${libraries})
 
 pickray_sources(sources .)

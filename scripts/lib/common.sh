@@ -68,7 +68,7 @@ configure() (
     rm -f "$folder/configured"
     unpack_imgui_backends
     quietly cmake -S "$root" --preset "$preset" -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" \
-        ${arguments[@]+"${arguments[@]}"}
+        -DPICKRAY_REQUIRE_PARTS=ON ${arguments[@]+"${arguments[@]}"}
     touch "$folder/configured"
 )
 

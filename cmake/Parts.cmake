@@ -1,0 +1,56 @@
+# Settles which optional parts are built. Each option is ON, OFF, or AUTO: built if its libraries are there.
+option(PICKRAY_REQUIRE_PARTS "Stop, instead of leaving out a part whose libraries are missing" OFF)
+
+set(pickray_io_libraries assimp draco fast_float json meshoptimizer pugixml stb utf8cpp webp zlib)
+if(NOT WIN32)
+  list(APPEND pickray_io_libraries iconv) # Windows has its own code pages.
+endif()
+
+# Turns PICKRAY_BUILD_<part> from AUTO into ON or OFF, for this run only, so that a later one finds new libraries.
+#   LIBRARIES   by their pickray_find names
+#   PACKAGES    for find_package
+function(_pickray_settle part title)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "LIBRARIES;PACKAGES")
+  if(NOT PICKRAY_BUILD_${part} STREQUAL "AUTO")
+    return()
+  endif()
+  set(missing "")
+  if(NOT PICKRAY_BUILD_IO)
+    set(missing "the model loaders")
+  elseif(NOT PICKRAY_REQUIRE_PARTS)
+    pickray_try_find(missing ${arg_LIBRARIES})
+    foreach(package IN LISTS arg_PACKAGES)
+      find_package(${package} QUIET)
+      if(NOT ${package}_FOUND)
+        list(APPEND missing ${package})
+      endif()
+    endforeach()
+  endif()
+
+  if(missing)
+    set(PICKRAY_BUILD_${part} OFF PARENT_SCOPE)
+    if(PROJECT_IS_TOP_LEVEL OR PICKRAY_BUILD_IO)
+      list(JOIN missing ", " missing)
+      message(STATUS "pickray leaves out ${title}, for lack of ${missing} (see docs/building.md)")
+    endif()
+  else()
+    set(PICKRAY_BUILD_${part} ON PARENT_SCOPE)
+  endif()
+endfunction()
+
+foreach(part CLI VIEWER BENCHMARKS FUZZERS)
+  if(PICKRAY_BUILD_${part} AND NOT PICKRAY_BUILD_${part} STREQUAL "AUTO")
+    if(NOT PICKRAY_BUILD_IO)
+      message(FATAL_ERROR "PICKRAY_BUILD_${part} needs PICKRAY_BUILD_IO")
+    endif()
+    set(PICKRAY_BUILD_IO ON)
+  endif()
+endforeach()
+
+_pickray_settle(IO "the model loaders" LIBRARIES ${pickray_io_libraries})
+_pickray_settle(CLI "the command line" LIBRARIES cli11)
+if(WIN32)
+  _pickray_settle(VIEWER "the viewer" LIBRARIES cli11 imgui imgui_dx11 imgui_win32)
+else()
+  _pickray_settle(VIEWER "the viewer" LIBRARIES cli11 glfw imgui imgui_opengl3 PACKAGES Fontconfig OpenGL)
+endif()
