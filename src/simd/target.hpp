@@ -5,6 +5,10 @@
 
 #include <vector>
 
+#if defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define PICKRAY_X86_64
 #elif defined(__aarch64__) || defined(_M_ARM64)
@@ -49,8 +53,12 @@ const InstructionSet& best_instruction_set();
 
 /// A hint that `address` is read soon.
 PICKRAY_INLINE void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
     __builtin_prefetch(address);
+#elif defined(_MSC_VER) && defined(PICKRAY_X86_64)
+    _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
+#elif defined(_MSC_VER) && defined(PICKRAY_ARM64)
+    __prefetch(address);
 #endif
 }
 
