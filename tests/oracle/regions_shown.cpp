@@ -1,6 +1,7 @@
 // What shows in a region: a brute-force pick for every sample.
 #include "oracle/crossings.hpp"
 #include "oracle/regions.hpp"
+#include "oracle/styles.hpp"
 #include "oracle/view.hpp"
 
 namespace oracle {
@@ -185,6 +186,10 @@ private:
             const pr::Ray ray = ray_at(camera_, cursor);
             std::vector<Crossing> all = crossings(drawn_, camera_, cursor, filter_);
             std::erase_if(all, holds_it);
+            for (Crossing& other : all) {
+                if (corners.size() == 1 && other.hit.object == object.id)
+                    other.depth_bias -= own_stroke_bias(object, camera_, point);
+            }
             return is_unhidden(object, ~0U, ray, inner(point - ray.origin, ray.direction), all);
         });
     }

@@ -25,6 +25,11 @@ pr::Vec2 pixel_size_at(const pr::Camera& camera, Point point) {
             span / (std::abs(m(1, 1)) * camera.viewport().height)};
 }
 
+double own_stroke_bias(const Object& object, const pr::Camera& camera, Point point) {
+    if (!object.is_wide() || object.geometry()->corner_count() != 2) return 0;
+    return 4 * object.desc.style.width * pixel_size_at(camera, point).y;
+}
+
 std::optional<Object> as_drawn(const Object& object, const pr::Camera& camera) {
     if (!object.follows_camera()) return object;
     const pr::DrawStyle& style = object.desc.style;

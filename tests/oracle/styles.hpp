@@ -15,6 +15,9 @@ namespace oracle {
 /// The world size of a cursor unit, across and up the screen, at the depth of `point`. Negative behind the eye.
 pr::Vec2 pixel_size_at(const pr::Camera& camera, Point point);
 
+/// How far in front an object's own strokes may be without hiding a vertex or a snap: four widths.
+double own_stroke_bias(const Object& object, const pr::Camera& camera, Point point);
+
 /// The object with the transform, and so the vertices, that it is drawn with. It is no longer a billboard or
 /// pixel-sized. Nothing if it is pixel-sized and its origin is behind the eye.
 std::optional<Object> as_drawn(const Object& object, const pr::Camera& camera);

@@ -157,7 +157,6 @@ Truth Surroundings::is_unhidden_at(pr::Vec2 cursor, const Object& owner, std::ui
     for (const Crossing& crossing : crossings_at(cursor)) {
         const pr::Hit& hit = crossing.hit;
         if (crossing.overlay < style.overlay || (only_ != pr::ObjectId{} && !crossing.occluder)) continue;
-        if (is_snap_ && hit.kind == pr::HitKind::line && hit.object == owner.id) continue;
         if (crossing.overlay > style.overlay) {
             if (crossing.sure) return Truth::no;
             truth = Truth::perhaps;
@@ -165,7 +164,8 @@ Truth Surroundings::is_unhidden_at(pr::Vec2 cursor, const Object& owner, std::ui
         }
         const Object& other =
             *std::find_if(drawn_.begin(), drawn_.end(), [&](const Object& o) { return o.id == hit.object; });
-        const double gap = depth_of(owner, point) - crossing.depth() - q_.options.bias;
+        const double own_bias = is_snap_ && hit.object == owner.id ? own_stroke_bias(owner, q_.camera, point) : 0;
+        const double gap = depth_of(owner, point) - crossing.depth() - q_.options.bias - own_bias;
         const double depth = gap * facing_of(other, hit, ray.direction);
         const double step = float_step * (size_of(owner, primitive) + size_of(other, hit.primitive));
         const double rounding = 1e-6 * step + 16 * double_step * (norm(point) + std::abs(style.depth_bias));

@@ -143,5 +143,30 @@ TEST(StyledRegions, ACoverHidesOnlyWhatRanksBehindIt) {
         1);
 }
 
+/// Regions of many pixels, in which caps are drawn: solids that overlap, mirrored and culled, under two planes.
+TEST(StyledRegions, DrawnCapsAreWhatPicksFind) {
+    std::map<pr::HitKind, std::size_t> kinds;
+    for_seeds(
+        6,
+        [&](Random& random) {
+            const auto depth = pr::DepthRange::zero_to_one;
+            const pr::Perspective lens{.far_distance = random.one_of({3.2, 100.0, 100.0})};
+            const pr::Camera camera = *pr::Camera::create(*pr::look_at({0.3, 0.2, 3}, {}, {0, 1, 0}),
+                                                          *pr::perspective(lens, depth), {0, 0, 140, 40}, depth);
+            World world;
+            for (int index = 0; index < 3; ++index) {
+                const pr::Vec3 place{random.between(-0.6, 0.6), random.between(-0.6, 0.6), random.between(-0.6, 0)};
+                world.add(oracle::share(oracle::ball(random, 12, 0.2)),
+                          {.transform = pr::translation(place) * pr::scaling({random.one_of({-0.8, 0.8}), 0.8, 0.8}),
+                           .cull = random.one_of({pr::Cull::none, pr::Cull::back, pr::Cull::front}),
+                           .style = {.depth_bias = random.one_of({0.0, 0.0, 0.1})}});
+            }
+            const pr::Filter wedge{.clip_planes = {{{0.5, 0.1, -1}, 0}, {{-0.5, 0, -1}, 0.1}}, .caps = true};
+            expect_as_picked(world, camera, oracle::Area({70, 20}, 69), wedge, kinds);
+        },
+        1);
+    EXPECT_GT(kinds[pr::HitKind::cap], 0U);
+}
+
 } // namespace
 } // namespace property::regions

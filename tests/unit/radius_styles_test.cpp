@@ -112,11 +112,11 @@ TEST(RadiusStyles, TheRadiusReachesTheRimOfADiscWhichHidesWhatIsBehind) {
     EXPECT_EQ(scene.pick_within(flat_camera(), {414, 400}, {1}).value().primitive, 1U) << "though its centre is hidden";
 }
 
-TEST(RadiusStyles, AWideLineHidesNoneOfItsOwnVertices) {
+TEST(RadiusStyles, AWideLineThatIsSeenEndOnHidesItsFarEnd) {
     Scene scene;
     *scene.add(soup_of({{0, 0, -5}, {0.03125F, 0, -6}, {0.03125F, 0, -6}, {0.0625F, 0, -7}}, Topology::lines),
                {.style = {.width = 20}});
-    EXPECT_TRUE(is_hit(scene.snap(flat_camera(), {407, 400}), HitKind::vertex, {0.0625, 0, -7}));
+    EXPECT_TRUE(is_hit(scene.snap(flat_camera(), {407, 400}), HitKind::vertex, {0.03125, 0, -6}));
 }
 
 TEST(RadiusStyles, AnIconSnapsWhereTheCameraDrawsIt) {
@@ -158,6 +158,24 @@ TEST(RadiusStyles, ACapHidesWhatIsInsideAndIsReachedFromBeside) {
     section.caps = true;
     EXPECT_TRUE(is_hit(scene.snap(flat_camera(), {451, 400}, {}, section), HitKind::cap, {0.51, 0, -5}));
     EXPECT_TRUE(is_hit(scene.pick_within(flat_camera(), {397, 400}, {4}, section), HitKind::cap, {0, 0, -5}, 1e-4));
+}
+
+TEST(RadiusStyles, AWideLineHidesItsOwnFarVerticesButNotItsNeighbors) {
+    // A curve that recedes in steps of two pixels, and one more segment far behind its middle.
+    std::vector<Float3> ends;
+    const auto step = [](int i) { return Float3{static_cast<float>(i) / 50, 0, -5 - static_cast<float>(i) / 50}; };
+    for (int i = 0; i < 50; ++i) ends.insert(ends.end(), {step(i), step(i + 1)});
+    ends.insert(ends.end(), {{0.51F, 0.02F, -9}, {0.51F, 2, -9}});
+    Scene scene;
+    *scene.add(soup_of(ends, Topology::lines), {.style = {.width = 10}});
+
+    EXPECT_TRUE(is_hit(scene.snap(flat_camera(), {450.5, 398}), HitKind::vertex, {0.5, 0, -5.5}, 1e-6));
+    const std::vector<std::uint32_t> shown =
+        scene.select(flat_camera(), *Region::box({0, 0}, {800, 800}), {.visible_only = true, .vertices = true})
+            .at(0)
+            .vertices;
+    EXPECT_EQ(shown.size(), 101U);
+    EXPECT_EQ(std::count(shown.begin(), shown.end(), 100U), 0);
 }
 
 } // namespace

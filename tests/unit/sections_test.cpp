@@ -214,5 +214,76 @@ TEST_F(ExplainStyles, SaysWhichRuleOutranksIt) {
     why(Reason::bad_tolerance, "prefer is 5", {449, 400}, {8, 0, static_cast<Prefer>(5)});
 }
 
+/// A cube of side 2 around (0, 0, -5), with a face for each side. Face 1 is the far one.
+Mesh faced_cube() {
+    const std::vector<Float3> corners{{-1, -1, -6}, {1, -1, -6}, {1, 1, -6}, {-1, 1, -6},
+                                      {-1, -1, -4}, {1, -1, -4}, {1, 1, -4}, {-1, 1, -4}};
+    const std::vector<std::uint8_t> indices{4, 5, 6, 4, 6, 7, 1, 0, 3, 1, 3, 2, 5, 1, 2, 5, 2, 6,
+                                            0, 4, 7, 0, 7, 3, 7, 6, 2, 7, 2, 3, 0, 1, 5, 0, 5, 4};
+    const std::vector<std::uint8_t> faces{0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5};
+    return *Mesh::create({.positions = strided(corners), .indices = strided(indices), .faces = strided(faces)});
+}
+
+TEST(Caps, HaveNoHoleOverAVertexWhereTheSurfaceFolds) {
+    // Five triangles around a hub. Their rim runs back on itself, so that one faces the eye and every ray near the hub
+    // leaves the solid first.
+    const Float3 hub{0, 0, -6};
+    const std::array<Float3, 5> rim{{{1, 0, -6}, {-1, -2, -6}, {-1, 2, -6}, {2, 1, -7}, {1, 2, -8}}};
+    std::vector<Float3> corners;
+    for (std::size_t i = 0; i < rim.size(); ++i) corners.insert(corners.end(), {hub, rim[i], rim[(i + 1) % 5]});
+    Scene scene;
+    *scene.add(soup_of(corners));
+    for (const Camera& camera : {flat_camera(), eye_camera()}) {
+        EXPECT_TRUE(is_hit(scene.pick(camera, {400, 400}, capped_at(-5)), HitKind::cap, {0, 0, -5}));
+        EXPECT_TRUE(is_hit(scene.snap(camera, {400, 400}, {}, capped_at(-5)), HitKind::cap, {0, 0, -5}));
+        const Region brush = *Region::circle({400, 400}, 3);
+        EXPECT_TRUE(scene.select(camera, brush, {.visible_only = true, .vertices = true}, capped_at(-5)).empty());
+    }
+}
+
+TEST(Caps, HaveCornersThatAttractThoughNoWallIsDrawn) {
+    Scene meshed;
+    Scene boxed;
+    *meshed.add(faced_cube(), {.cull = Cull::back});
+    *boxed.add(Box{{-1, -1, -6}, {1, 1, -4}}, {.cull = Cull::back});
+    const SnapOptions options{.intersections = true};
+    for (const Scene* scene : {&meshed, &boxed}) {
+        for (const Camera& camera : {flat_camera(), eye_camera()}) {
+            const auto snap = [&](Vec3 place, const Filter& filter) {
+                return scene->snap(camera, camera.cursor_at(place).value(), options, filter);
+            };
+            EXPECT_TRUE(is_hit(snap({0.97, 1.02, -5}, capped_at(-5)), HitKind::intersection, {1, 1, -5}));
+            // The diagonal of a wall is no edge.
+            EXPECT_TRUE(is_hit(snap({0.97, 0.02, -5}, capped_at(-5)), HitKind::edge, {1, 0.02, -5}));
+            EXPECT_FALSE(snap({0.97, 1.02, -5}, {.clip_planes = capped_at(-5).clip_planes}));
+        }
+    }
+}
+
+TEST(Caps, ArePartOfTheFacesBehindThemInABall) {
+    using Ids = std::vector<std::uint32_t>;
+    Scene scene;
+    *scene.add(faced_cube());
+    const auto brush = [&](Vec3 center, const SelectOptions& options) {
+        return scene.overlap({center, 0.2}, options, capped_at(-5));
+    };
+    // The far side's diagonal runs from (1, -1) to (-1, 1).
+    EXPECT_EQ(brush({0.5, 0.5, -4.9}, {.primitives = true}).at(0).primitives, Ids{3});
+    EXPECT_EQ(brush({0.1, 0.1, -4.9}, {.primitives = true}).at(0).primitives, (Ids{2, 3}));
+    EXPECT_EQ(brush({0.13, 0.13, -4.9}, {.primitives = true}).at(0).primitives, Ids{3});
+    EXPECT_EQ(brush({0.5, 0.5, -4.9}, {.faces = true}).at(0).faces, Ids{1});
+    EXPECT_TRUE(brush({0.5, 0.5, -4.7}, {.faces = true}).empty());
+    EXPECT_TRUE(brush({0.5, 0.5, -4.9}, {.enclosed = true, .faces = true}).empty());
+    EXPECT_TRUE(brush({0.5, 0.5, -4.9}, {.vertices = true, .edges = true}).empty());
+}
+
+TEST(Caps, OfASheetFarBehindThePlaneAreFoundBesideTheCursor) {
+    Scene scene;
+    *scene.add(stacked({{-9, false}}), {.cull = Cull::back});
+    // The sheet's lower side is at y = -1.
+    const Hit hit = scene.pick_within(flat_camera(), {400, 504}, {8}, capped_at(-5)).value();
+    EXPECT_TRUE(is_hit(hit, HitKind::cap, {0, -1, -5}, 1e-3));
+}
+
 } // namespace
 } // namespace pickray::unit

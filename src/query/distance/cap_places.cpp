@@ -1,5 +1,10 @@
 #include "query/distance/cap_places.hpp"
 
+#include "math/nearest.hpp"
+#include "math/polygon.hpp"
+#include "query/distance/near_primitives.hpp"
+#include "query/filter/broad_phase.hpp"
+
 #include <algorithm>
 #include <tuple>
 
@@ -68,6 +73,66 @@ std::optional<Hit> CapPlaces::nearest_on(const Object& object, double radius) co
         if (const std::optional<Hit> hit = cap_at(object, place)) return hit;
     }
     return std::nullopt;
+}
+
+std::optional<CapPlace> CapPlaces::place_before(const Object& object, const Primitive& triangle, const Plane& plane,
+                                                double radius) const {
+    const Vec3 normal = *unit(plane.normal);
+    std::array<Vec3, 3> corners = triangle.as_double();
+    if (!(dot(front_normal(object, corners).value_or(Vec3{}), normal) > 0)) return std::nullopt;
+    for (Vec3& corner : corners) corner = object.to_world.point(corner);
+    const auto flattened = [&](Vec3 point) {
+        return point - normal * (evaluate(plane, point) / dot(plane.normal, normal));
+    };
+    Polygon behind(corners);
+    behind.cut(plane);
+    for (const Plane& other : filter_.clip_planes()) {
+        if (&other == &plane) continue;
+        const double share = dot(other.normal, normal) / dot(plane.normal, normal);
+        behind.cut({other.normal - plane.normal * share, other.offset - plane.offset * share});
+    }
+
+    const std::span<const Vec3> left = behind.corners();
+    std::optional<CapPlace> best;
+    for (std::size_t last = 2; last < left.size(); ++last) {
+        const std::array piece{flattened(left[0]) - point_, flattened(left[last - 1]) - point_,
+                               flattened(left[last]) - point_};
+        const NearestPlace nearest = nearest_to_origin(piece);
+        if (nearest.distance > radius || (best && best->distance <= nearest.distance)) continue;
+        const Vec3 from = weighted_mean(piece, nearest.weights);
+        const Vec3 way = (piece[0] + piece[1] + piece[2]) / 3 - from;
+        const double room = radius - nearest.distance;
+        const Vec3 offset = from + way * (room < length(way) ? room / length(way) / 2 : 0.5);
+        best = CapPlace{&plane, length(offset), point_ + offset};
+    }
+    return best;
+}
+
+void CapPlaces::mark_faces(const Object& object, double radius, SelectedPrimitives& faces,
+                           Cancellation& cancellation) const {
+    if (object.topology() != Topology::triangles) return;
+    for (const CapPlace& nearest : nearest_) {
+        const Plane& plane = *nearest.plane;
+        if (nearest.distance > radius || least_in(object.quick_bounds(), plane) > 0) continue;
+        if (const std::optional<Hit> cap = cap_at(object, nearest)) faces.mark(cap->primitive);
+        // A square prism around the disc in which the ball meets the plane.
+        const Vec3 normal = *unit(plane.normal);
+        const Vec3 u = *unit(cross(normal, std::abs(normal.x) < 0.6 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
+        ConvexVolume prism(object.extent());
+        prism.cut(plane, object.to_world);
+        for (const Vec3 side : {u, -u, cross(normal, u), -cross(normal, u)}) {
+            if (radius < max_world_coordinate) prism.cut({side, radius - dot(side, point_)}, object.to_world);
+        }
+        const auto offer = [&](const Primitive& triangle) {
+            const std::optional<CapPlace> place =
+                faces.has(triangle.id) ? std::nullopt : place_before(object, triangle, plane, radius);
+            if (const std::optional<Hit> cap = place ? cap_at(object, *place) : std::nullopt)
+                faces.mark(cap->primitive);
+            return !cancellation.poll();
+        };
+        CallbackSink sink(offer);
+        if (!Traversal::overlap(*object.bvh(), prism, sink)) return;
+    }
 }
 
 bool CapPlaces::has_corner_beyond(const Object& object, double radius) const {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "query/filter/cancellation.hpp"
 #include "query/ray/caps.hpp"
+#include "query/region/selected_primitives.hpp"
 
 #include <vector>
 
@@ -22,8 +24,14 @@ public:
     /// Whether a cap of `object` has a corner farther than `radius`.
     [[nodiscard]] bool has_corner_beyond(const Object& object, double radius) const;
 
+    /// Marks the triangles of a mesh that are next behind its caps within `radius`. Each is tried at one place: the
+    /// nearest in front of it, moved a little towards its middle.
+    void mark_faces(const Object& object, double radius, SelectedPrimitives& faces, Cancellation& cancellation) const;
+
 private:
     void add_polygon(const Plane& plane);
+    [[nodiscard]] std::optional<CapPlace> place_before(const Object& object, const Primitive& triangle,
+                                                       const Plane& plane, double radius) const;
     [[nodiscard]] std::optional<Hit> cap_at(const Object& object, const CapPlace& place) const;
 
     const FilterStage& filter_;

@@ -11,15 +11,6 @@
 namespace pickray::detail {
 namespace {
 
-template <class Take> class CallbackSink final : public PrimitiveSink {
-public:
-    explicit CallbackSink(const Take& callback) : callback_(callback) {}
-    bool take(const Primitive& primitive) override { return callback_(primitive); }
-
-private:
-    const Take& callback_;
-};
-
 /// One object against a ball.
 class BallTest final : public ElementTest {
 public:
@@ -110,7 +101,11 @@ std::vector<Selected> Scene::overlap(const Sphere& sphere, const SelectOptions& 
         BallTest test(stage, object, sphere, cancellation);
         const bool lists = options.primitives || lists_elements(options);
         if (lists && object.bvh()) {
-            report_elements(object, options, test.touched(true).list(), test, cancellation, selection);
+            SelectedPrimitives touched = test.touched(true);
+            // A cap is part of each face behind it, but does not make one enclosed.
+            if (!options.enclosed && (options.primitives || options.faces))
+                caps.mark_faces(object, sphere.radius, touched, cancellation);
+            report_elements(object, options, touched.list(), test, cancellation, selection);
             return true;
         }
         if (!test.touched(false).any() && !caps.nearest_on(object, sphere.radius)) return true;

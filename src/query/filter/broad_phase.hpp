@@ -5,6 +5,14 @@
 // Finding what may lie on the inner side of some world-space planes. These only ever let too much through.
 namespace pickray::detail {
 
+/// No more than the least value that `plane` has in `bounds`.
+inline double least_in(const Box& bounds, const Plane& plane) {
+    const Vec3 slope = abs(plane.normal);
+    const Vec3 half_size = bounds.size() * 0.5;
+    return evaluate(plane, bounds.center()) - dot(slope, half_size) -
+           64 * double_roundoff * (dot(slope, abs(bounds.center()) + half_size) + std::abs(plane.offset));
+}
+
 /// Whether any of `box` may be inside all of `planes`.
 inline bool may_touch(const Box& box, std::span<const Plane> planes) {
     const Vec3 center = box.center();

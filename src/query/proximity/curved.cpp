@@ -1,6 +1,7 @@
-#include "bvh/volume.hpp"
+#include "bvh/traversal.hpp"
 #include "query/proximity/facet.hpp"
 #include "query/proximity/searches.hpp"
+#include "query/ray/caps.hpp"
 #include "query/ray/raycast.hpp"
 #include "shapes/silhouette.hpp"
 
@@ -85,10 +86,25 @@ bool is_beyond(const Projection& screen, const Object& object, double radius) {
            4 * BoundedPlane::of(outside, object.to_world, object.extent()).error;
 }
 
-void sample_with_rays(BestHit& best, const Object& object) {
-    best.search_grid(
-        screen_bounds(best.query().screen, object), [](const Rect&) { return Shape::Coverage::unknown; },
-        [&](Vec2 offset) { return best.shown_at(object, offset); });
+void sample_with_rays(BestHit& best, const Object& object, const BestHit::Survey& survey) {
+    best.search_grid(screen_bounds(best.query().screen, object), survey,
+                     [&](Vec2 offset) { return best.shown_at(object, offset); });
+}
+
+/// Whether a triangle may lie behind what is drawn of a clip plane in an area of the screen.
+bool may_have_cap(const ProximityQuery& query, const Object& object, const Plane& plane, const Rect& area) {
+    struct Any final : PrimitiveSink {
+        bool take(const Primitive& /*primitive*/) override { return false; }
+    } any;
+    ConvexVolume behind(object.extent());
+    const std::array<Plane, 6> frustum = query.screen.frustum(area);
+    for (const Plane& side : std::span(frustum).first(4)) behind.cut(side, object.to_world);
+    behind.cut(plane, object.to_world);
+    for (const Plane& other : query.clip_planes()) {
+        if (&other == &plane) continue;
+        behind.cut(seen_through(plane, query.eye.value_of(plane), other, query.eye.value_of(other)), object.to_world);
+    }
+    return !Traversal::overlap(*object.bvh(), behind, any);
 }
 
 } // namespace
@@ -102,16 +118,27 @@ void find_silhouette(BestHit& best, const Object& object) {
     if (is_exact || (!hits.rejected() && unfiltered_hits(object, query.ray_at({})).empty())) return;
 
     // The callback, and what is in front, make borders of their own.
-    sample_with_rays(best, object);
+    sample_with_rays(best, object, [](const Rect&) { return Shape::Coverage::unknown; });
 }
 
 void find_caps(BestHit& best, const Object& object) {
     const ProximityQuery& query = best.query();
+    const std::span<const Plane> planes = query.clip_planes();
     const auto is_capped_by = [&](const Plane& plane) {
-        return query.shows_caps(plane) && least_in(object.quick_bounds(), plane) <= 0;
+        // An open mesh has a cap wherever it is seen from its back, however far behind the plane it is.
+        return query.shows_caps(plane) && (object.bvh() || least_in(object.quick_bounds(), plane) <= 0);
     };
-    if (std::none_of(query.clip_planes().begin(), query.clip_planes().end(), is_capped_by)) return;
-    sample_with_rays(best, object);
+    if (std::none_of(planes.begin(), planes.end(), is_capped_by)) return;
+    // A mesh without a tree would be scanned for each survey.
+    const bool surveys = object.bvh() && (object.bvh()->cluster_count() == 1 || object.bvh()->prunes());
+    sample_with_rays(best, object, [&](const Rect& area) {
+        const auto may_cap = [&](const Plane& plane) {
+            return query.shows_caps(plane) && may_have_cap(query, object, plane, area);
+        };
+        if (!surveys) return Shape::Coverage::unknown;
+        if (std::none_of(planes.begin(), planes.end(), may_cap)) return Shape::Coverage::none;
+        return query.filter.has_hit_callback() ? Shape::Coverage::unknown : Shape::Coverage::some;
+    });
 }
 
 void find_curved_cuts(BestHit& best, const Object& object) {

@@ -107,6 +107,32 @@ public:
         }
     }
 
+    /// The edge that runs into the corner of a cut is mostly not drawn: in a section that is seen from the front, it is
+    /// edge-on or on walls that are culled. The corner is drawn all the same.
+    void offer_cut_corners() {
+        for (const Edge& edge : edges_) {
+            const Object* const object = edge.facet->object;
+            if (edge.index < Feature::first_cut || !query_.searches(*object)) continue;
+            const Facet facet(query_, *object, edge.facet->primitive);
+            const Feature cut{HitKind::intersection, edge.index};
+            const std::optional<std::array<Vec3, 2>> ends = facet.ends(cut);
+            for (std::size_t end = 0; ends && end < 2; ++end) {
+                const Vec3 point = edge.segment.ends[end];
+                const Vec3 place = (*ends)[edge.is_reversed ? 1 - end : end];
+                if (!edge.segment.drawn.holds(static_cast<double>(end)) || !key_of({point, point})) continue;
+                const std::optional<Hit> hit = facet.hit(cut, place);
+                if (!hit || !best_.would_win(*hit) || is_found(*hit)) continue;
+                const auto runs_into = [&](std::uint32_t side) {
+                    const std::size_t opposite = (side + 2) % 3;
+                    return side < object->shape->traits.edge_count && place[opposite] == 0 &&
+                           ((*ends)[0] + (*ends)[1])[opposite] != 0 &&
+                           attracts(*edge.facet, side, place[(side + 1) % 3]);
+                };
+                if ((runs_into(0) || runs_into(1) || runs_into(2)) && best_.accepts(*object, *hit)) best_.offer(*hit);
+            }
+        }
+    }
+
 private:
     /// One facet's side or cut.
     struct Edge {
@@ -194,6 +220,19 @@ private:
         starts_.push_back(sorted_.size());
     }
 
+    /// Whether a side or a cut counts as an edge, `share` of the way along it.
+    [[nodiscard]] bool attracts(const PlacedFacet& facet, std::uint32_t index, double share) const {
+        const auto& [object, primitive] = facet;
+        const Feature feature{HitKind::intersection, index};
+        return !is_inside_face(*object, primitive, feature) &&
+               (!crease_angle_ || !may_be_smooth(*object, feature) ||
+                is_crease_at(*object, primitive, index, share, *crease_angle_));
+    }
+
+    [[nodiscard]] bool is_found(const Hit& hit) const {
+        return best_.best() && length(best_.best()->position - hit.position) <= most_margin_;
+    }
+
     /// On the first of a segment's edges that is drawn and attracts there, and is not of `excluded`.
     [[nodiscard]] std::optional<Place> first_place(std::size_t segment, double share, ObjectId excluded) const {
         for (std::size_t i = starts_[segment]; i < starts_[segment + 1]; ++i) {
@@ -206,11 +245,7 @@ private:
             const double along = edge.is_reversed ? 1 - share : share;
             const std::optional<Hit> hit =
                 ends ? facet.hit(feature, (*ends)[0] * (1 - along) + (*ends)[1] * along) : std::nullopt;
-            if (!hit || is_inside_face(*object, primitive, feature)) continue;
-            if (crease_angle_ && may_be_smooth(*object, feature) &&
-                !is_crease_at(*object, primitive, edge.index, along, *crease_angle_)) {
-                continue;
-            }
+            if (!hit || !attracts(*edge.facet, edge.index, along)) continue;
             if (query_.filter.passes(*object, *hit, callback_rules)) return Place{object, *hit};
         }
         return std::nullopt;
@@ -248,7 +283,8 @@ void search_tile(BestHit& best, std::optional<double> crease_angle, const Rect& 
         FacetLister(may_split ? most_tile_facets : ~std::size_t{0}).list(query, planes);
     if (facets) {
         TileEdges edges(best, crease_angle, std::span(planes).first(4), *facets);
-        return find_meetings(edges.segments(), edges);
+        find_meetings(edges.segments(), edges);
+        return edges.offer_cut_corners();
     }
     const Vec2 middle = tile.lower + size / 2;
     std::array<Rect, 4> quarters{{{tile.lower, middle},

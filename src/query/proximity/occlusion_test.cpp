@@ -43,9 +43,8 @@ public:
     SightLine(const ProximityQuery& query, const Object& owner, const Hit& hit, const Sight& sight, double bias,
               Wants wants)
         : DepthCollector(sight.ray), filter_(query.filter), sight_(sight), cursor_(query.cursor + sight.offset),
-          error_(owner, hit), bias_(bias), wants_(wants) {
-        // The round ends of short segments cover their neighbours' places, and would leave nothing to snap to.
-        if (owner.topology() == Topology::lines && hit.kind != HitKind::line) exempt_ = owner.id;
+          error_(owner, hit), bias_(bias), wants_(wants), owner_(owner.id),
+          own_bias_(hit.kind == HitKind::line ? 0 : own_stroke_bias(filter_, owner, hit.position)) {
         limit_to(filter_.depth_of(owner, sight.distance - bias - PositionError::distance_error(sight.distance)));
     }
 
@@ -61,9 +60,10 @@ public:
     }
 
     bool take(const Object& object, const Hit& surface) override {
-        if (object.id == exempt_ || (wants_ == Wants::any_occluder && !filter_.is_occluder(object))) return true;
+        if (wants_ == Wants::any_occluder && !filter_.is_occluder(object)) return true;
         if (occluder_ && !filter_.comes_before(surface, *occluder_)) return true;
-        if (!hides(object, surface, sight_.ray.direction, sight_.distance, error_, bias_) ||
+        const double bias = object.id == owner_ ? bias_ + own_bias_ : bias_;
+        if (!hides(object, surface, sight_.ray.direction, sight_.distance, error_, bias) ||
             !filter_.passes(object, surface)) {
             return true;
         }
@@ -79,7 +79,8 @@ private:
     PositionError error_;
     double bias_;
     Wants wants_;
-    ObjectId exempt_;
+    ObjectId owner_;
+    double own_bias_;
     std::optional<Hit> occluder_;
 };
 

@@ -18,7 +18,7 @@ Eye Eye::of(const Projection& screen) {
     const Affine forms{{screen.x.normal, screen.y.normal, screen.w.normal}, {}};
     const Eye eye{-forms.cofactors().pull_back({screen.x.offset, screen.y.offset, screen.w.offset}),
                   dot(forms.rows[0], cross(forms.rows[1], forms.rows[2]))};
-    const bool is_turned = dot(screen.near_plane.normal, eye.point) + screen.near_plane.offset * eye.w > 0;
+    const bool is_turned = eye.value_of(screen.near_plane) > 0;
     return is_turned ? Eye{-eye.point, -eye.w} : eye;
 }
 

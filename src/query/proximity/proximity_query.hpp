@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/filter/broad_phase.hpp"
 #include "query/filter/cancellation.hpp"
 #include "query/filter/filter_stage.hpp"
 #include "view/screen.hpp"
@@ -18,20 +19,15 @@ struct Eye {
 
     /// Of any length.
     [[nodiscard]] Vec3 direction_from(Vec3 place) const { return point - place * w; }
+
+    /// Times a positive factor, which is the same for all planes.
+    [[nodiscard]] double value_of(const Plane& plane) const { return dot(plane.normal, point) + plane.offset * w; }
 };
 
 /// The plane that keeps what is seen at the offsets where `dot(normal, offset) + at_cursor` is not negative.
 inline Plane line_on(const Projection& screen, Vec2 normal, double at_cursor) {
     return {screen.x.normal * normal.x + screen.y.normal * normal.y + screen.w.normal * at_cursor,
             screen.x.offset * normal.x + screen.y.offset * normal.y + screen.w.offset * at_cursor};
-}
-
-/// No more than the least value that `plane` has in `bounds`.
-inline double least_in(const Box& bounds, const Plane& plane) {
-    const Vec3 slope = abs(plane.normal);
-    const Vec3 half_size = bounds.size() * 0.5;
-    return evaluate(plane, bounds.center()) - dot(slope, half_size) -
-           64 * double_roundoff * (dot(slope, abs(bounds.center()) + half_size) + std::abs(plane.offset));
 }
 
 /// The offset that is nearest the cursor.
@@ -103,7 +99,7 @@ struct ProximityQuery {
 
     /// Whether the cuts of a clip plane are capped, and face the eye.
     [[nodiscard]] bool shows_caps(const Plane& clip_plane) const {
-        return filter.has_caps() && dot(clip_plane.normal, eye.point) + clip_plane.offset * eye.w < 0;
+        return filter.has_caps() && eye.value_of(clip_plane) < 0;
     }
 
     [[nodiscard]] bool searches(const Object& object) const { return !overlay || object.style.overlay == *overlay; }

@@ -31,4 +31,22 @@ private:
     bool empty_ = true;
 };
 
+/// Empties the pixels that `lanes_of(block)` gives, and closes the others.
+template <class LanesOf> void clear_depths(const TileGrid& grid, DepthBuffer& buffer, const LanesOf& lanes_of) {
+    constexpr int size = DepthBuffer::cell_size;
+    buffer.hidden_from.fill(-float_infinity);
+    const PixelRect blocks = PixelRect{{}, grid.size}.blocks();
+    for (int row = 0; row < blocks.end[1]; ++row) {
+        for (int column = 0; column < blocks.end[0]; ++column) {
+            const std::size_t block = block_at(column, row);
+            const unsigned lanes = lanes_of(block);
+            buffer.nearest[block].fill(float_infinity);
+            buffer.farthest[block] = lane_gates[lanes];
+            buffer.slots[block].fill(no_slot);
+            const int cell = row * block_size[1] / size * DepthBuffer::cells_in_row + column * block_size[0] / size;
+            if (lanes != 0) buffer.hidden_from[static_cast<std::size_t>(cell)] = float_infinity;
+        }
+    }
+}
+
 } // namespace pickray::detail

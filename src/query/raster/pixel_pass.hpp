@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/raster/cap_pass.hpp"
 #include "query/raster/pixel_mask.hpp"
 
 namespace pickray::detail {
@@ -37,12 +38,14 @@ private:
         std::uint32_t run;
     };
 
-    void clear(const PixelMask& mask);
     void draw_scene();
     void enqueue(ScreenNode& node);
     void draw(const ScreenChild& child);
+    void draw_caps(std::uint32_t slot);
     void draw_mesh_node(ScreenNode& node);
     void decide(std::size_t block, unsigned pixel, std::uint32_t slot);
+    void enter(std::size_t block, unsigned pixel, std::uint32_t slot, const Crossing& crossing, const ShearedRay& ray,
+               Vec2 cursor);
     [[nodiscard]] std::optional<Crossing> cross(std::uint32_t slot, const ShearedRay& ray, Vec2 cursor) const;
     [[nodiscard]] Rank rank_of(std::uint32_t slot, const Crossing& crossing) const;
     void mark_caps(std::size_t block);
@@ -54,7 +57,8 @@ private:
     std::vector<Waiting> heap_;
     std::vector<UndecidedPixels> undecided_;
     std::vector<KnownHit> known_; ///< For each pixel, so that a winner that many tie with is intersected once.
-    std::vector<std::uint32_t> cap_primitives_; ///< For each pixel that a cap has won.
+    std::vector<std::uint32_t> cap_primitives_;        ///< For each pixel that a cap has won.
+    std::vector<std::unique_ptr<CapPass>> cap_passes_; ///< For each plane that may have caps.
     std::vector<std::uint8_t> won_;
     std::uint32_t runs_ = 0;
 };

@@ -105,10 +105,14 @@ bool SampleOcclusion::is_hidden_by(const LeafSetup& setup, unsigned triangle, un
     if (samples_->is_on(setup, triangle, lane)) return false;
     const ExactSample* const sample = samples_->exact_at(lane);
     if (!sample || tile_.query.region.cancellation.poll()) return true;
+    const FilterStage& filter = tile_.query.region.filter;
+    const Ray& ray = sample->ray.ray;
+    double bias = tile_.query.options.bias;
+    if (samples_->corner != LeafPlaces::no_corner && setup.leaf.owner == samples_->leaf.owner)
+        bias += own_stroke_bias(filter, setup.leaf.object(), ray.origin + ray.direction * sample->distance);
     bool hidden = false;
-    setup.raycast(triangle, sample->ray, sample->cursor, tile_.query.region.filter, [&](const Hit& hit) {
-        hidden = hidden || hides(setup.leaf.object(), hit, sample->ray.ray.direction, sample->distance, sample->error,
-                                 tile_.query.options.bias);
+    setup.raycast(triangle, sample->ray, sample->cursor, filter, [&](const Hit& hit) {
+        hidden = hidden || hides(setup.leaf.object(), hit, ray.direction, sample->distance, sample->error, bias);
     });
     return hidden;
 }

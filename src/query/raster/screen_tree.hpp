@@ -95,6 +95,9 @@ public:
     /// Anew, for a child that is not a leaf or a shape. Null if nothing is there.
     ScreenNode* open_node(const ScreenNode& node, unsigned lane);
 
+    /// The same for a mesh that is not reached from the roots.
+    ScreenNode* open_object(RasterObject& owner) { return add_object(owner, false); }
+
     /// Shrinks each box that has been opened to the surfaces that turned out to be in it.
     void tighten() {
         for (ScreenNode* const root : roots_) tighten(*root);

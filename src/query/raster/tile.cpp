@@ -5,7 +5,7 @@ namespace {
 
 Plane scaled(const Plane& plane, double factor) { return {plane.normal * factor, plane.offset * factor}; }
 
-bool fronts_turn_to_y(const Projection& screen) {
+bool world_fronts_turn_to_y(const Projection& screen) {
     const Vec2 center = (screen.viewport.lower + screen.viewport.upper) / 2;
     const Vec3 axis = cross(unit(minus(screen.x, center.x, screen.w).normal).value_or(Vec3{}),
                             unit(minus(screen.y, center.y, screen.w).normal).value_or(Vec3{}));
@@ -29,7 +29,7 @@ Tile::Tile(RasterQuery& owner, Vec2 corner, std::array<int, 2> size, bool inside
     : query(owner), grid(grid_of(size)),
       center_(corner + Vec2{size[0], size[1]} / 2), owned_{size[0] / 2.0 + 2 * grid.xy_error,
                                                            size[1] / 2.0 + 2 * grid.xy_error},
-      inside_(inside), fronts_turn_to_y_(fronts_turn_to_y(owner.region.screen)) {
+      inside_(inside), fronts_turn_to_y_(world_fronts_turn_to_y(owner.region.screen)) {
     const Projection& screen = query.region.screen;
     const double scale = query.region.camera.options().pixel_scale;
     world_ = {minus(scaled(screen.x, scale), center_.x, screen.w), minus(scaled(screen.y, scale), center_.y, screen.w),

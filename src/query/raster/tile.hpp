@@ -29,6 +29,10 @@ public:
     /// the region.
     Tile(RasterQuery& owner, Vec2 corner, std::array<int, 2> size, bool inside);
 
+    /// The same pixels, for another query with the same camera.
+    Tile(RasterQuery& owner, const Tile& other)
+        : Tile(owner, other.center_ - Vec2{other.grid.size[0], other.grid.size[1]} / 2, other.grid.size, true) {}
+
     [[nodiscard]] const RasterKernels& kernels() const { return query.instruction_set().raster; }
 
     [[nodiscard]] Vec2 cursor_at(Vec2 place) const { return query.cursor_at(center_ + place); }
@@ -62,11 +66,13 @@ public:
     /// The near, far and clip planes, in world space.
     [[nodiscard]] std::span<const Plane> cuts() const { return cuts_; }
 
+    [[nodiscard]] bool fronts_turn_to_y(const Object& object) const { return fronts_turn_to_y_ != object.mirrored; }
+
     /// Of the triangles that `RasterKernels::set_up` gave these turns, those that the object surely draws and culls.
     [[nodiscard]] LaneMasks drawn_lanes(const Object& object, LaneMasks turns) const {
         const bool draws_front = FilterStage::draws(object, true);
         if (draws_front && FilterStage::draws(object, false)) return {turns.inside | turns.outside, 0};
-        return (fronts_turn_to_y_ != object.mirrored) == draws_front ? turns : LaneMasks{turns.outside, turns.inside};
+        return fronts_turn_to_y(object) == draws_front ? turns : LaneMasks{turns.outside, turns.inside};
     }
 
     [[nodiscard]] HidingDepth hiding_depth(float depth, double position_error) const {

@@ -17,6 +17,16 @@ struct CapPlace {
 /// Nothing if the filter has no caps, or the ray, whose direction has unit length, does not enter what is kept.
 std::optional<CapPlace> cap_place(const FilterStage& filter, const Ray& ray);
 
+/// A plane that keeps the points that are seen through what `other` keeps of the plane `cap`. Each comes with its value
+/// at the eye. The ray to p meets the cap at cap(p) eye - cap(eye) p, where another plane's value is linear in p.
+inline Plane seen_through(const Plane& cap, double cap_at_eye, const Plane& other, double other_at_eye) {
+    return {cap.normal * other_at_eye - other.normal * cap_at_eye,
+            cap.offset * other_at_eye - other.offset * cap_at_eye};
+}
+
+/// The hit at a place that is known to have the back face `primitive` next behind it.
+Hit cap_hit(const Object& object, const CapPlace& place, std::uint32_t primitive);
+
 /// The cap of a placed object, before the filter's rules for hits. Nothing if `place` is not inside it.
 std::optional<Hit> cap_on(const Object& object, const ShearedRay& ray, const CapPlace& place);
 

@@ -115,4 +115,11 @@ bool hides(const Object& occluder, const Hit& surface, Vec3 direction, double di
            depth > own + PositionError(occluder, surface).along(normal, surface.distance);
 }
 
+double own_stroke_bias(const FilterStage& filter, const Object& object, Vec3 position) {
+    constexpr double widths = 4;
+    if (object.topology() != Topology::lines || filter.half_width(object) == 0) return 0;
+    const ViewFrame& frame = filter.frame();
+    return widths * object.style.width * frame.unit_size.y * evaluate(frame.screen.w, position);
+}
+
 } // namespace pickray::detail

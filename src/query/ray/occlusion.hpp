@@ -50,4 +50,8 @@ private:
 bool hides(const Object& occluder, const Hit& surface, Vec3 direction, double distance, const PositionError& error,
            double bias);
 
+/// The round ends of short segments cover their neighbours' places, and would leave none to snap to or select. So an
+/// object's own strokes hide a vertex or a snap at `position` only from this much farther in front, in world units.
+double own_stroke_bias(const FilterStage& filter, const Object& object, Vec3 position);
+
 } // namespace pickray::detail

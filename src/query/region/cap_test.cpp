@@ -21,11 +21,8 @@ CapTest::CapTest(RegionTest& region) : region_(region) {
     if (object.topology() != Topology::triangles) return;
     for (const Plane* const cap : query.cap_planes) {
         Shadow shadow{{*cap}, {}, {}};
-        // The ray to p meets the cap's plane at cap(p) eye - cap(eye) p, where another plane's value is linear in p.
         const auto keep = [&](const Plane& plane, bool cuts_behind) {
-            const double a = query.at_eye(plane);
-            const double b = -query.at_eye(*cap);
-            shadow.world.push_back({cap->normal * a + plane.normal * b, cap->offset * a + plane.offset * b});
+            shadow.world.push_back(seen_through(*cap, query.at_eye(*cap), plane, query.at_eye(plane)));
             if (cuts_behind) shadow.cuts.push_back(pull_back(plane, object.to_world));
         };
         keep(query.screen.near_plane, false);
