@@ -1,4 +1,4 @@
-// Clicks a wall, drags it by a gizmo, and lassos it where it has gone. The cursors stand in for a window's input.
+// Hover, click, a gizmo and a lasso. The cursors in `main` stand in for a window's input.
 //
 //     cc editor.c $(pkg-config --cflags --libs pickray)
 #include <pickray/pickray.h>
@@ -46,56 +46,147 @@ static pickray_camera make_camera(void) {
     return camera;
 }
 
-static void drag_to_the_right(pickray_scene scene, pickray_camera camera, pickray_object_id id) {
-    pickray_object_desc before = {.size = sizeof before};
-    must(pickray_scene_describe(scene, id, &before, NULL));
-    pickray_gizmo gizmo;
-    must(pickray_gizmo_create(&gizmo));
-    must(pickray_gizmo_set_target(gizmo, &before.transform));
+enum { max_outline = 1024 };
 
-    pickray_bool begun;
-    must(pickray_gizmo_begin_drag(gizmo, camera, (pickray_vec2){720, 360}, &begun));
-    if (begun) {
-        pickray_gizmo_change change = {.size = sizeof change};
-        pickray_mat4 after;
-        must(pickray_gizmo_drag(gizmo, camera, (pickray_vec2){1020, 380}, &change));
-        must(pickray_mat4_multiply(&change.transform, &before.transform, &after));
-        must(pickray_scene_set_transform(scene, id, &after));
-        must(pickray_gizmo_end_drag(gizmo, NULL));
-        printf("moved by %.2f along x\n", change.offset.x);
+typedef struct Editor {
+    pickray_scene scene;
+    pickray_camera camera;
+    pickray_pointer_tracker tracker;
+    pickray_selection_set selection;
+    pickray_gizmo gizmo;
+    pickray_object_id active; // The selected object that has the gizmo.
+    pickray_mat4 at_start;    // Its transform when it got the gizmo.
+    pickray_vec2 outline[max_outline];
+    size_t outline_count;
+} Editor;
+
+static void place_gizmo(Editor* e) {
+    pickray_list items;
+    size_t count;
+    pickray_selected first = {.size = sizeof first};
+    must(pickray_selection_set_items(e->selection, &items));
+    must(pickray_list_size(items, &count));
+    if (count > 0) must(pickray_list_selected(items, 0, &first));
+    must(pickray_destroy(items.handle));
+
+    e->active = first.object;
+    if (!e->active) {
+        must(pickray_gizmo_clear_target(e->gizmo));
+        return;
     }
-    must(pickray_destroy(gizmo.handle));
+    pickray_object_desc desc = {.size = sizeof desc};
+    must(pickray_scene_describe(e->scene, e->active, &desc, NULL));
+    e->at_start = desc.transform;
+    must(pickray_gizmo_set_target(e->gizmo, &e->at_start));
 }
 
-static size_t count_in_lasso(pickray_scene scene, pickray_camera camera) {
-    const pickray_vec2 outline[] = {{900, 300}, {1000, 320}, {950, 420}};
+static void drag_gizmo(Editor* e, pickray_vec2 cursor) {
+    pickray_gizmo_change change = {.size = sizeof change};
+    pickray_mat4 moved;
+    must(pickray_gizmo_drag(e->gizmo, e->camera, cursor, &change));
+    must(pickray_mat4_multiply(&change.transform, &e->at_start, &moved));
+    must(pickray_scene_set_transform(e->scene, e->active, &moved));
+}
+
+static void select_in_lasso(Editor* e) {
+    if (e->outline_count < 3) return;
     pickray_region lasso;
-    pickray_list selected;
-    size_t count;
-    must(pickray_region_lasso(outline, 3, &lasso));
-    must(pickray_scene_select(scene, camera, lasso, NULL, NULL, &selected));
-    must(pickray_list_size(selected, &count));
-    must(pickray_destroy(selected.handle));
+    pickray_list found;
+    must(pickray_region_lasso(e->outline, e->outline_count, &lasso));
+    must(pickray_scene_select(e->scene, e->camera, lasso, NULL, NULL, &found));
+    must(pickray_selection_set_apply_list(e->selection, PICKRAY_SELECT_REPLACE, found, NULL, NULL));
+    must(pickray_destroy(found.handle));
     must(pickray_destroy(lasso.handle));
-    return count;
+}
+
+static void on_event(Editor* e, const pickray_pointer_event* event) {
+    const pickray_selected clicked = {.size = sizeof clicked, .object = event->object};
+    pickray_gizmo_handle dragged;
+    pickray_bool begun;
+    must(pickray_gizmo_dragged(e->gizmo, &dragged));
+    switch (event->kind) {
+    case PICKRAY_EVENT_ENTER: puts("hovering"); break;
+    case PICKRAY_EVENT_CLICK: // On empty space, it clears the selection.
+        must(pickray_selection_set_apply(e->selection, PICKRAY_SELECT_REPLACE, &clicked, 1, NULL, NULL));
+        place_gizmo(e);
+        break;
+    case PICKRAY_EVENT_DRAG_START: // What the gizmo does not take is a lasso.
+        must(pickray_gizmo_begin_drag(e->gizmo, e->camera, event->press_cursor, &begun));
+        e->outline[0] = event->press_cursor;
+        e->outline_count = 1;
+        break;
+    case PICKRAY_EVENT_DRAG:
+        if (dragged != PICKRAY_HANDLE_NONE) {
+            drag_gizmo(e, event->cursor);
+        } else if (e->outline_count < max_outline) {
+            e->outline[e->outline_count++] = event->cursor;
+        }
+        break;
+    case PICKRAY_EVENT_DRAG_END:
+        if (dragged != PICKRAY_HANDLE_NONE) {
+            must(pickray_gizmo_end_drag(e->gizmo, NULL));
+        } else {
+            select_in_lasso(e);
+        }
+        place_gizmo(e);
+        break;
+    case PICKRAY_EVENT_CANCEL: // From pickray_pointer_tracker_cancel, as on Escape.
+        must(pickray_gizmo_cancel_drag(e->gizmo));
+        if (dragged != PICKRAY_HANDLE_NONE) must(pickray_scene_set_transform(e->scene, e->active, &e->at_start));
+        break;
+    default: break;
+    }
+}
+
+typedef enum Action { MOVE, PRESS, RELEASE } Action;
+
+static void on_mouse(Editor* e, Action action, double x, double y, double seconds) {
+    pickray_hit hit = {.size = sizeof hit};
+    pickray_pointer_input input;
+    must(pickray_pointer_input_init(&input, sizeof input));
+    input.cursor = (pickray_vec2){x, y};
+    input.time = seconds;
+    input.hit = &hit;
+    must(pickray_scene_pick(e->scene, e->camera, input.cursor, NULL, &hit));
+
+    pickray_list events = {0};
+    if (action == MOVE) must(pickray_pointer_tracker_move(e->tracker, &input, &events));
+    if (action == PRESS) must(pickray_pointer_tracker_press(e->tracker, PICKRAY_BUTTON_LEFT, &input, &events));
+    if (action == RELEASE) must(pickray_pointer_tracker_release(e->tracker, PICKRAY_BUTTON_LEFT, &input, &events));
+    size_t count;
+    must(pickray_list_size(events, &count));
+    for (size_t i = 0; i < count; ++i) {
+        pickray_pointer_event event = {.size = sizeof event};
+        must(pickray_list_event(events, i, &event, NULL, NULL));
+        on_event(e, &event);
+    }
+    must(pickray_destroy(events.handle));
 }
 
 int main(void) {
-    pickray_scene scene;
-    must(pickray_scene_create(&scene));
-    const pickray_object_id wall = add_wall(scene);
-    const pickray_camera camera = make_camera();
+    Editor e = {.camera = make_camera()};
+    must(pickray_scene_create(&e.scene));
+    must(pickray_pointer_tracker_create(NULL, &e.tracker));
+    must(pickray_selection_set_create(&e.selection));
+    must(pickray_gizmo_create(&e.gizmo));
+    const pickray_object_id wall = add_wall(e.scene);
 
-    pickray_hit hit = {.size = sizeof hit};
-    must(pickray_scene_pick(scene, camera, (pickray_vec2){700.5, 400.5}, NULL, &hit));
-    if (hit.object == wall) {
-        printf("triangle %u at %.2f, %.2f\n", (unsigned)hit.primitive, hit.position.x, hit.position.y);
-        drag_to_the_right(scene, camera, wall);
-    }
-    const size_t count = count_in_lasso(scene, camera);
-    printf("%u in the lasso\n", (unsigned)count);
+    // Click the wall, and drag its x arrow.
+    on_mouse(&e, PRESS, 700, 400, 0.0);
+    on_mouse(&e, RELEASE, 700, 400, 0.1);
+    on_mouse(&e, PRESS, 720, 360, 1.0);
+    on_mouse(&e, RELEASE, 1020, 380, 1.5);
+    printf("moved by %.2f along x\n", e.at_start.elements[12]);
 
-    must(pickray_destroy(camera.handle));
-    must(pickray_destroy(scene.handle));
-    return count == 1 ? 0 : 1;
+    // Click on nothing, and lasso the wall where it has gone.
+    on_mouse(&e, PRESS, 100, 100, 2.0);
+    on_mouse(&e, RELEASE, 100, 100, 2.1);
+    const int cleared = !e.active;
+    on_mouse(&e, PRESS, 900, 200, 3.0);
+    on_mouse(&e, MOVE, 1000, 220, 3.2);
+    on_mouse(&e, RELEASE, 950, 420, 3.4);
+
+    const uint64_t handles[] = {e.gizmo.handle, e.selection.handle, e.tracker.handle, e.camera.handle, e.scene.handle};
+    for (size_t i = 0; i < sizeof handles / sizeof *handles; ++i) must(pickray_destroy(handles[i]));
+    return cleared && e.active == wall ? 0 : 1;
 }

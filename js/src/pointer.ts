@@ -29,7 +29,7 @@ function askEvents(ask: (to: Pointer<'list'>) => number): PickEvent[] {
   });
 }
 
-const buttonOf = (button: Button) => abi.button.number(button, 'button');
+const buttonOf = (button: Button) => abi.pointerButton.number(button, 'button');
 const pointerOf = (pointer: number) => toWhole(pointer, 'pointer');
 const putInput = (input: PointerInput) => abi.putPointerInput(input, 'input');
 const putOptions = (options?: PointerOptions) => abi.putPointerOptions(options, 'options');
@@ -39,59 +39,59 @@ export class PointerTracker extends Handled {
   constructor(options?: PointerOptions) {
     super(
       'the tracker',
-      call(() => askHandle<'tracker'>((to) => c.pickray_tracker_create(putOptions(options), to))),
+      call(() => askHandle<'pointer_tracker'>((to) => c.pickray_pointer_tracker_create(putOptions(options), to))),
     );
   }
 
   /** Call it too when the scene or the camera changes under a pointer at rest. */
   move(input: PointerInput): PickEvent[] {
-    return askEvents((to) => c.pickray_tracker_move(this.handle, putInput(input), to));
+    return askEvents((to) => c.pickray_pointer_tracker_move(this.handle, putInput(input), to));
   }
 
   press(button: Button, input: PointerInput): PickEvent[] {
-    return askEvents((to) => c.pickray_tracker_press(this.handle, buttonOf(button), putInput(input), to));
+    return askEvents((to) => c.pickray_pointer_tracker_press(this.handle, buttonOf(button), putInput(input), to));
   }
 
   release(button: Button, input: PointerInput): PickEvent[] {
-    return askEvents((to) => c.pickray_tracker_release(this.handle, buttonOf(button), putInput(input), to));
+    return askEvents((to) => c.pickray_pointer_tracker_release(this.handle, buttonOf(button), putInput(input), to));
   }
 
   /** Cancels the presses of one pointer, or of all, and they leave what they are over. */
   cancel(pointer?: number): PickEvent[] {
-    if (pointer === undefined) return askEvents((to) => c.pickray_tracker_cancel(this.handle, to));
-    return askEvents((to) => c.pickray_tracker_cancel_pointer(this.handle, pointerOf(pointer), to));
+    if (pointer === undefined) return askEvents((to) => c.pickray_pointer_tracker_cancel(this.handle, to));
+    return askEvents((to) => c.pickray_pointer_tracker_cancel_pointer(this.handle, pointerOf(pointer), to));
   }
 
   /** Cancels the presses on an object, and pointers over it leave it. */
   drop(id: ObjectId): PickEvent[] {
-    return askEvents((to) => c.pickray_tracker_drop(this.handle, toId(id), to));
+    return askEvents((to) => c.pickray_pointer_tracker_drop(this.handle, toId(id), to));
   }
 
   /** `drop` for each object that `scene` no longer holds. */
   dropRemoved(scene: Scene): PickEvent[] {
-    return askEvents((to) => c.pickray_tracker_drop_removed(this.handle, handleOf(scene, 'scene'), to));
+    return askEvents((to) => c.pickray_pointer_tracker_drop_removed(this.handle, handleOf(scene, 'scene'), to));
   }
 
   hovered(pointer = 0): Hit | null {
-    return call(() => askHit((to) => c.pickray_tracker_hovered(this.handle, pointerOf(pointer), to)));
+    return call(() => askHit((to) => c.pickray_pointer_tracker_hovered(this.handle, pointerOf(pointer), to)));
   }
 
   /** Whether a press that began in the scene is still held, as a drag or not. */
   pressed(button: Button, pointer = 0): boolean {
     return call(() =>
-      askBool((to) => c.pickray_tracker_pressed(this.handle, buttonOf(button), pointerOf(pointer), to)),
+      askBool((to) => c.pickray_pointer_tracker_pressed(this.handle, buttonOf(button), pointerOf(pointer), to)),
     );
   }
 
   dragging(button: Button, pointer = 0): boolean {
     return call(() =>
-      askBool((to) => c.pickray_tracker_dragging(this.handle, buttonOf(button), pointerOf(pointer), to)),
+      askBool((to) => c.pickray_pointer_tracker_dragging(this.handle, buttonOf(button), pointerOf(pointer), to)),
     );
   }
 
   /** Whether a pointer of a gesture is still down. */
   get gesturing(): boolean {
-    return call(() => askBool((to) => c.pickray_tracker_gesturing(this.handle, to)));
+    return call(() => askBool((to) => c.pickray_pointer_tracker_gesturing(this.handle, to)));
   }
 }
 
@@ -141,7 +141,7 @@ export class SelectionSet extends Handled {
   constructor() {
     super(
       'the selection',
-      call(() => askHandle<'selection'>((to) => c.pickray_selection_create(to))),
+      call(() => askHandle<'selection_set'>((to) => c.pickray_selection_set_create(to))),
     );
   }
 
@@ -150,7 +150,9 @@ export class SelectionSet extends Handled {
       const how = abi.selectMode.number(mode, 'mode');
       const given = putEach<'selected'>(items, 'items', abi.sizeOfSelected, setItem);
       const second = scratch<'list'>();
-      const added = askSelected((to) => c.pickray_selection_apply(this.handle, how, given, items.length, to, second));
+      const added = askSelected((to) =>
+        c.pickray_selection_set_apply(this.handle, how, given, items.length, to, second),
+      );
       return { added, removed: readSelected(temporary(second)) };
     });
   }
@@ -161,14 +163,16 @@ export class SelectionSet extends Handled {
 
   /** Takes out, and gives, what `scene` no longer holds. */
   dropRemoved(scene: Scene): Selected[] {
-    return call(() => askSelected((to) => c.pickray_selection_drop_removed(this.handle, handleOf(scene, 'scene'), to)));
+    return call(() =>
+      askSelected((to) => c.pickray_selection_set_drop_removed(this.handle, handleOf(scene, 'scene'), to)),
+    );
   }
 
   contains(id: ObjectId): boolean {
-    return call(() => askBool((to) => c.pickray_selection_contains(this.handle, toId(id), to)));
+    return call(() => askBool((to) => c.pickray_selection_set_contains(this.handle, toId(id), to)));
   }
 
   items(): Selected[] {
-    return call(() => askSelected((to) => c.pickray_selection_items(this.handle, to)));
+    return call(() => askSelected((to) => c.pickray_selection_set_items(this.handle, to)));
   }
 }

@@ -35,8 +35,8 @@ PICKRAY_HANDLE(pickray_list, List)
 PICKRAY_HANDLE(pickray_mesh, Mesh)
 PICKRAY_HANDLE(pickray_region, Region)
 PICKRAY_HANDLE(pickray_scene, Scene)
-PICKRAY_HANDLE(pickray_selection, SelectionSet)
-PICKRAY_HANDLE(pickray_tracker, PointerTracker)
+PICKRAY_HANDLE(pickray_selection_set, SelectionSet)
+PICKRAY_HANDLE(pickray_pointer_tracker, PointerTracker)
 #undef PICKRAY_HANDLE
 
 template <class Handle> using ValueOf = typename Named<Handle>::Type;

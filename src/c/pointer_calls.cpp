@@ -17,7 +17,7 @@ PointerInput pointer_input_in(Call& call, const pickray_pointer_input* given) {
             own.pointer};
 }
 
-PointerButton button_in(Call& call, pickray_button button) {
+PointerButton button_in(Call& call, pickray_pointer_button button) {
     return call.enumerator(button, PointerButton::forward, "button");
 }
 
@@ -39,7 +39,7 @@ Selected selected_in(Call& call, const pickray_selected& own) {
 
 /// Makes `step(tracker, argument)` on a copy, so that a tracker whose events could not be handed over is unchanged.
 template <class Read, class Step>
-pickray_status track(pickray_tracker tracker, pickray_list* events, Read read, Step step) {
+pickray_status track(pickray_pointer_tracker tracker, pickray_list* events, Read read, Step step) {
     return run([&](Call& call) {
         PointerTracker* const held = call.write(tracker, "tracker");
         const auto argument = read(call);
@@ -49,13 +49,13 @@ pickray_status track(pickray_tracker tracker, pickray_list* events, Read read, S
     });
 }
 
-template <class Step> pickray_status track(pickray_tracker tracker, pickray_list* events, Step step) {
+template <class Step> pickray_status track(pickray_pointer_tracker tracker, pickray_list* events, Step step) {
     return track(
         tracker, events, [](Call&) { return 0; }, [&](PointerTracker& held, int) { return step(held); });
 }
 
-pickray_status track_button(pickray_tracker tracker, pickray_button button, const pickray_pointer_input* input,
-                            pickray_list* events,
+pickray_status track_button(pickray_pointer_tracker tracker, pickray_pointer_button button,
+                            const pickray_pointer_input* input, pickray_list* events,
                             std::vector<PointerEvent> (PointerTracker::*step)(PointerButton, const PointerInput&)) {
     return track(
         tracker, events,
@@ -65,8 +65,9 @@ pickray_status track_button(pickray_tracker tracker, pickray_button button, cons
         [&](PointerTracker& held, const auto& given) { return (held.*step)(given.first, given.second); });
 }
 
-pickray_status button_state(pickray_tracker tracker, pickray_button button, std::uint64_t pointer, pickray_bool* state,
-                            std::string_view name, bool (PointerTracker::*ask)(PointerButton, std::uint64_t) const) {
+pickray_status button_state(pickray_pointer_tracker tracker, pickray_pointer_button button, std::uint64_t pointer,
+                            pickray_bool* state, std::string_view name,
+                            bool (PointerTracker::*ask)(PointerButton, std::uint64_t) const) {
     return run([&](Call& call) {
         const PointerTracker* const held = call.read(tracker, "tracker");
         const PointerButton twin = button_in(call, button);
@@ -105,65 +106,70 @@ pickray_status pickray_list_event(pickray_list list, size_t index, pickray_point
     });
 }
 
-pickray_status pickray_tracker_create(const pickray_pointer_options* options, pickray_tracker* tracker) {
+pickray_status pickray_pointer_tracker_create(const pickray_pointer_options* options,
+                                              pickray_pointer_tracker* tracker) {
     return run([&](Call& call) {
         const PointerOptions twin = pointer_options_in(call, options);
         if (call.need(tracker, "tracker")) call.give_result(tracker, PointerTracker::create(twin));
     });
 }
 
-pickray_status pickray_tracker_move(pickray_tracker tracker, const pickray_pointer_input* input, pickray_list* events) {
+pickray_status pickray_pointer_tracker_move(pickray_pointer_tracker tracker, const pickray_pointer_input* input,
+                                            pickray_list* events) {
     return track(
         tracker, events, [&](Call& call) { return pointer_input_in(call, input); },
         [](PointerTracker& held, const PointerInput& twin) { return held.move(twin); });
 }
 
-pickray_status pickray_tracker_press(pickray_tracker tracker, pickray_button button, const pickray_pointer_input* input,
-                                     pickray_list* events) {
+pickray_status pickray_pointer_tracker_press(pickray_pointer_tracker tracker, pickray_pointer_button button,
+                                             const pickray_pointer_input* input, pickray_list* events) {
     return track_button(tracker, button, input, events, &PointerTracker::press);
 }
 
-pickray_status pickray_tracker_release(pickray_tracker tracker, pickray_button button,
-                                       const pickray_pointer_input* input, pickray_list* events) {
+pickray_status pickray_pointer_tracker_release(pickray_pointer_tracker tracker, pickray_pointer_button button,
+                                               const pickray_pointer_input* input, pickray_list* events) {
     return track_button(tracker, button, input, events, &PointerTracker::release);
 }
 
-pickray_status pickray_tracker_cancel(pickray_tracker tracker, pickray_list* events) {
+pickray_status pickray_pointer_tracker_cancel(pickray_pointer_tracker tracker, pickray_list* events) {
     return track(tracker, events, [](PointerTracker& held) { return held.cancel(); });
 }
 
-pickray_status pickray_tracker_cancel_pointer(pickray_tracker tracker, uint64_t pointer, pickray_list* events) {
+pickray_status pickray_pointer_tracker_cancel_pointer(pickray_pointer_tracker tracker, uint64_t pointer,
+                                                      pickray_list* events) {
     return track(tracker, events, [&](PointerTracker& held) { return held.cancel(pointer); });
 }
 
-pickray_status pickray_tracker_drop(pickray_tracker tracker, pickray_object_id object, pickray_list* events) {
+pickray_status pickray_pointer_tracker_drop(pickray_pointer_tracker tracker, pickray_object_id object,
+                                            pickray_list* events) {
     return track(tracker, events, [&](PointerTracker& held) { return held.drop({object}); });
 }
 
-pickray_status pickray_tracker_drop_removed(pickray_tracker tracker, pickray_scene scene, pickray_list* events) {
+pickray_status pickray_pointer_tracker_drop_removed(pickray_pointer_tracker tracker, pickray_scene scene,
+                                                    pickray_list* events) {
     return track(
         tracker, events, [&](Call& call) { return call.read(scene, "scene"); },
         [](PointerTracker& held, const Scene* twin) { return held.drop_removed(*twin); });
 }
 
-pickray_status pickray_tracker_hovered(pickray_tracker tracker, uint64_t pointer, pickray_hit* hit) {
+pickray_status pickray_pointer_tracker_hovered(pickray_pointer_tracker tracker, uint64_t pointer, pickray_hit* hit) {
     return run([&](Call& call) {
         const PointerTracker* const held = call.read(tracker, "tracker");
         if (call.out(hit, "hit")) store(hit, to_c(held->hovered(pointer)));
     });
 }
 
-pickray_status pickray_tracker_pressed(pickray_tracker tracker, pickray_button button, uint64_t pointer,
-                                       pickray_bool* pressed) {
+pickray_status pickray_pointer_tracker_pressed(pickray_pointer_tracker tracker, pickray_pointer_button button,
+                                               uint64_t pointer, pickray_bool* pressed) {
     return button_state(tracker, button, pointer, pressed, "pressed", &PointerTracker::pressed);
 }
 
-pickray_status pickray_tracker_dragging(pickray_tracker tracker, pickray_button button, uint64_t pointer,
-                                        pickray_bool* dragging) {
+pickray_status pickray_pointer_tracker_dragging(pickray_pointer_tracker tracker, pickray_pointer_button button,
+                                                uint64_t pointer, pickray_bool* dragging) {
     return button_state(tracker, button, pointer, dragging, "dragging", &PointerTracker::dragging);
 }
 
-pickray_status pickray_tracker_gesturing(pickray_tracker tracker, pickray_bool* gesturing) {
+pickray_status pickray_pointer_tracker_gesturing(pickray_pointer_tracker tracker, pickray_bool* gesturing) {
     return run([&](Call& call) {
         const PointerTracker* const held = call.read(tracker, "tracker");
         if (call.need(gesturing, "gesturing")) *gesturing = to_c(held->gesturing());
@@ -187,6 +193,15 @@ pickray_status pickray_click_cycle_next(pickray_click_cycle cycle, pickray_vec2 
     });
 }
 
+pickray_status pickray_click_cycle_next_list(pickray_click_cycle cycle, pickray_vec2 cursor, pickray_list hits,
+                                             pickray_hit* hit) {
+    return run([&](Call& call) {
+        ClickCycle* const held = call.write(cycle, "cycle");
+        const auto* const twins = items_of<Hit>(call, hits, "hits");
+        if (call.out(hit, "hit")) store(hit, to_c(held->next(from_c(cursor), *twins)));
+    });
+}
+
 pickray_status pickray_click_cycle_position(pickray_click_cycle cycle, size_t* position, size_t* count) {
     return run([&](Call& call) {
         const ClickCycle* const held = call.read(cycle, "cycle");
@@ -202,15 +217,15 @@ pickray_status pickray_click_cycle_reset(pickray_click_cycle cycle) {
     });
 }
 
-pickray_status pickray_selection_create(pickray_selection* selection) {
+pickray_status pickray_selection_set_create(pickray_selection_set* selection) {
     return run([&](Call& call) {
         if (call.need(selection, "selection")) call.give(selection, SelectionSet());
     });
 }
 
-pickray_status pickray_selection_apply(pickray_selection selection, pickray_select_mode mode,
-                                       const pickray_selected* items, size_t count, pickray_list* added,
-                                       pickray_list* removed) {
+pickray_status pickray_selection_set_apply(pickray_selection_set selection, pickray_select_mode mode,
+                                           const pickray_selected* items, size_t count, pickray_list* added,
+                                           pickray_list* removed) {
     return run([&](Call& call) {
         SelectionSet* const held = call.write(selection, "selection");
         const SelectMode how = call.enumerator(mode, SelectMode::toggle, "mode");
@@ -220,8 +235,8 @@ pickray_status pickray_selection_apply(pickray_selection selection, pickray_sele
     });
 }
 
-pickray_status pickray_selection_apply_list(pickray_selection selection, pickray_select_mode mode, pickray_list items,
-                                            pickray_list* added, pickray_list* removed) {
+pickray_status pickray_selection_set_apply_list(pickray_selection_set selection, pickray_select_mode mode,
+                                                pickray_list items, pickray_list* added, pickray_list* removed) {
     return run([&](Call& call) {
         SelectionSet* const held = call.write(selection, "selection");
         const SelectMode how = call.enumerator(mode, SelectMode::toggle, "mode");
@@ -230,7 +245,8 @@ pickray_status pickray_selection_apply_list(pickray_selection selection, pickray
     });
 }
 
-pickray_status pickray_selection_drop_removed(pickray_selection selection, pickray_scene scene, pickray_list* removed) {
+pickray_status pickray_selection_set_drop_removed(pickray_selection_set selection, pickray_scene scene,
+                                                  pickray_list* removed) {
     return run([&](Call& call) {
         SelectionSet* const held = call.write(selection, "selection");
         const Scene* const twin = call.read(scene, "scene");
@@ -238,15 +254,15 @@ pickray_status pickray_selection_drop_removed(pickray_selection selection, pickr
     });
 }
 
-pickray_status pickray_selection_contains(pickray_selection selection, pickray_object_id object,
-                                          pickray_bool* contains) {
+pickray_status pickray_selection_set_contains(pickray_selection_set selection, pickray_object_id object,
+                                              pickray_bool* contains) {
     return run([&](Call& call) {
         const SelectionSet* const held = call.read(selection, "selection");
         if (call.need(contains, "contains")) *contains = to_c(held->contains({object}));
     });
 }
 
-pickray_status pickray_selection_items(pickray_selection selection, pickray_list* items) {
+pickray_status pickray_selection_set_items(pickray_selection_set selection, pickray_list* items) {
     return run([&](Call& call) {
         const SelectionSet* const held = call.read(selection, "selection");
         if (call.need(items, "items")) call.give(items, std::vector(held->items().begin(), held->items().end()));

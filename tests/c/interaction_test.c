@@ -15,8 +15,8 @@ static void input_becomes_events(void) {
     pickray_pointer_options options;
     OK(pickray_pointer_options_init(&options, sizeof options));
     options.gestures = 1;
-    pickray_tracker tracker;
-    OK(pickray_tracker_create(&options, &tracker));
+    pickray_pointer_tracker tracker;
+    OK(pickray_pointer_tracker_create(&options, &tracker));
     const pickray_hit under = pick_at(s, 55, 50, NULL);
     pickray_pointer_input input;
     OK(pickray_pointer_input_init(&input, sizeof input));
@@ -26,48 +26,48 @@ static void input_becomes_events(void) {
 
     pickray_list events;
     pickray_hit hit = {.size = sizeof hit};
-    OK(pickray_tracker_move(tracker, &input, &events));
+    OK(pickray_pointer_tracker_move(tracker, &input, &events));
     pickray_pointer_event event = last_event(events, NULL);
     CHECK(event.kind == PICKRAY_EVENT_ENTER && event.object == s.front && event.user_data == 7 && event.pointer == 3);
-    OK(pickray_tracker_hovered(tracker, 3, &hit));
+    OK(pickray_pointer_tracker_hovered(tracker, 3, &hit));
     CHECK(hit.object == s.front && is_at(hit.position, 0.5, 0, 0));
-    OK(pickray_tracker_press(tracker, PICKRAY_BUTTON_RIGHT, &input, &events));
+    OK(pickray_pointer_tracker_press(tracker, PICKRAY_BUTTON_RIGHT, &input, &events));
     CHECK(last_event(events, NULL).kind == PICKRAY_EVENT_PRESS);
-    OK(pickray_tracker_release(tracker, PICKRAY_BUTTON_RIGHT, &input, &events));
+    OK(pickray_pointer_tracker_release(tracker, PICKRAY_BUTTON_RIGHT, &input, &events));
     event = last_event(events, NULL);
     CHECK(event.kind == PICKRAY_EVENT_CLICK && event.button == PICKRAY_BUTTON_RIGHT);
 
-    OK(pickray_tracker_press(tracker, PICKRAY_BUTTON_LEFT, &input, &events));
+    OK(pickray_pointer_tracker_press(tracker, PICKRAY_BUTTON_LEFT, &input, &events));
     CHECK(consume(events) == 1);
     pickray_bool state = 0;
-    OK(pickray_tracker_pressed(tracker, PICKRAY_BUTTON_LEFT, 3, &state));
+    OK(pickray_pointer_tracker_pressed(tracker, PICKRAY_BUTTON_LEFT, 3, &state));
     CHECK(state);
-    OK(pickray_tracker_dragging(tracker, PICKRAY_BUTTON_LEFT, 3, &state));
+    OK(pickray_pointer_tracker_dragging(tracker, PICKRAY_BUTTON_LEFT, 3, &state));
     CHECK(!state);
     input.cursor = at(55, 58);
-    OK(pickray_tracker_move(tracker, &input, &events));
+    OK(pickray_pointer_tracker_move(tracker, &input, &events));
     event = last_event(events, &hit);
     CHECK(event.kind == PICKRAY_EVENT_DRAG && event.delta.y == 8 && event.press_cursor.y == 50 && event.cursor.y == 58);
     CHECK(hit.object == s.front);
 
     input.pointer = 4;
-    OK(pickray_tracker_press(tracker, PICKRAY_BUTTON_LEFT, &input, &events));
+    OK(pickray_pointer_tracker_press(tracker, PICKRAY_BUTTON_LEFT, &input, &events));
     CHECK(consume(events) > 0);
-    OK(pickray_tracker_gesturing(tracker, &state));
+    OK(pickray_pointer_tracker_gesturing(tracker, &state));
     CHECK(state);
-    OK(pickray_tracker_cancel_pointer(tracker, 4, &events));
+    OK(pickray_pointer_tracker_cancel_pointer(tracker, 4, &events));
     consume(events);
-    OK(pickray_tracker_cancel(tracker, &events));
+    OK(pickray_pointer_tracker_cancel(tracker, &events));
     consume(events);
-    OK(pickray_tracker_gesturing(tracker, &state));
+    OK(pickray_pointer_tracker_gesturing(tracker, &state));
     CHECK(!state);
 
     for (int removed = 0; removed < 2; ++removed) {
-        OK(pickray_tracker_move(tracker, &input, &events));
+        OK(pickray_pointer_tracker_move(tracker, &input, &events));
         CHECK(consume(events) == 1);
         if (removed) OK(pickray_scene_remove(s.scene, s.front));
-        OK(removed ? pickray_tracker_drop_removed(tracker, s.scene, &events)
-                   : pickray_tracker_drop(tracker, s.front, &events));
+        OK(removed ? pickray_pointer_tracker_drop_removed(tracker, s.scene, &events)
+                   : pickray_pointer_tracker_drop(tracker, s.front, &events));
         CHECK(last_event(events, NULL).kind == PICKRAY_EVENT_LEAVE);
     }
     OK(pickray_destroy(tracker.handle));
@@ -80,17 +80,19 @@ static void clicks_cycle(void) {
     pickray_hit hits[2] = {{.size = sizeof *hits}, {.size = sizeof *hits}};
     OK(pickray_scene_pick_all(s.scene, s.camera, at(55, 50), NULL, &list));
     for (size_t i = 0; i < 2; ++i) OK(pickray_list_hit(list, i, &hits[i]));
-    CHECK(consume(list) == 2);
     pickray_click_cycle cycle;
     OK(pickray_click_cycle_create(NULL, &cycle));
     size_t position = 0;
     size_t count = 0;
     for (size_t click = 0; click < 3; ++click) {
         pickray_hit hit = {.size = sizeof hit};
-        OK(pickray_click_cycle_next(cycle, at(55, 50), hits, 2, &hit));
+        OK(click == 1 ? pickray_click_cycle_next_list(cycle, at(55, 50), list, &hit)
+                      : pickray_click_cycle_next(cycle, at(55, 50), hits, 2, &hit));
         OK(pickray_click_cycle_position(cycle, &position, &count));
         CHECK(hit.object == (click == 1 ? s.back : s.front) && position == click % 2 + 1 && count == 2);
     }
+    CHECK(consume(list) == 2);
+    CHECK(pickray_click_cycle_next_list(cycle, at(55, 50), list, &hits[0]) == PICKRAY_UNKNOWN_HANDLE);
     OK(pickray_click_cycle_reset(cycle));
     OK(pickray_click_cycle_position(cycle, &position, &count));
     CHECK(position == 0);
@@ -100,28 +102,28 @@ static void clicks_cycle(void) {
 
 static void a_selection_tells_what_changed(void) {
     const Stack s = stack_of(square_desc());
-    pickray_selection selection;
+    pickray_selection_set selection;
     pickray_region region;
     pickray_list list, added, removed;
-    OK(pickray_selection_create(&selection));
+    OK(pickray_selection_set_create(&selection));
     OK(pickray_region_circle(at(50, 50), 3, &region));
     OK(pickray_scene_select(s.scene, s.camera, region, NULL, NULL, &list));
-    OK(pickray_selection_apply_list(selection, PICKRAY_SELECT_ADD, list, &added, NULL));
+    OK(pickray_selection_set_apply_list(selection, PICKRAY_SELECT_ADD, list, &added, NULL));
     CHECK(consume(list) == 2 && consume(added) == 2);
 
     const uint32_t ends[] = {0, 1, 2, 3};
     pickray_selected item = {.size = sizeof item, .object = s.back, .edges = ends, .edge_count = 2};
-    OK(pickray_selection_apply(selection, PICKRAY_SELECT_REPLACE, &item, 1, &added, &removed));
+    OK(pickray_selection_set_apply(selection, PICKRAY_SELECT_REPLACE, &item, 1, &added, &removed));
     CHECK(consume(added) == 1 && consume(removed) == 2);
     pickray_bool held = 1;
-    OK(pickray_selection_contains(selection, s.front, &held));
-    OK(pickray_selection_items(selection, &list));
+    OK(pickray_selection_set_contains(selection, s.front, &held));
+    OK(pickray_selection_set_items(selection, &list));
     OK(pickray_list_selected(list, 0, &item));
     CHECK(!held && item.object == s.back && item.edge_count == 2 && memcmp(item.edges, ends, sizeof ends) == 0);
     CHECK(consume(list) == 1);
 
     OK(pickray_scene_remove(s.scene, s.back));
-    OK(pickray_selection_drop_removed(selection, s.scene, &removed));
+    OK(pickray_selection_set_drop_removed(selection, s.scene, &removed));
     CHECK(consume(removed) == 1);
     OK(pickray_destroy(selection.handle));
     OK(pickray_destroy(region.handle));

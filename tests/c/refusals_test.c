@@ -52,9 +52,9 @@ static void null_stale_and_mistaken_handles_are_refused(void) {
     const Stack gone = stack_of(square_desc());
     destroy_stack(gone);
     const Stack s = stack_of(square_desc()); // It takes the same places in the table.
-    pickray_selection selection, other;
-    OK(pickray_selection_create(&selection));
-    OK(pickray_selection_create(&other));
+    pickray_selection_set selection, other;
+    OK(pickray_selection_set_create(&selection));
+    OK(pickray_selection_set_create(&other));
     const uint64_t handles[] = {0, gone.scene.handle, gone.mesh.handle, gone.camera.handle, other.handle,
                                 1, UINT64_MAX};
     for (size_t i = 0; i < sizeof handles / sizeof *handles; ++i) {
@@ -73,9 +73,9 @@ static void null_stale_and_mistaken_handles_are_refused(void) {
         NO_HANDLE(pickray_mesh_prepare((pickray_mesh){h}, 0, NULL));
         NO_HANDLE(pickray_list_size((pickray_list){h}, &size));
         NO_HANDLE(pickray_list_hit((pickray_list){h}, 0, &hit));
-        NO_HANDLE(pickray_tracker_cancel((pickray_tracker){h}, &list));
+        NO_HANDLE(pickray_pointer_tracker_cancel((pickray_pointer_tracker){h}, &list));
         NO_HANDLE(pickray_click_cycle_reset((pickray_click_cycle){h}));
-        NO_HANDLE(pickray_selection_apply_list(selection, PICKRAY_SELECT_ADD, (pickray_list){h}, &list, NULL));
+        NO_HANDLE(pickray_selection_set_apply_list(selection, PICKRAY_SELECT_ADD, (pickray_list){h}, &list, NULL));
         NO_HANDLE(pickray_drag_set_step((pickray_drag){h}, 1));
         NO_HANDLE(pickray_gizmo_end_drag((pickray_gizmo){h}, NULL));
         if (h != other.handle) NO_HANDLE(pickray_destroy(h));
