@@ -2,6 +2,7 @@ if(BUILD_SHARED_LIBS)
   message(FATAL_ERROR "The tests reach symbols that a shared library hides. Build them with BUILD_SHARED_LIBS=OFF.")
 endif()
 
+enable_language(C)
 find_package(GTest REQUIRED)
 
 # Most test code takes far longer to optimise than to run. The rest, which does the arithmetic, calls this.

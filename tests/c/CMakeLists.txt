@@ -1,5 +1,3 @@
-enable_language(C)
-
 function(pickray_add_c_test name)
   add_executable(${name} ${ARGN})
   pickray_configure(${name})
