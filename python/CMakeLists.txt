@@ -1,4 +1,11 @@
-# pickray._core, the private extension under the Python package.
+# pickray._core, the private extension under the Python package. As the top folder, it links an installed pickray.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.21)
+  project(pickray_python LANGUAGES CXX)
+  include(../cmake/Targets.cmake)
+  find_package(pickray ${SKBUILD_PROJECT_VERSION} CONFIG REQUIRED)
+endif()
+
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 find_package(Threads REQUIRED)
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
@@ -14,7 +21,7 @@ nanobind_add_module(pickray_python ${stable} NOMINSIZE NB_SUPPRESS_WARNINGS ${so
 pickray_configure(pickray_python)
 set_target_properties(pickray_python PROPERTIES OUTPUT_NAME _core)
 target_link_libraries(pickray_python PRIVATE pickray::pickray Threads::Threads)
-if(TARGET pickray_io)
+if(TARGET pickray::io)
   target_link_libraries(pickray_python PRIVATE pickray::io)
   target_compile_definitions(pickray_python PRIVATE PICKRAY_HAS_IO)
 endif()

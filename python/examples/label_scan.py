@@ -24,7 +24,7 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--label", nargs="+", action="append", default=[], metavar=("NAME", "X,Y"))
     parser.add_argument("--through", action="store_true", help="label what is hidden too")
     parser.add_argument("--size", nargs=2, type=int, default=(800, 600), metavar=("WIDTH", "HEIGHT"))
-    parser.add_argument("--direction", nargs=3, type=float, default=(0, 0, -1), help="to look along, if no --camera")
+    parser.add_argument("--direction", nargs=3, type=float, help="to look along; by default at the scan's front")
     parser.add_argument("--camera", type=Path, help="an .npz file with OpenCV's `intrinsics` and `world_to_camera`")
     parser.add_argument("--picture", type=Path, help="a .ppm file to draw the view and the labels to")
     return parser.parse_args()
@@ -58,7 +58,10 @@ def main() -> None:
             photo["intrinsics"], arguments.size, world_to_camera=photo["world_to_camera"]
         )
     else:
-        camera = pickray.Camera.frame(scene.bounds(), arguments.size, direction=arguments.direction, up=model.up)
+        direction, up = arguments.direction or -model.axes.front, model.axes.up
+        if not np.cross(direction, up).any():
+            up = -model.axes.front
+        camera = pickray.Camera.frame(scene.bounds(), arguments.size, direction=direction, up=up)
 
     # A file may have several parts. Their labels follow one another, and a part's user data is its number.
     first_vertex = np.cumsum([0, *(part.mesh.vertex_count for part in model.objects)])

@@ -6,6 +6,7 @@
 #include <nanobind/stl/filesystem.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #endif
 
@@ -30,6 +31,8 @@ io::Model load_model(const std::filesystem::path& file, const nb::tuple& fields)
     io::LoadOptions options;
     options.tuning = from.next_enumerator(Tuning::fast_queries);
     from.read(options.encoding, options.faces);
+    io::Limits& limits = options.limits;
+    from.read(limits.node_depth, limits.instances, limits.image_pixels, limits.decompressed_bytes);
     const auto on_progress = from.next<nb::handle>();
     Call call;
     options.on_progress = [&, is_watched = !on_progress.is_none()](double fraction) {
@@ -41,19 +44,36 @@ io::Model load_model(const std::filesystem::path& file, const nb::tuple& fields)
 
 nb::object describe_model(const io::Model& model) {
     const auto texts = [](const auto& strings) { return list_of(strings, to_text); };
-    std::size_t place = 0;
+    std::size_t count = 0;
     const auto object = [&](const io::Object& each) {
+        const std::size_t place = count++;
         return nb::make_tuple(to_text(each.name), each.node, each.instance, each.part, MeshHandle{each.mesh},
-                              to_text(each.geometry->material.name), each.selectable,
-                              texts(model.joint_names(place++)));
+                              to_text(each.geometry->material.name), each.selectable, each.hoverable,
+                              texts(model.joint_names(place)), list_of(model.joint_nodes(place), std::identity{}),
+                              numbers(model.instance_transform(place)));
     };
     const auto node = [](const io::Node& each) { return nb::make_tuple(to_text(each.name), each.parent, each.joint); };
     const auto animation = [](const io::Animation& each) {
         return nb::make_tuple(to_text(each.name), each.start, each.end);
     };
-    return nb::make_tuple(list_of(model.objects(), object), list_of(model.nodes(), node),
-                          list_of(model.animations(), animation), texts(model.names().morphs), texts(model.warnings()),
-                          numbers(model.axes().up), numbers(model.axes().front));
+    const io::Names& names = model.names();
+    const io::Axes& axes = model.axes();
+    return nb::make_tuple(
+        list_of(model.objects(), object), list_of(model.nodes(), node), list_of(model.animations(), animation),
+        texts(model.warnings()),
+        nb::make_tuple(texts(names.objects), texts(names.materials), texts(names.joints), texts(names.morphs)),
+        nb::make_tuple(numbers(axes.up), numbers(axes.front), axes.left_handed, axes.stated));
+}
+
+nb::bytes buffer_of(const io::Model& model, std::size_t object, const std::string& name) {
+    if (object >= model.objects().size()) refuse("the model has no such object");
+    const io::Part& part = *model.objects()[object].geometry;
+    if (name == "positions") return pack(part.positions);
+    if (name == "indices") return pack(part.indices);
+    if (name == "normals") return pack(part.normals);
+    if (name == "texcoords") return pack(part.texcoords);
+    if (name == "colors") return pack(part.colors);
+    refuse("a part has no such buffer");
 }
 
 nb::bytes add_model(const io::Model& model, SceneHandle& to, const nb::tuple& fields) {
@@ -76,12 +96,7 @@ void bind_models(nb::module_& module) {
     nb::class_<io::Model>(module, "Model", nb::is_final())
         .def("describe", describe_model)
         .def("add_to", add_model)
-        .def("buffers",
-             [](const io::Model& self, std::size_t object) {
-                 if (object >= self.objects().size()) refuse("the model has no such object");
-                 const io::Part& part = *self.objects()[object].geometry;
-                 return nb::make_tuple(pack(part.positions), pack(part.indices));
-             })
+        .def("buffer", buffer_of)
         .def("node_transforms",
              [](const io::Model& self, const nb::tuple& moment) {
                  return pack_matrices(take(self.node_transforms(read_moment(moment))));

@@ -38,7 +38,7 @@ from ._gizmo import (
 )
 from ._hits import Explanation, Hit, HitKind, Hits, Images, Selected
 from ._mesh import BLEND_CUTOFF, AlphaMap, AlphaSample, Cutout, Mesh, Progress, Sampling, Tuning, Wrap
-from ._model import Animation, Model, ModelObject, Node, extensions, load
+from ._model import Animation, Axes, Limits, Model, ModelObject, Names, Node, extensions, load
 from ._options import Cull, DrawStyle, Filter, Fit, ObjectDesc, Placement, Prefer
 from ._pointer import (
     ClickCycle,
@@ -58,6 +58,7 @@ __all__ = [
     "AlphaMap",
     "AlphaSample",
     "Animation",
+    "Axes",
     "Box",
     "Camera",
     "Capsule",
@@ -83,9 +84,11 @@ __all__ = [
     "HitKind",
     "Hits",
     "Images",
+    "Limits",
     "Mesh",
     "Model",
     "ModelObject",
+    "Names",
     "Node",
     "ObjectDesc",
     "OrientedBox",

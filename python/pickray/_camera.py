@@ -76,9 +76,6 @@ def orthographic(
     return _project(False, [height, aspect, near_distance, far_distance], depth_range, handedness)
 
 
-_orthographic = orthographic
-
-
 def _image_size(size: ArrayLike) -> list[float]:
     return [v.whole(int(n) if n.is_integer() else n, "size", v.INT32_MAX, 1) for n in v.vector(size, "size", 2)]
 
@@ -127,16 +124,17 @@ class Camera:
         fov_y: float = math.pi / 4,
         near_distance: float | None = None,
         far_distance: float = math.inf,
+        handedness: Handedness = "right",
     ) -> "Camera":
-        """A right-handed perspective camera, for a picture whose `size` is (width, height).
+        """A perspective camera, for a picture whose `size` is (width, height).
 
         `fov_y` is in radians. Left out, the near plane is a thousandth of the way to the target.
         """
         width, height = _image_size(size)
-        view = look_at(eye, target, up)
+        view = look_at(eye, target, up, handedness=handedness)
         if near_distance is None:
             near_distance = math.dist(v.vector(eye, "eye"), v.vector(target, "target")) / 1000
-        lens = perspective(fov_y, width / height, near_distance, far_distance, depth_range="one_to_zero")
+        lens = _project(True, [fov_y, width / height, near_distance, far_distance], "one_to_zero", handedness)
         return cls(view, lens, (width, height), "one_to_zero")
 
     @classmethod
@@ -150,6 +148,7 @@ class Camera:
         fov_y: float = math.pi / 4,
         margin: float = 1.1,
         orthographic: bool = False,
+        handedness: Handedness = "right",
     ) -> "Camera":
         """A camera that looks along `direction` and sees all of `box`. A `margin` of 1 lets that touch the edge."""
         width, height = _image_size(size)
@@ -158,11 +157,9 @@ class Camera:
         eye, target, deep, tall, flat = _core.frame(
             *corners, v.vector(direction, "direction"), v.vector(up, "up"), options
         )
-        if orthographic:
-            lens = _orthographic(tall, width / height, *flat, depth_range="one_to_zero")
-        else:
-            lens = perspective(fov_y, width / height, *deep, depth_range="one_to_zero")
-        return cls(look_at(eye, target, up), lens, (width, height), "one_to_zero")
+        numbers = [tall, width / height, *flat] if orthographic else [fov_y, width / height, *deep]
+        lens = _project(not orthographic, numbers, "one_to_zero", handedness)
+        return cls(look_at(eye, target, up, handedness=handedness), lens, (width, height), "one_to_zero")
 
     @classmethod
     def from_intrinsics(
@@ -275,9 +272,9 @@ def at(camera: Camera, cursor: ArrayLike) -> tuple[_core.Camera, list[float]]:
 class Region:
     """An area of the screen, in cursor units. Make one with `box`, `lasso` or `circle`."""
 
-    def __init__(self, native: _core.Region, kind: str) -> None:
-        self._native = native
-        self._kind = kind
+    def __init__(self, _native: _core.Region, _kind: str = "") -> None:
+        self._native = v.made(_native, _core.Region, "a Region comes from Region.box, Region.lasso or Region.circle")
+        self._kind = _kind
 
     @classmethod
     def box(cls, corner: ArrayLike, opposite: ArrayLike) -> "Region":

@@ -20,8 +20,9 @@ GizmoHandle = Literal["x", "y", "z", "yz", "zx", "xy", "view"]
 
 
 class _Drag:
-    def __init__(self, native: _core.Drag | _core.RotateDrag | _core.ScaleDrag) -> None:
-        self._native = native
+    def __init__(self, _native: _core.Drag | _core.RotateDrag | _core.ScaleDrag) -> None:
+        kinds = _core.Drag, _core.RotateDrag, _core.ScaleDrag
+        self._native = v.made(_native, kinds, f"a {type(self).__name__} is begun by one of its class methods")
 
     def set_step(self, step: float) -> None:
         """Rounds the change to multiples of `step`, or with zero does not."""

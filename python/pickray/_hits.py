@@ -53,8 +53,8 @@ class Hit:
 
     __slots__ = ("_bytes",)
 
-    def __init__(self, record: bytes) -> None:
-        self._bytes = record
+    def __init__(self, _record: bytes) -> None:
+        self._bytes = v.made(_record, bytes, "a Hit comes from a query")
 
     def _field(self, name: str) -> Any:
         return np.frombuffer(self._bytes, HIT)[name][0]
@@ -158,8 +158,8 @@ class Hits:
 
     __slots__ = ("_records",)
 
-    def __init__(self, records: Array) -> None:
-        self._records = records
+    def __init__(self, _records: Array) -> None:
+        self._records = v.made(_records, np.ndarray, "Hits come from a batch of queries")
 
     @property
     def shape(self) -> tuple[int, ...]:

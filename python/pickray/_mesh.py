@@ -4,7 +4,7 @@ import inspect
 import weakref
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +24,8 @@ BLEND_CUTOFF = 1 / 255
 """The cut-off for a blended material: it is absent only where it leaves no trace in an 8-bit picture."""
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True)
+class Progress:
     """How much is built."""
 
     fraction: float
@@ -57,7 +58,8 @@ class AlphaMap:
         return f"<AlphaMap {self._width} x {self._height}>"
 
 
-class AlphaSample(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class AlphaSample:
     """A point of a triangle whose alpha is wanted."""
 
     primitive: int
@@ -174,7 +176,8 @@ class Mesh:
     def from_trimesh(cls, mesh: Any, **options: Any) -> "Mesh":
         """From a `trimesh.Trimesh` or `trimesh.PointCloud`, with its numbering. `options` are those of `Mesh`."""
         if not hasattr(mesh, "vertices") or hasattr(mesh, "entities"):
-            raise TypeError(f"expected a trimesh.Trimesh or PointCloud, not {type(mesh).__name__}")
+            advice = "; its to_mesh() gives one" if hasattr(mesh, "to_mesh") else ""
+            raise TypeError(f"expected a trimesh.Trimesh or PointCloud, not {type(mesh).__name__}{advice}")
         if hasattr(mesh, "faces"):
             return cls(mesh.vertices, mesh.faces, **options)
         return cls(mesh.vertices, topology="points", **options)

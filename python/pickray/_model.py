@@ -3,9 +3,9 @@
 import errno
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,24 +39,49 @@ class ModelObject:
     part: int
     mesh: Mesh
     material: str
+    """The material's name."""
     selectable: bool
+    """False if the file says that clicks pass through it."""
+    hoverable: bool
+    """False if the file says that hovering passes through it."""
     joint_names: list[str] = field(repr=False)
     """In the order of its palette."""
-    _buffers: Callable[[], tuple[bytes, bytes]] = field(repr=False)
+    joint_nodes: list[int] = field(repr=False)
+    """The same joints, as places in `Model.nodes`."""
+    instance_transform: Floats = field(repr=False)
+    """Where it stands in its node's space."""
+    _buffer: Callable[[str], bytes] = field(repr=False)
+
+    def _attribute(self, name: str, columns: int) -> NDArray[np.float32] | None:
+        data = self._buffer(name)
+        return v.unpack(data, np.float32, columns) if data else None
 
     def positions(self) -> NDArray[np.float32]:
         """A copy of the vertices (n, 3), at rest and before the object's transform."""
-        return v.unpack(self._buffers()[0], np.float32, 3)
+        return v.unpack(self._buffer("positions"), np.float32, 3)
+
+    def normals(self) -> NDArray[np.float32] | None:
+        """A copy of their normals (n, 3), if the file has them."""
+        return self._attribute("normals", 3)
+
+    def texcoords(self) -> NDArray[np.float32] | None:
+        """A copy of the texture coordinates (n, 2) that the material uses, if any."""
+        return self._attribute("texcoords", 2)
+
+    def colors(self) -> NDArray[np.float32] | None:
+        """A copy of their linear RGBA colours (n, 4), if the file has them."""
+        return self._attribute("colors", 4)
 
     def indices(self) -> NDArray[np.uint32]:
         """A copy of the vertex numbers, a row for each primitive."""
-        numbers = v.unpack(self._buffers()[1], np.uint32)
+        numbers = v.unpack(self._buffer("indices"), np.uint32)
         corners = {"lines": 2, "points": 1}.get(self.mesh.topology, 3)
         in_order = np.arange(corners * self.mesh.primitive_count, dtype=np.uint32)
         return (numbers if len(numbers) else in_order).reshape(-1, corners)
 
 
-class Node(NamedTuple):
+@dataclass(frozen=True)
+class Node:
     """A place in a file's hierarchy."""
 
     name: str
@@ -64,7 +89,8 @@ class Node(NamedTuple):
     joint: bool
 
 
-class Animation(NamedTuple):
+@dataclass(frozen=True)
+class Animation:
     """Its times are in seconds."""
 
     name: str
@@ -72,10 +98,47 @@ class Animation(NamedTuple):
     end: float
 
 
-def _wrap(native: _core.Mesh) -> Mesh:
+@dataclass(frozen=True)
+class Names:
+    """The names that a model uses: each once, in the order of `Model.objects`."""
+
+    objects: list[str]
+    materials: list[str]
+    joints: list[str]
+    morphs: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    """How a model is meant to be seen, in its own coordinates."""
+
+    up: Floats
+    front: Floats
+    """Towards someone who sees it from the front."""
+    left_handed: bool
+    """A right-handed camera shows it mirrored."""
+    stated: bool
+    """The file or its format says so. Otherwise these are only the custom."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What a file may ask for. The defaults are well above real use."""
+
+    node_depth: int = 10_000
+    instances: int = 4_000_000
+    image_pixels: int = 2**28
+    decompressed_bytes: int = 2**32
+
+
+def _object(fields: tuple[Any, ...], buffer: Callable[[str], bytes]) -> ModelObject:
+    name, node, instance, part, native, material, selectable, hoverable, joint_names, joint_nodes, rows = fields
     mesh = Mesh.__new__(Mesh)
     mesh._native = native
-    return mesh
+    skin = joint_names, joint_nodes
+    return ModelObject(
+        name, node, instance, part, mesh, material, selectable, hoverable, *skin, v.to_matrix(rows), buffer
+    )
 
 
 class Model:
@@ -87,25 +150,19 @@ class Model:
     objects: list[ModelObject]
     nodes: list[Node]
     animations: list[Animation]
-    morph_names: list[str]
+    names: Names
+    axes: Axes
     warnings: list[str]
     """What was missing or left out without stopping the load."""
-    up: Floats
-    """This and `front` say how the model is meant to be seen."""
-    front: Floats
 
-    def __init__(self, native: "_core.Model") -> None:
-        self._native = native
-        objects, nodes, animations, self.morph_names, self.warnings, up, front = native.describe()
-        self.objects = [
-            ModelObject(
-                name, node, instance, part, _wrap(mesh), material, selectable, joints, partial(native.buffers, i)
-            )
-            for i, (name, node, instance, part, mesh, material, selectable, joints) in enumerate(objects)
-        ]
+    def __init__(self, _native: "_core.Model") -> None:
+        self._native = v.made(_native, getattr(_core, "Model", ()), "a Model comes from pickray.load")
+        objects, nodes, animations, self.warnings, names, (up, front, left_handed, stated) = _native.describe()
+        self.objects = [_object(fields, partial(_native.buffer, i)) for i, fields in enumerate(objects)]
         self.nodes = [Node(*each) for each in nodes]
         self.animations = [Animation(*each) for each in animations]
-        self.up, self.front = np.array(up), np.array(front)
+        self.names = Names(*names)
+        self.axes = Axes(np.array(up), np.array(front), left_handed, stated)
 
     def _moment(self, animation: int | str | None, time: float, morphs: Mapping[str, float] | None) -> tuple[Any, ...]:
         if isinstance(animation, str):
@@ -173,6 +230,7 @@ def load(
     tuning: Tuning = "balanced",
     faces: bool = False,
     encoding: str = "",
+    limits: Limits | None = None,
     on_progress: Callable[[float], object] | None = None,
 ) -> Model:
     """Reads glTF, OBJ, STL, PLY, OFF, FBX, PMX, 3MF and more. It releases the GIL, and answers Ctrl+C.
@@ -182,12 +240,13 @@ def load(
         tuning: As for `Mesh`.
         faces: Give each mesh the file's own polygons as its `faces`.
         encoding: The code page of names that are not in Unicode, such as "shift-jis".
+        limits: What the file may ask for.
         on_progress: Is given the fraction done now and then. Raise from it to stop.
 
     Raises:
         ImportError: This build has no loaders. The message says what to install.
         OSError: The file cannot be read.
-        ValueError: It is malformed, or of a format that is not read.
+        ValueError: It is malformed, over a limit, or of a format that is not read.
     """
     if not extensions():
         raise ImportError(_NO_LOADERS)
@@ -201,5 +260,12 @@ def load(
             on_progress(fraction)
         return 1.0
 
-    options = v.choice(tuning, "tuning", Tuning), str(encoding), bool(faces), None if on_progress is None else report
-    return Model(_core.load(path, options))
+    most = asdict(Limits() if limits is None else v.instance(limits, "limits", Limits))
+    fields = (
+        v.choice(tuning, "tuning", Tuning),
+        v.instance(encoding, "encoding", str),
+        bool(faces),
+        *(v.whole(value, f"limits.{name}") for name, value in most.items()),
+        None if on_progress is None else report,
+    )
+    return Model(_core.load(path, fields))

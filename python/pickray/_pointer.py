@@ -3,7 +3,7 @@
 import time as clock
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -173,7 +173,8 @@ class ClickCycle:
         return f"<ClickCycle at {self.position} of {self.count}>"
 
 
-class SelectionChange(NamedTuple):
+@dataclass(frozen=True)
+class SelectionChange:
     """What a call changed; false if nothing. To undo it, subtract `added` and then add `removed`."""
 
     added: list[Selected]

@@ -10,14 +10,10 @@ from . import _values as v
 from ._camera import Camera, Region, at
 from ._hits import HIT, Explanation, Hit, Hits, Images, Selected, to_hit, to_selected
 from ._options import Filter, Prefer, filter_fields, snap_fields, tolerance_fields
-from ._shapes import Sphere
+from ._shapes import Sphere, ray_fields
 from ._values import Array
 
 _FIRST, _ALL, _ANY = range(3)
-
-
-def _ray(origin: ArrayLike, direction: ArrayLike, max_distance: float) -> tuple[list[float], list[float], float]:
-    return v.vector(origin, "origin"), v.vector(direction, "direction"), v.limit(max_distance, "max_distance")
 
 
 def _batch(**arguments: tuple[ArrayLike, int]) -> tuple[tuple[int, ...], list[Array]]:
@@ -53,19 +49,20 @@ class Queries:
 
         A ray that is not finite, or has no direction, hits nothing.
         """
-        return to_hit(self._native.raycast(_FIRST, *_ray(origin, direction, max_distance), filter_fields(filter)))
+        return to_hit(self._native.raycast(_FIRST, *ray_fields(origin, direction, max_distance), filter_fields(filter)))
 
     def raycast_all(
         self, origin: ArrayLike, direction: ArrayLike, max_distance: float = math.inf, *, filter: Filter | None = None
     ) -> list[Hit]:
         """Every surface along a ray, nearest first. Crossing an edge that triangles share counts once."""
-        return list(map(Hit, self._native.raycast(_ALL, *_ray(origin, direction, max_distance), filter_fields(filter))))
+        ray = ray_fields(origin, direction, max_distance)
+        return list(map(Hit, self._native.raycast(_ALL, *ray, filter_fields(filter))))
 
     def raycast_any(
         self, origin: ArrayLike, direction: ArrayLike, max_distance: float = math.inf, *, filter: Filter | None = None
     ) -> bool:
         """Whether `raycast` would hit, found with less work."""
-        return bool(self._native.raycast(_ANY, *_ray(origin, direction, max_distance), filter_fields(filter)))
+        return bool(self._native.raycast(_ANY, *ray_fields(origin, direction, max_distance), filter_fields(filter)))
 
     def pick(self, camera: Camera, cursor: ArrayLike, *, filter: Filter | None = None) -> Hit | None:
         """The surface drawn under `cursor`. A cursor outside the viewport hits nothing."""

@@ -127,7 +127,7 @@ class Ray(NamedTuple):
 
     origin: Floats
     direction: Floats
-    max_distance: float
+    max_distance: float = math.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,17 +151,24 @@ class FlatHit:
     barycentric: Floats
 
 
+_RayLike = Ray | tuple[ArrayLike, ArrayLike] | tuple[ArrayLike, ArrayLike, float]
+
+
+def ray_fields(
+    origin: ArrayLike, direction: ArrayLike, max_distance: float = math.inf
+) -> tuple[list[float], list[float], float]:
+    return v.vector(origin, "origin"), v.vector(direction, "direction"), v.limit(max_distance, "max_distance")
+
+
 @overload
-def intersect(origin: ArrayLike, direction: ArrayLike, shape: Solid, max_distance: float = ...) -> SolidHit | None: ...
+def intersect(ray: _RayLike, shape: Solid) -> SolidHit | None: ...
 @overload
-def intersect(
-    origin: ArrayLike, direction: ArrayLike, shape: Plane | Triangle, max_distance: float = ...
-) -> FlatHit | None: ...
-def intersect(
-    origin: ArrayLike, direction: ArrayLike, shape: Solid | Plane | Triangle, max_distance: float = math.inf
-) -> SolidHit | FlatHit | None:
-    """Where a ray meets one shape, with no scene. Distances are in world units."""
-    ray = v.vector(origin, "origin"), v.vector(direction, "direction"), v.limit(max_distance, "max_distance")
+def intersect(ray: _RayLike, shape: Plane | Triangle) -> FlatHit | None: ...
+def intersect(ray: _RayLike, shape: Solid | Plane | Triangle) -> SolidHit | FlatHit | None:
+    """Where a `Ray`, or a plain (origin, direction), meets one shape, with no scene. Distances are in world units."""
+    if len(ray) not in (2, 3):
+        raise ValueError("ray must be (origin, direction) or (origin, direction, max_distance)")
+    ray = ray_fields(*ray)
     if isinstance(shape, Plane):
         hit = _core.intersect_plane(ray, v.vector(shape.normal, "normal"), float(shape.offset))
     elif isinstance(shape, Triangle):

@@ -148,8 +148,16 @@ def name_of(number: int, names: Any) -> Any:
 
 def instance(value: Any, name: str, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        raise TypeError(f"{name} must be a pickray.{kind.__name__}, not {type(value).__name__}")
+        package = "" if kind.__module__ == "builtins" else "pickray."
+        raise TypeError(f"{name} must be a {package}{kind.__name__}, not {type(value).__name__}")
     return value
+
+
+def made(native: T, kinds: Any, advice: str) -> T:
+    """For the constructor of a class that users do not call."""
+    if not isinstance(native, kinds):
+        raise TypeError(advice)
+    return native
 
 
 def function(value: Callable[..., Any] | None, name: str) -> None:

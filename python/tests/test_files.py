@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import shutil
 import subprocess
 import sys
 from importlib.metadata import version
@@ -25,7 +26,7 @@ def test_trimesh_keeps_its_numbers():
     hit = scene_of(pr.Mesh.from_trimesh(box, tuning="fast_queries"))[0].raycast((0.3, 0.1, 5), DOWN)
     assert (hit.distance, hit.vertices) == (2, tuple(box.faces[hit.primitive]))
     assert pr.Mesh.from_trimesh(trimesh.PointCloud(box.vertices)).topology == "points"
-    with pytest.raises(TypeError, match="not Scene"):
+    with pytest.raises(TypeError, match=r"not Scene; its to_mesh\(\)"):
         pr.Mesh.from_trimesh(trimesh.Scene(box))
 
 
@@ -113,10 +114,21 @@ def test_the_example_labels_what_is_in_the_lasso(tmp_path):
     assert (tmp_path / "view.ppm").stat().st_size > 200 * 150 * 3
 
 
-def test_the_manuals_examples_run():
+@pytest.mark.parametrize("direction", [(), ("--direction", "0", "0", "-1")])
+def test_the_example_frames_a_scan_whose_up_is_z(tmp_path, direction):
+    command = [sys.executable, ROOT / "python/examples/label_scan.py", MODELS / "STL/Spider_binary.stl", "labels.npz"]
+    command += ["--through", "--label", "all", "0,0", "800,0", "800,600", "0,600", *direction]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert np.load(tmp_path / "labels.npz")["vertex_labels"].all()
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
+    shutil.copy(MODELS / "glTF2/BoxTextured-glTF-Binary/BoxTextured.glb", tmp_path / "model.glb")
+    monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     assert blocks
     exec("\n".join(blocks), {})
+    assert capsys.readouterr().out.count(pr.load("model.glb").objects[0].name) == 2  # Picked, and lassoed.
 
 
 def test_the_package_is_typed_and_described():

@@ -53,7 +53,7 @@ def test_a_selection_changes_and_undoes():
     selection.apply("add", [first, pr.Selected(second, primitives=[1, 0], edges=[(0, 1)])])
     before = selection.copy()
     change = selection.apply("toggle", pr.Selected(second, primitives=[1], vertices=[3]))
-    assert change == ([pr.Selected(second, vertices=[3])], [pr.Selected(second, primitives=[1])])
+    assert change == pr.SelectionChange([pr.Selected(second, vertices=[3])], [pr.Selected(second, primitives=[1])])
     assert (selection.contains(second, 0), selection.contains(second, 1)) == (True, False)
     selection.apply("subtract", change.added)
     selection.apply("add", change.removed)

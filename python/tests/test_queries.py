@@ -84,14 +84,14 @@ def test_a_refused_change_changes_nothing(stack):
 )
 def test_shapes(shape, distance):
     assert scene_of(shape)[0].raycast((0, 0, 10), DOWN).distance == approx(distance)
-    assert pr.intersect((0, 0, 10), DOWN, shape).entry == approx(distance)
+    assert pr.intersect(((0, 0, 10), DOWN), shape).entry == approx(distance)
     assert eval(repr(shape), vars(pr)) == shape
 
 
 def test_flat_shapes():
-    assert pr.intersect((0, 0, 10), DOWN, pr.Plane((0, 0, 1), -3)).distance == 7
-    assert pr.intersect((0.5, 0, 10), DOWN, pr.Triangle(*SQUARE[:3])).barycentric == approx([0.25, 0.25, 0.5])
-    assert pr.intersect((0.5, 0, 10), DOWN, pr.Triangle(*SQUARE[:3]), 9) is None
+    assert pr.intersect(((0, 0, 10), DOWN), pr.Plane((0, 0, 1), -3)).distance == 7
+    assert pr.intersect(((0.5, 0, 10), DOWN), pr.Triangle(*SQUARE[:3])).barycentric == approx([0.25, 0.25, 0.5])
+    assert pr.intersect(((0.5, 0, 10), DOWN, 9), pr.Triangle(*SQUARE[:3])) is None
 
 
 def test_filters(stack):
@@ -233,7 +233,7 @@ def test_preparing_reports_and_stops():
     mesh, seen = pr.Mesh(*soup(20000, size=0.01)), []
     assert not mesh.prepare(on_progress=lambda _: False).done
     assert not mesh.prepare(budget=0).done
-    assert scene_of(mesh)[0].prepare(on_progress=seen.append) == (1, True)
+    assert scene_of(mesh)[0].prepare(on_progress=seen.append) == pr.Progress(1, True)
     assert seen == sorted(seen)
     assert seen[-1] == 1
     assert scene_of(mesh)[0].memory_usage() > mesh.memory_usage() > 20000 * 48

@@ -213,3 +213,9 @@ if os.fork() == 0:
 print(os.wait()[1])
 """
     assert run_alone(program) == "0"
+
+
+@pytest.mark.parametrize("kind", [pr.Hit, pr.Hits, pr.Region, pr.Model, pr.Drag, pr.RotateDrag, pr.ScaleDrag])
+def test_a_class_that_users_do_not_call_says_where_it_comes_from(kind):
+    with pytest.raises(TypeError, match=r"comes? from|begun by"):
+        kind([(0, 0), (1, 0), (1, 1)])

@@ -21,13 +21,17 @@ use_python_tools() {
 }
 
 # install_wheel FOLDER: builds the wheel in build/packages, and installs it alone there.
-# Its flags are those of the strict release build, so ccache has most of it.
+# It links the release build's libraries, so that they are compiled once.
 install_wheel() (
-    need "${build_packages[@]}" g++ "${loader_packages[@]}"
+    need "${program_packages[@]}"
+    configure release
+    build release pickray pickray_io
     lock "$root/build/python.lock"
+    quietly cmake --install "$root/build/release" --component development --prefix "$root/build/python-prefix"
     rm -f "$root"/build/packages/pickray-*.whl
-    CXX=c++ CMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true) quietly python -m pip wheel "$root" --no-deps \
+    CMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true) quietly python -m pip wheel "$root" --no-deps \
         --no-build-isolation --wheel-dir "$root/build/packages" --config-settings build-dir=build/python \
-        --config-settings cmake.define.PICKRAY_BUILD_IO=ON --config-settings cmake.define.PICKRAY_STRICT=ON
-    quietly python -m pip install --no-deps --no-index --target "$1" "$root"/build/packages/pickray-*.whl
+        --config-settings cmake.source-dir=python --config-settings cmake.define.PICKRAY_STRICT=ON \
+        --config-settings cmake.define.pickray_ROOT="$root/build/python-prefix"
+    quietly python -m pip install --no-deps --no-index --upgrade --target "$1" "$root"/build/packages/pickray-*.whl
 )
