@@ -5,7 +5,7 @@ function(_pickray_import_imgui)
   _pickray_import(imgui PACKAGE imgui TARGET imgui::imgui HEADER imgui.h FOLDER imgui LIBRARIES imgui NEEDS stb)
 endfunction()
 
-# vcpkg builds the back ends into the library. Elsewhere they come as sources, which are compiled here.
+# vcpkg and conda-forge build the back ends into the library. Elsewhere they come as sources, which are compiled here.
 #   NEEDS   other libraries, by their pickray_find names
 #   LINKS   system libraries
 function(_pickray_import_imgui_backend backend)
@@ -18,7 +18,8 @@ function(_pickray_import_imgui_backend backend)
   set(links pickray_deps::imgui ${arg_NEEDS} ${arg_LINKS})
   set(target pickray_imgui_${backend})
 
-  if(VCPKG_TOOLCHAIN)
+  set(installed "${PICKRAY_imgui_INCLUDE_DIR}/imgui_impl_${backend}")
+  if(VCPKG_TOOLCHAIN OR (EXISTS "${installed}.h" AND NOT EXISTS "${installed}.cpp" AND NOT PICKRAY_IMGUI_BACKENDS_DIR))
     add_library(${target} INTERFACE)
     target_link_libraries(${target} INTERFACE ${links})
   else()

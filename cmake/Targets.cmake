@@ -3,7 +3,7 @@ option(PICKRAY_PRECOMPILE_HEADERS "Precompile the standard library's and GoogleT
 # The settings that every target of this project shares. None of them reaches a user's targets.
 function(pickray_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF UNITY_BUILD_MODE GROUP)
 
   # With CMAKE_UNITY_BUILD, as in CI, each folder is compiled as one file. That halves a full build, and it
   # asks that the files of a folder give their private things different names.
@@ -30,7 +30,8 @@ function(pickray_configure target)
   endif()
 
   if(MSVC)
-    target_compile_options(${target} PRIVATE /utf-8 /fp:precise $<$<BOOL:${PICKRAY_STRICT}>:/W4>)
+    target_compile_options(${target} PRIVATE /utf-8 /fp:precise /bigobj $<$<BOOL:${PICKRAY_STRICT}>:/W4>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     # Fused multiply-add would break the symmetry that the watertight triangle test rests on.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math)

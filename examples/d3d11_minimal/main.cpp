@@ -117,8 +117,17 @@ struct Renderer {
     explicit Renderer(HWND window) {
         const DXGI_SWAP_CHAIN_DESC swap{
             {width, height, {}, DXGI_FORMAT_R8G8B8A8_UNORM}, {4, 0}, DXGI_USAGE_RENDER_TARGET_OUTPUT, 1, window, TRUE};
-        check(D3D11CreateDeviceAndSwapChain(nullptr, D3D_DRIVER_TYPE_HARDWARE, nullptr, 0, nullptr, 0,
-                                            D3D11_SDK_VERSION, &swap, &chain, &device, nullptr, &context));
+        const auto create = [&](D3D_DRIVER_TYPE driver) {
+            return D3D11CreateDeviceAndSwapChain(nullptr, driver, nullptr, 0, nullptr, 0, D3D11_SDK_VERSION, &swap,
+                                                 &chain, &device, nullptr, &context);
+        };
+        if (FAILED(create(D3D_DRIVER_TYPE_HARDWARE))) check(create(D3D_DRIVER_TYPE_WARP)); // WARP needs no GPU.
+
+        // Alt+Enter would stretch the picture over the screen, and the cursor would no longer be in its pixels.
+        ComPtr<IDXGIFactory> factory;
+        check(chain->GetParent(IID_PPV_ARGS(factory.GetAddressOf())));
+        check(factory->MakeWindowAssociation(window, DXGI_MWA_NO_ALT_ENTER));
+
         ComPtr<ID3D11Texture2D> texture;
         check(chain->GetBuffer(0, IID_PPV_ARGS(texture.GetAddressOf())));
         check(device->CreateRenderTargetView(texture.Get(), nullptr, &target));

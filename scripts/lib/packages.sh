@@ -27,6 +27,10 @@ wine_packages=(wine wine64)
 wasm_packages=("${build_packages[@]}" clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32
     libclang-rt-19-dev-wasm32 binaryen)
 
+# From conda-forge, by scripts/lib/conda-tools. docs/compatibility.md names these versions.
+newest_packages=(gxx=16 clangxx=23 libcxx-devel=22 assimp=6 imgui=1.92 cli11 draco fast_float fontconfig glfw glm
+    libegl-devel libgl-devel libopengl-devel libwebp-base meshoptimizer nlohmann_json pugixml utfcpp zlib)
+
 is_debian() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
 # need PACKAGE...: installs those that are missing. Without apt, lists them and hopes for their equivalents.
