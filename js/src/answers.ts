@@ -1,8 +1,8 @@
-// Hits and lists, as queries give them.
+// Hits, lists and progress, as calls give them.
 import * as abi from './generated/abi.js';
 import { c, type Pointer } from './runtime.js';
-import { askTemporary, check, readList } from './status.js';
-import type { Hit, Selected } from './types.js';
+import { askDouble, askTemporary, check, readList } from './status.js';
+import type { Hit, Progress, Selected } from './types.js';
 
 export function getOptionalHit(at: Pointer<'hit'>): Hit | null {
   const hit = abi.getHit(at);
@@ -21,6 +21,11 @@ export function askHits(ask: (to: Pointer<'list'>) => number): Hit[] {
     check(c.pickray_list_hit(list, index, hit));
     return abi.getHit(hit);
   });
+}
+
+export function askProgress(ask: (to: Pointer<'double'>) => number): Progress {
+  const fraction = askDouble(ask);
+  return { fraction, done: fraction === 1 };
 }
 
 export const askSelected = (ask: (to: Pointer<'list'>) => number): Selected[] => readSelected(askTemporary(ask));

@@ -48,7 +48,11 @@ export const callbacks = {
   alpha: (context: number, primitive: number, barycentric: number, texcoord: number) =>
     guard(1, () => {
       const callback = contexts.get(context) as Required<Cutout>['callback'];
-      const alpha = callback(primitive >>> 0, getVec3(barycentric >>> 0), getVec2(texcoord >>> 0));
+      const alpha = callback({
+        primitive: primitive >>> 0,
+        barycentric: getVec3(barycentric >>> 0),
+        texcoord: getVec2(texcoord >>> 0),
+      });
       return toDouble(alpha, "what a cut-out's callback gives");
     }),
   release: (context: number) => (contexts.get(context) as () => void)(),

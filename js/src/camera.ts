@@ -2,7 +2,9 @@ import * as abi from './generated/abi.js';
 import { Handled } from './resource.js';
 import { c, call, type Pointer } from './runtime.js';
 import { askBool, askHandle, check } from './status.js';
-import type { CameraDesc, DepthRange, Handedness, Mat4Like, Vec2, Vec2Like, Vec3, Vec3Like } from './types.js';
+import type {
+  CameraDesc, Handedness, Mat4Like, Orthographic, Perspective, Vec2, Vec2Like, Vec3, Vec3Like,
+} from './types.js';
 import { getMat4, getVec2, newMat4, newVec2, putMat4, putVec2, putVec3, toDouble } from './values.js';
 
 /** The matrices and viewport that a frame was drawn with. A cursor counts from the top left, with y down. */
@@ -62,30 +64,22 @@ export function lookAt(eye: Vec3Like, target: Vec3Like, up: Vec3Like, handedness
   );
 }
 
-export interface Lens {
-  aspect: number;
-  near: number;
-  far: number;
-  depthRange: DepthRange;
-  handedness?: Handedness;
-}
-
-function lensArguments({ aspect, near, far, depthRange, handedness = 'right' }: Lens) {
+function lensArguments({ aspect, nearDistance, farDistance, depthRange, handedness = 'right' }: Omit<Perspective, 'fovY'>) {
   return [
     toDouble(aspect, 'aspect'),
-    toDouble(near, 'near'),
-    toDouble(far, 'far'),
+    toDouble(nearDistance, 'nearDistance'),
+    toDouble(farDistance, 'farDistance'),
     abi.depthRange.number(depthRange, 'depthRange'),
     abi.handedness.number(handedness, 'handedness'),
   ] as const;
 }
 
-/** A projection matrix. `fovY` is in radians, and `far` may be `Infinity`. */
-export function perspective(lens: Lens & { fovY: number }): number[] {
+/** A projection matrix. */
+export function perspective(lens: Perspective): number[] {
   return askMatrix((to) => c.pickray_perspective(toDouble(lens.fovY, 'fovY'), ...lensArguments(lens), to));
 }
 
-/** A projection matrix. `height` is in world units. */
-export function orthographic(lens: Lens & { height: number }): number[] {
+/** A projection matrix. */
+export function orthographic(lens: Orthographic): number[] {
   return askMatrix((to) => c.pickray_orthographic(toDouble(lens.height, 'height'), ...lensArguments(lens), to));
 }

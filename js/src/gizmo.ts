@@ -7,12 +7,14 @@ import { c, call, scratch, type Pointer } from './runtime.js';
 import type { Scene } from './scene.js';
 import { askBool, askHandle, askTemporary, check, readList } from './status.js';
 import type {
+  Filter,
   GizmoChange,
   GizmoHandle,
   GizmoOptions,
   GizmoPrimitive,
-  GizmoSnap,
   Mat4Like,
+  ObjectId,
+  SnapOptions,
   Vec2,
   Vec2Like,
 } from './types.js';
@@ -37,6 +39,8 @@ function askChange(ask: (to: Pointer<'gizmo_change'>) => number, snapped?: Point
 
 /** Handles that move, turn or scale a selection. It draws nothing itself, and keeps no camera. */
 export class Gizmo extends Handled {
+  #options!: Required<GizmoOptions>;
+
   constructor(options: GizmoOptions = {}) {
     super(
       'the gizmo',
@@ -45,12 +49,19 @@ export class Gizmo extends Handled {
     this.setOptions(options);
   }
 
-  /** What is left out goes back to its default. */
-  setOptions(options: GizmoOptions): void {
-    call(() => check(c.pickray_gizmo_set_options(this.handle, abi.putGizmoOptions(options, 'options'))));
+  get options(): Readonly<Required<GizmoOptions>> {
+    return this.#options;
   }
 
-  /** The transform at whose origin it stands, which may be set every frame. Null hides it, and cancels any drag. */
+  /** What is left out stays as it is. During a drag, steps count at once and the rest from its end. */
+  setOptions(options: GizmoOptions): void {
+    call(() => {
+      const given = abi.putGizmoOptions({ ...this.#options, ...membersOf(options, 'options') }, 'options');
+      check(c.pickray_gizmo_set_options(this.handle, given));
+      this.#options = Object.freeze(abi.getGizmoOptions(given));
+    });
+  }
+
   get target(): number[] | null {
     return call(() => {
       const transform = newMat4();
@@ -58,9 +69,14 @@ export class Gizmo extends Handled {
     });
   }
 
-  set target(transform: Mat4Like | null) {
-    if (transform === null) call(() => check(c.pickray_gizmo_clear_target(this.handle)));
-    else call(() => check(c.pickray_gizmo_set_target(this.handle, putMat4(transform, 'target'))));
+  /** Puts it at the origin of `transform`. A drag keeps the target that it began with, so any frame may call it. */
+  setTarget(transform: Mat4Like): void {
+    call(() => check(c.pickray_gizmo_set_target(this.handle, putMat4(transform, 'transform'))));
+  }
+
+  /** Hides it, and cancels any drag. */
+  clearTarget(): void {
+    call(() => check(c.pickray_gizmo_clear_target(this.handle)));
   }
 
   /** The handle drawn under `cursor`, or else the nearest within the tolerance. */
@@ -97,20 +113,21 @@ export class Gizmo extends Handled {
     return call(() => askBool((to) => c.pickray_gizmo_begin_drag(this.handle, at(camera), putVec2(cursor), to)));
   }
 
-  /** Follows `cursor`, and gives all that the drag has done since it began. */
-  drag(camera: Camera, cursor: Vec2Like): GizmoChange {
-    return call(() => askChange((to) => c.pickray_gizmo_drag(this.handle, at(camera), putVec2(cursor), to)));
-  }
-
-  /** The same, but a move goes as near as its handle allows to what `scene.snap` finds at `cursor`. */
-  dragSnapping(camera: Camera, cursor: Vec2Like, scene: Scene, snap: GizmoSnap): GizmoChange {
+  /**
+   * Follows `cursor`, and gives all that the drag has done since it began. With a `scene`, a move goes as near as its
+   * handle allows to what `scene.snap` finds at `cursor`. The objects that are `moving` neither attract nor hide.
+   */
+  drag(
+    camera: Camera, cursor: Vec2Like, scene?: Scene, moving: ArrayLike<ObjectId> = [], snap?: SnapOptions,
+    filter?: Filter,
+  ): GizmoChange {
     return call(() => {
-      membersOf(snap, 'snap');
-      const from = [this.handle, at(camera), putVec2(cursor), handleOf(scene, 'scene')] as const;
-      const moving = [putIds(snap.moving, 'moving'), snap.moving.length] as const;
-      const asked = [abi.putSnapOptions(snap.options, 'options'), putFilter(snap.filter)] as const;
+      const from = [this.handle, at(camera), putVec2(cursor)] as const;
+      if (scene === undefined) return askChange((to) => c.pickray_gizmo_drag(...from, to));
+      const among = [handleOf(scene, 'scene'), putIds(moving, 'moving'), moving.length] as const;
+      const asked = [abi.putSnapOptions(snap, 'snap'), putFilter(filter)] as const;
       const snapped = abi.newHit();
-      return askChange((to) => c.pickray_gizmo_drag_snapping(...from, ...moving, ...asked, to, snapped), snapped);
+      return askChange((to) => c.pickray_gizmo_drag_snapping(...from, ...among, ...asked, to, snapped), snapped);
     });
   }
 

@@ -1,10 +1,10 @@
 export { SharedArray } from './buffers.js';
-export { Camera, lookAt, multiply, orthographic, perspective, type Lens } from './camera.js';
-export { Drag } from './drag.js';
+export { Camera, lookAt, multiply, orthographic, perspective } from './camera.js';
+export { Drag, RotateDrag, ScaleDrag } from './drag.js';
 export { PickrayError, type ErrorCode } from './errors.js';
 export { Gizmo } from './gizmo.js';
 export { init, instructionSet, version, type InitOptions } from './init.js';
-export { AlphaMap, interpolate, Mesh } from './mesh.js';
-export { ClickCycle, PointerTracker, SelectionSet, type SelectionChange } from './pointer.js';
+export { AlphaMap, blendCutoff, interpolate, Mesh } from './mesh.js';
+export { ClickCycle, PointerTracker, SelectionSet } from './pointer.js';
 export { Scene } from './scene.js';
 export type * from './types.js';

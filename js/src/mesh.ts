@@ -1,11 +1,15 @@
+import { askProgress } from './answers.js';
 import { borrowing, putAttribute } from './buffers.js';
 import { addContext, removeContext } from './callbacks.js';
 import * as abi from './generated/abi.js';
 import { Handled } from './resource.js';
 import { c, call, running, scratch, type Pointer } from './runtime.js';
-import { askDouble, askHandle, check } from './status.js';
-import type { AlphaMapDesc, Attribute, Hit, MeshDesc, MeshInfo } from './types.js';
+import { askHandle, check } from './status.js';
+import type { AlphaMapDesc, Attribute, Bounds, Hit, MeshDesc, Progress, Topology } from './types.js';
 import { getDouble, getEach, getWhole, lengthOf, membersOf, toDouble, toUint32 } from './values.js';
+
+/** The cut-off for a blended material: it is absent only where it leaves no trace in an 8-bit picture. */
+export const blendCutoff = 1 / 255;
 
 function createAlphaMap(desc: AlphaMapDesc): bigint {
   let texels = membersOf(desc, 'desc').texels as Attribute;
@@ -64,17 +68,41 @@ export class Mesh extends Handled {
     );
   }
 
-  describe(): MeshInfo {
-    return call(() => {
-      const info = abi.newMeshInfo();
-      check(c.pickray_mesh_describe(this.handle, info));
-      return abi.getMeshInfo(info);
-    });
+  get topology(): Topology {
+    return this.#info.topology;
   }
 
-  /** Builds now, for about this long, what queries would build later. Gives the fraction done: 1 once all is. */
-  prepare(seconds = Infinity): number {
-    return call(() => askDouble((to) => c.pickray_mesh_prepare(this.handle, toDouble(seconds, 'seconds'), to)));
+  /** Of the whole buffer, also with a `range`. */
+  get vertexCount(): number {
+    return this.#info.vertexCount;
+  }
+
+  get primitiveCount(): number {
+    return this.#info.primitiveCount;
+  }
+
+  /** One more than the highest joint with a weight; 0 without a skin. */
+  get jointCount(): number {
+    return this.#info.jointCount;
+  }
+
+  get morphTargetCount(): number {
+    return this.#info.morphTargetCount;
+  }
+
+  /** At rest, in its own space. */
+  bounds(): Bounds {
+    return this.#info.bounds;
+  }
+
+  /** In bytes, beyond the copies of its arrays. */
+  memoryUsage(): number {
+    return this.#info.memoryUsage;
+  }
+
+  /** Builds now, for about `budget` seconds, what queries would build later. */
+  prepare(budget = Infinity): Progress {
+    return call(() => askProgress((to) => c.pickray_mesh_prepare(this.handle, toDouble(budget, 'budget'), to)));
   }
 
   /** The joint with the largest weight at `hit`. Null without a skin. */
@@ -83,6 +111,14 @@ export class Mesh extends Handled {
       const to = scratch<'int64_t'>();
       check(c.pickray_mesh_strongest_joint(this.handle, abi.putHit(hit, 'hit'), to));
       return getWhole(to) < 0 ? null : getWhole(to);
+    });
+  }
+
+  get #info() {
+    return call(() => {
+      const info = abi.newMeshInfo();
+      check(c.pickray_mesh_describe(this.handle, info));
+      return abi.getMeshInfo(info);
     });
   }
 }

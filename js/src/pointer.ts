@@ -5,18 +5,20 @@ import { c, call, scratch, type Pointer } from './runtime.js';
 import type { Scene } from './scene.js';
 import { askBool, askHandle, askSize, askTemporary, check, readList, temporary } from './status.js';
 import type {
-  Button,
   Hit,
+  HitLike,
   ObjectId,
   PickEvent,
+  PointerButton,
   PointerInput,
   PointerOptions,
   Selected,
   SelectedLike,
+  SelectionChange,
   SelectMode,
   Vec2Like,
 } from './types.js';
-import { membersOf, putEach, putVec2, toId, toWhole } from './values.js';
+import { lengthOf, membersOf, putEach, putVec2, toId, toUint32, toWhole } from './values.js';
 
 function askEvents(ask: (to: Pointer<'list'>) => number): PickEvent[] {
   return call(() => {
@@ -29,9 +31,11 @@ function askEvents(ask: (to: Pointer<'list'>) => number): PickEvent[] {
   });
 }
 
-const buttonOf = (button: Button) => abi.pointerButton.number(button, 'button');
+const buttonOf = (button: PointerButton) => abi.pointerButton.number(button, 'button');
 const pointerOf = (pointer: number) => toWhole(pointer, 'pointer');
-const putInput = (input: PointerInput) => abi.putPointerInput(input, 'input');
+const rawOf = (hit: HitLike) => ('raw' in membersOf(hit, 'hit') ? (hit as { raw: Hit }).raw : (hit as Hit));
+const putInput = (input: PointerInput) =>
+  abi.putPointerInput(input?.hit ? { ...input, hit: rawOf(input.hit) } : input, 'input');
 const putOptions = (options?: PointerOptions) => abi.putPointerOptions(options, 'options');
 
 /** Turns input and hits into events. Every `press` ends in exactly one of `click`, `drag_end` and `cancel`. */
@@ -48,11 +52,11 @@ export class PointerTracker extends Handled {
     return askEvents((to) => c.pickray_pointer_tracker_move(this.handle, putInput(input), to));
   }
 
-  press(button: Button, input: PointerInput): PickEvent[] {
+  press(button: PointerButton, input: PointerInput): PickEvent[] {
     return askEvents((to) => c.pickray_pointer_tracker_press(this.handle, buttonOf(button), putInput(input), to));
   }
 
-  release(button: Button, input: PointerInput): PickEvent[] {
+  release(button: PointerButton, input: PointerInput): PickEvent[] {
     return askEvents((to) => c.pickray_pointer_tracker_release(this.handle, buttonOf(button), putInput(input), to));
   }
 
@@ -77,13 +81,13 @@ export class PointerTracker extends Handled {
   }
 
   /** Whether a press that began in the scene is still held, as a drag or not. */
-  pressed(button: Button, pointer = 0): boolean {
+  pressed(button: PointerButton, pointer = 0): boolean {
     return call(() =>
       askBool((to) => c.pickray_pointer_tracker_pressed(this.handle, buttonOf(button), pointerOf(pointer), to)),
     );
   }
 
-  dragging(button: Button, pointer = 0): boolean {
+  dragging(button: PointerButton, pointer = 0): boolean {
     return call(() =>
       askBool((to) => c.pickray_pointer_tracker_dragging(this.handle, buttonOf(button), pointerOf(pointer), to)),
     );
@@ -103,10 +107,13 @@ export class ClickCycle extends Handled {
   }
 
   /** For each click, with the hits of `pickAll` or `pickAllWithin`: the first hit on the next object. */
-  next(cursor: Vec2Like, hits: readonly Hit[]): Hit | null {
+  next<Given extends HitLike>(cursor: Vec2Like, hits: readonly Given[]): Given | null {
     return call(() => {
-      const given = putEach<'hit'>(hits, 'hits', abi.sizeOfHit, abi.setHit);
-      return askHit((to) => c.pickray_click_cycle_next(this.handle, putVec2(cursor), given, hits.length, to));
+      const count = lengthOf(hits, 'hits');
+      const raws = Array.from(hits, rawOf);
+      const given = putEach<'hit'>(raws, 'hits', abi.sizeOfHit, abi.setHit);
+      const next = askHit((to) => c.pickray_click_cycle_next(this.handle, putVec2(cursor), given, count, to));
+      return next && hits[raws.findIndex(({ object }) => object === next.object)];
     });
   }
 
@@ -129,11 +136,6 @@ export class ClickCycle extends Handled {
 function setItem(at: number, value: unknown, name: string): void {
   const item = membersOf(value, name);
   abi.setSelected(at, 'barycentric' in item ? { object: item.object, userData: item.userData } : item, name);
-}
-
-export interface SelectionChange {
-  added: Selected[];
-  removed: Selected[];
 }
 
 /** What is selected: whole objects, or their primitives, vertices, edges and faces. */
@@ -161,18 +163,27 @@ export class SelectionSet extends Handled {
     return this.apply('replace', []);
   }
 
-  /** Takes out, and gives, what `scene` no longer holds. */
-  dropRemoved(scene: Scene): Selected[] {
-    return call(() =>
-      askSelected((to) => c.pickray_selection_set_drop_removed(this.handle, handleOf(scene, 'scene'), to)),
-    );
+  /** Takes out each object that `scene` no longer holds. */
+  dropRemoved(scene: Scene): SelectionChange {
+    const drop = (to: Pointer<'list'>) => c.pickray_selection_set_drop_removed(this.handle, handleOf(scene, 'scene'), to);
+    return { added: [], removed: call(() => askSelected(drop)) };
   }
 
-  contains(id: ObjectId): boolean {
-    return call(() => askBool((to) => c.pickray_selection_set_contains(this.handle, toId(id), to)));
+  /** Whether the object is held, whole or in part. With a `primitive`, whether that is listed. */
+  contains(id: ObjectId, primitive?: number): boolean {
+    const isHeld = call(() => askBool((to) => c.pickray_selection_set_contains(this.handle, toId(id), to)));
+    if (primitive === undefined) return isHeld;
+    const number = toUint32(primitive, 'primitive');
+    return isHeld && this.items().some(({ object, primitives }) => object === id && primitives.includes(number));
   }
 
+  /** By ascending id. */
   items(): Selected[] {
     return call(() => askSelected((to) => c.pickray_selection_set_items(this.handle, to)));
+  }
+
+  /** The ids, ascending. */
+  objects(): Float64Array {
+    return Float64Array.from(this.items(), ({ object }) => object);
   }
 }

@@ -1,4 +1,4 @@
-import { askHit, askHits, askSelected, getOptionalHit } from './answers.js';
+import { askHit, askHits, askProgress, askSelected, getOptionalHit } from './answers.js';
 import { putAttribute, putNumbers } from './buffers.js';
 import { putFilter } from './callbacks.js';
 import type { Camera } from './camera.js';
@@ -7,7 +7,7 @@ import * as abi from './generated/abi.js';
 import { Mesh } from './mesh.js';
 import { Handled, handleOf } from './resource.js';
 import { c, call, scratch, type Pointer } from './runtime.js';
-import { askBool, askDouble, askHandle, askSize, askTemporary, check, readList } from './status.js';
+import { askBool, askHandle, askSize, askTemporary, check, readList } from './status.js';
 import { putTransforms } from './transforms.js';
 import type {
   Attribute,
@@ -26,6 +26,7 @@ import type {
   ObjectId,
   ObjectInfo,
   Placement,
+  Progress,
   Ray,
   Region,
   Selected,
@@ -54,16 +55,20 @@ import {
   toWhole,
 } from './values.js';
 
-/** The kind of geometry, as the C functions' names have it, and their argument for it. */
-function putGeometry(geometry: Mesh | Shape) {
-  if (geometry instanceof Mesh) return ['mesh', geometry.handle] as const;
-  membersOf(geometry, 'geometry');
-  if ('halfSize' in geometry) return ['oriented_box', abi.putOrientedBox(geometry, 'box')] as const;
-  if ('lower' in geometry) return ['box', abi.putBox(geometry, 'box')] as const;
-  if ('a' in geometry) return ['capsule', abi.putCapsule(geometry, 'capsule')] as const;
-  if ('center' in geometry) return ['sphere', abi.putSphere(geometry, 'sphere')] as const;
-  throw mismatch('geometry', 'a Mesh, a sphere, a box, an oriented box or a capsule', geometry);
+/** The kind of shape, as the C functions' names have it, and their argument for it. */
+function putShape(shape: Shape, name: string, wanted = 'a sphere, a box, an oriented box or a capsule') {
+  membersOf(shape, name);
+  if ('halfSize' in shape) return ['oriented_box', abi.putOrientedBox(shape, 'box')] as const;
+  if ('lower' in shape) return ['box', abi.putBox(shape, 'box')] as const;
+  if ('a' in shape) return ['capsule', abi.putCapsule(shape, 'capsule')] as const;
+  if ('center' in shape) return ['sphere', abi.putSphere(shape, 'sphere')] as const;
+  throw mismatch(name, wanted, shape);
 }
+
+const putGeometry = (geometry: Mesh | Shape) =>
+  geometry instanceof Mesh
+    ? (['mesh', geometry.handle] as const)
+    : putShape(geometry, 'geometry', 'a Mesh, a sphere, a box, an oriented box or a capsule');
 
 function makeRegion(region: Region, to: Pointer<'region'>): number {
   membersOf(region, 'region');
@@ -79,12 +84,6 @@ function makeRegion(region: Region, to: Pointer<'region'>): number {
 function checkSameLength(count: number, name: string, ids: ArrayLike<ObjectId>): void {
   if (lengthOf(ids, 'ids') !== count)
     throw new PickrayError('invalid_argument', `there are ${ids.length} ids, but ${count} ${name}`);
-}
-
-function askBounds(ask: (to: Pointer<'box'>) => number): Bounds {
-  const to = abi.newBox();
-  check(ask(to));
-  return abi.getBox(to);
 }
 
 // The arguments that queries share.
@@ -139,9 +138,14 @@ export class Scene extends Handled {
   }
 
   /** The object keeps its id and every setting, and loses its pose. */
-  setGeometry(id: ObjectId, geometry: Mesh | Shape): void {
+  setMesh(id: ObjectId, mesh: Mesh): void {
+    call(() => check(c.pickray_scene_set_mesh(this.handle, toId(id), handleOf(mesh, 'mesh'))));
+  }
+
+  /** Likewise. */
+  setShape(id: ObjectId, shape: Shape): void {
     call(() => {
-      const [kind, given] = putGeometry(geometry);
+      const [kind, given] = putShape(shape, 'shape');
       check(c[`pickray_scene_set_${kind}`](this.handle, toId(id), given as never));
     });
   }
@@ -258,13 +262,18 @@ export class Scene extends Handled {
   }
 
   /** Of all that is visible, in world space. */
-  bounds(fit: Fit = 'quick'): Bounds {
-    return call(() => askBounds((to) => c.pickray_scene_bounds(this.handle, abi.fit.number(fit, 'fit'), to)));
-  }
-
-  objectBounds(id: ObjectId, fit: Fit = 'quick'): Bounds {
-    const how = abi.fit.number(fit, 'fit');
-    return call(() => askBounds((to) => c.pickray_scene_object_bounds(this.handle, toId(id), how, to)));
+  bounds(fit?: Fit): Bounds;
+  /** Of one object, in world space. */
+  bounds(id: ObjectId, fit?: Fit): Bounds;
+  bounds(first?: ObjectId | Fit, second?: Fit): Bounds {
+    const isWhole = second === undefined && (first === undefined || typeof first === 'string');
+    const fit = abi.fit.number((isWhole ? first : second) ?? 'quick', 'fit');
+    return call(() => {
+      const box = abi.newBox();
+      if (isWhole) check(c.pickray_scene_bounds(this.handle, fit, box));
+      else check(c.pickray_scene_object_bounds(this.handle, toId(first as ObjectId), fit, box));
+      return abi.getBox(box);
+    });
   }
 
   /** In bytes, beyond the copies of its meshes' arrays. */
@@ -273,8 +282,8 @@ export class Scene extends Handled {
   }
 
   /** `Mesh.prepare` for every mesh. */
-  prepare(seconds = Infinity): number {
-    return call(() => askDouble((to) => c.pickray_scene_prepare(this.handle, toDouble(seconds, 'seconds'), to)));
+  prepare(budget = Infinity): Progress {
+    return call(() => askProgress((to) => c.pickray_scene_prepare(this.handle, toDouble(budget, 'budget'), to)));
   }
 
   // Queries. Lists of hits run from front to back.

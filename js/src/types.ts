@@ -56,6 +56,9 @@ export interface AlphaMapDesc {
 
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
 
+/** A point of a triangle whose alpha is wanted. `texcoord` is before the cut-out's `transform`. */
+export interface AlphaSample { primitive: number; barycentric: Vec3; texcoord: Vec2 }
+
 /** Makes a range of triangles absent where factor × map × vertex alpha × callback is under `cutoff`. */
 export interface Cutout {
   first?: number;
@@ -70,7 +73,7 @@ export interface Cutout {
   /** With t for these six numbers, (u, v) becomes (t0 u + t1 v + t2, t3 u + t4 v + t5). */
   transform?: Numbers;
   /** Gives an alpha, and always the same for the same place. */
-  callback?: (primitive: number, barycentric: Vec3, texcoord: Vec2) => number;
+  callback?: (sample: AlphaSample) => number;
 }
 
 export type Topology = 'triangles' | 'lines' | 'points' | 'triangle_strip' | 'line_strip';
@@ -97,16 +100,8 @@ export interface MeshDesc {
   morphTargets?: readonly Attribute[];
 }
 
-export interface MeshInfo {
-  topology: Topology;
-  vertexCount: number;
-  primitiveCount: number;
-  jointCount: number;
-  morphTargetCount: number;
-  /** In bytes, beyond the copies of its arrays. */
-  memoryUsage: number;
-  bounds: Bounds;
-}
+/** How much is prepared, from 0 to 1. */
+export interface Progress { fraction: number; done: boolean }
 
 export type Cull = 'none' | 'back' | 'front';
 
@@ -153,6 +148,22 @@ export interface Placement {
 export type DepthRange = 'zero_to_one' | 'minus_one_to_one' | 'one_to_zero' | 'one_to_minus_one';
 export type Handedness = 'right' | 'left';
 
+export interface Perspective {
+  /** In radians. */
+  fovY: number;
+  aspect: number;
+  nearDistance: number;
+  /** May be `Infinity`. */
+  farDistance: number;
+  depthRange: DepthRange;
+  handedness?: Handedness;
+}
+
+export interface Orthographic extends Omit<Perspective, 'fovY'> {
+  /** In world units. */
+  height: number;
+}
+
 export interface CameraDesc {
   view: Mat4Like;
   projection: Mat4Like;
@@ -187,6 +198,9 @@ export interface Hit {
   vertices: number[];
   frontFace: boolean;
 }
+
+/** A hit of the core, or one of `pickray/three`. */
+export type HitLike = Hit | { raw: Hit };
 
 /** What a query sees. A callback may query the scene but not change it. What it throws, the query throws. */
 export interface Filter {
@@ -263,7 +277,7 @@ export interface Explanation {
   pixelDistance: number | null;
 }
 
-export type Button = 'left' | 'right' | 'middle' | 'back' | 'forward';
+export type PointerButton = 'left' | 'right' | 'middle' | 'back' | 'forward';
 
 export interface PointerOptions {
   /** Past it a press becomes a drag, in cursor units. */
@@ -276,7 +290,7 @@ export interface PointerOptions {
 
 export interface PointerInput {
   cursor: Vec2Like;
-  hit?: Hit | null;
+  hit?: HitLike | null;
   /** In seconds: `event.timeStamp / 1000`. */
   time?: number;
   /** Any whole number, such as `event.pointerId`. */
@@ -284,6 +298,7 @@ export interface PointerInput {
   overUi?: boolean;
 }
 
+/** C++'s `PointerEvent`, whose name the DOM has. */
 export interface PickEvent {
   kind:
     | 'enter' | 'leave' | 'press' | 'release' | 'click' | 'double_click' | 'drag_start' | 'drag' | 'drag_end'
@@ -294,7 +309,7 @@ export interface PickEvent {
   userData: number;
   cursor: Vec2;
   hit: Hit | null;
-  button: Button;
+  button: PointerButton;
   pressCursor: Vec2;
   pressHit: Hit | null;
   delta: Vec2;
@@ -306,8 +321,8 @@ export type SelectedLike = Pick<Selected, 'object'> & { userData?: number } & {
   [List in 'primitives' | 'vertices' | 'edges' | 'faces']?: Numbers;
 };
 
-/** The whole motion so far. */
-export interface DragState { solved: boolean; offset: Vec3; angle: number; factor: number }
+/** To undo it, subtract `added` and then add `removed`. */
+export interface SelectionChange { added: Selected[]; removed: Selected[] }
 
 export type GizmoMode = 'translate' | 'rotate' | 'scale';
 export type GizmoHandle = 'x' | 'y' | 'z' | 'yz' | 'zx' | 'xy' | 'view';
@@ -322,13 +337,6 @@ export interface GizmoOptions {
   translateStep?: number;
   rotateStep?: number;
   scaleStep?: number;
-}
-
-export interface GizmoSnap {
-  /** The objects that move, which neither attract nor hide. */
-  moving: ArrayLike<ObjectId>;
-  options?: SnapOptions;
-  filter?: Filter;
 }
 
 export interface GizmoChange {

@@ -166,6 +166,7 @@ export function writeBindings({ structs, enums, functions }) {
     set.add(name);
     for (const field of structs.get(name).fields) reach(set, field.type);
   }
+  reach(comingOut, 'gizmo_options'); // Read back, for their defaults.
   for (const [name, parameters] of functions) {
     if (name.endsWith('_init')) continue;
     for (const { type } of parameters)

@@ -21,13 +21,13 @@ function isLeft(context: Context, hit: Hit): boolean {
 export function filterFor(context: Context, layers: Layers, options: QueryOptions | undefined): Filter | undefined {
   const { mask } = options?.layers ?? layers;
   const planes = context.options.renderer?.clippingPlanes;
+  const accepts = options?.acceptObject;
   const isConditional = context.conditional.size > 0 || context.clippingGroups > 0;
-  if ((mask & context.commonLayers) !== 0 && !planes?.length && !isConditional && !options?.filter) return undefined;
+  if ((mask & context.commonLayers) !== 0 && !planes?.length && !isConditional && !accepts) return undefined;
 
   const filter: Filter = { layers: context.thin.size > 0 ? thinLayers(mask) | BigInt(mask >>> 0) : mask };
   if (planes?.length) filter.clipPlanes = planes.map(({ normal, constant }) => ({ normal, offset: constant }));
   if (isConditional) filter.acceptHit = (hit) => isLeft(context, hit);
-  const accepts = options?.filter;
   if (accepts) {
     filter.acceptObject = (_, userData) => {
       const { owner } = context.drawOf(userData);

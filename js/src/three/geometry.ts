@@ -46,7 +46,7 @@ function numberOf(owner: object): number {
 
 /** The module holds the callback, which so must not keep a forgotten picker from being collected. */
 const cutoutOf = (keeps: WeakRef<Keeps>): Cutout => ({
-  callback: (primitive, weights) => (keeps.deref()?.(primitive, weights) ? 1 : 0),
+  callback: ({ primitive, barycentric }) => (keeps.deref()?.(primitive, barycentric) ? 1 : 0),
 });
 
 /** The ends of a `LineSegmentsGeometry`'s segments. */
@@ -65,7 +65,7 @@ export const isWideLines = (geometry: BufferGeometry): geometry is InstancedBuff
   'isLineSegmentsGeometry' in geometry;
 
 export function sphereOf({ mesh }: Shape): Sphere {
-  const { lower, upper } = mesh.describe().bounds;
+  const { lower, upper } = mesh.bounds();
   const center = new Vector3().copy(lower).lerp(upper, 0.5);
   return new Sphere(center, center.distanceTo(upper));
 }

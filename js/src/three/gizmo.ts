@@ -1,10 +1,9 @@
 import { Matrix4, Vector3, type BatchedMesh, type Camera, type InstancedMesh, type Object3D } from 'three';
-import {
-  Gizmo, type GizmoChange, type GizmoHandle, type GizmoOptions, type GizmoPrimitive, type Vec2, type Vec2Like,
-} from '../index.js';
+import { Gizmo, type GizmoHandle, type GizmoOptions, type GizmoPrimitive, type Vec2 } from '../index.js';
 import { toTarget, type Picker } from './picker.js';
+import { toCursor, toRectangle } from './screen.js';
 import { snapRadius } from './sight.js';
-import type { SnapOptions, Target, TransformChange, Viewport } from './types.js';
+import type { Cursor, GizmoChange, SnapOptions, Target, Viewport } from './types.js';
 import { View } from './view.js';
 
 const instanceIn = ({ instanceId, batchId }: Target) => instanceId ?? batchId;
@@ -86,31 +85,31 @@ export class TransformGizmo {
   readonly #picker: Picker;
   readonly #gizmo = new Gizmo();
   readonly #view = new View();
-  #options: GizmoOptions = {};
+  #isLocal = false;
   #targets: Target[] = [];
   #moving: Moving[] = [];
   /** Which camera of an `ArrayCamera` is meant: the one last pointed in. */
-  #cursor: Vec2Like = { x: 0, y: 0 };
+  #cursor: Vec2 = { x: 0, y: 0 };
 
   constructor(picker: Picker, options: GizmoOptions = {}) {
     this.#picker = picker;
     this.setOptions(options);
   }
 
-  get options(): Readonly<GizmoOptions> {
-    return this.#options;
+  get options(): Readonly<Required<GizmoOptions>> {
+    return { ...this.#gizmo.options, local: this.#isLocal };
   }
 
   /** What is left out stays as it is. Scaling is always along the target's own axes, since an object cannot shear. */
   setOptions(options: GizmoOptions): void {
-    const merged = { ...this.#options, ...options };
-    this.#gizmo.setOptions(merged.mode === 'scale' ? { ...merged, local: true } : merged);
-    this.#options = merged;
+    this.#gizmo.setOptions({ local: this.#isLocal, ...options });
+    this.#isLocal = this.#gizmo.options.local;
+    if (this.#gizmo.options.mode === 'scale') this.#gizmo.setOptions({ local: true });
   }
 
-  /** It stands at the targets' mean origin, with the last one's axes. None hides it. Any drag is cancelled. */
-  attach(targets: readonly (Object3D | Target)[]): void {
-    const given = targets.map(toTarget);
+  /** It stands at the targets' mean origin, with the last one's axes. Null or none hides it. Any drag is cancelled. */
+  attach(targets: Object3D | Target | null | readonly (Object3D | Target)[]): void {
+    const given = [targets ?? []].flat().map(toTarget);
     this.cancelDrag();
     // What is below another target moves with that one.
     const wholes = new Set(given.filter((target) => instanceIn(target) === undefined).map(({ object }) => object));
@@ -128,8 +127,9 @@ export class TransformGizmo {
   }
 
   /** The handle at `cursor`. */
-  pick(camera: Camera, cursor: Vec2Like, viewport: Viewport): GizmoHandle | null {
-    return this.#gizmo.pick(this.#look(camera, viewport, cursor), cursor);
+  pick(camera: Camera, cursor: Cursor, viewport: Viewport): GizmoHandle | null {
+    const at = toCursor(cursor, viewport);
+    return this.#gizmo.pick(this.#look(camera, viewport, at), at);
   }
 
   /** A cursor that takes `handle`. Null if none of it shows. */
@@ -138,30 +138,25 @@ export class TransformGizmo {
   }
 
   /** Takes the handle at `cursor`. False if there is none, or a drag is under way. */
-  beginDrag(camera: Camera, cursor: Vec2Like, viewport: Viewport): boolean {
-    if (!this.#gizmo.beginDrag(this.#look(camera, viewport, cursor), cursor)) return false;
+  beginDrag(camera: Camera, cursor: Cursor, viewport: Viewport): boolean {
+    const at = toCursor(cursor, viewport);
+    if (!this.#gizmo.beginDrag(this.#look(camera, viewport, at), at)) return false;
     this.#moving = this.#targets.map((target) => new Moving(target));
     return true;
   }
 
   /** Moves the targets and syncs them. With `snap`, a move goes to what `Picker.snap` finds among the rest. */
-  drag(camera: Camera, cursor: Vec2Like, viewport: Viewport, snap?: SnapOptions): TransformChange {
+  drag(camera: Camera, cursor: Cursor, viewport: Viewport, snap?: SnapOptions): GizmoChange {
     const { sight } = this.#picker;
-    const core = this.#look(camera, viewport, cursor);
-    let change: GizmoChange;
+    const at = toCursor(cursor, viewport);
+    const core = this.#look(camera, viewport, at);
     if (snap) {
-      const filter = (object: Object3D, instance: number | undefined) =>
+      const acceptObject = (object: Object3D, instance: number | undefined) =>
         !this.#targets.some((target) => movesWith(object, instance, target)) &&
-        (!snap.filter || snap.filter(object, instance));
-      sight.begin(camera, cursor, viewport, { layers: snap.layers, filter }, snap.radius ?? snapRadius);
-      change = this.#gizmo.dragSnapping(core, cursor, sight.context.scene, {
-        moving: [],
-        options: snap,
-        filter: sight.filter,
-      });
-    } else {
-      change = this.#gizmo.drag(core, cursor);
+        (!snap.acceptObject || snap.acceptObject(object, instance));
+      sight.begin(camera, at, toRectangle(viewport), { layers: snap.layers, acceptObject }, snap.radius ?? snapRadius);
     }
+    const change = this.#gizmo.drag(core, at, snap ? sight.context.scene : undefined, [], snap, sight.filter);
     const snapped = sight.describe(change.snapped);
     this.#apply(new Matrix4().fromArray(change.transform));
     const [offset, axis, factors] = [change.offset, change.axis, change.factors].map((v) => new Vector3().copy(v));
@@ -233,9 +228,10 @@ export class TransformGizmo {
       this.#cursor = cursor;
       const worlds = this.#targets.map((target) => new Moving(target).world);
       const center = worlds.reduce((sum, world) => sum.add(new Vector3().setFromMatrixPosition(world)), new Vector3());
-      this.#gizmo.target = worlds.at(-1)?.setPosition(center.divideScalar(worlds.length)).elements ?? null;
+      if (worlds.length === 0) this.#gizmo.clearTarget();
+      else this.#gizmo.setTarget(worlds.at(-1)!.setPosition(center.divideScalar(worlds.length)).elements);
     }
-    this.#view.set(camera, viewport, this.#cursor, this.#picker.sight.context.options.renderer);
+    this.#view.set(camera, toRectangle(viewport), this.#cursor, this.#picker.sight.context.options.renderer);
     return this.#view.core;
   }
 

@@ -1,17 +1,20 @@
 import type { Camera, Intersection, Object3D, Raycaster } from 'three';
-import { init, PickrayError, type Region, type Vec2Like } from '../index.js';
+import { init, PickrayError, type Progress, type Vec2 } from '../index.js';
 import { Context } from './context.js';
 import { explain } from './explain.js';
 import { Graph } from './graph.js';
 import { Rays } from './rays.js';
+import { toCursor, toRectangle, toRegion } from './screen.js';
 import { Sight, snapRadius, toleranceOf } from './sight.js';
 import type {
+  Cursor,
   Explanation,
   PickerOptions,
   PickHit,
   PickOptions,
   QueryOptions,
-  Selection,
+  Region,
+  Selected,
   SelectOptions,
   SnapOptions,
   Target,
@@ -29,10 +32,7 @@ export function toTarget(target: Object3D | Target): Target {
   return { object: checkObject(object, 'a target, or its object,'), instanceId, batchId };
 }
 
-/**
- * Picks what three.js draws of an `Object3D` and all below it. A cursor and a viewport are in CSS pixels from the top
- * left. Queries see the scene as it was at the last `sync`.
- */
+/** Picks what three.js draws of an `Object3D` and all below it. Queries see the scene as it was at the last `sync`. */
 export class Picker {
   readonly #context: Context;
   readonly #graph: Graph;
@@ -73,55 +73,55 @@ export class Picker {
     else this.#graph.syncOne(checkObject(object, 'object'));
   }
 
-  /** Builds now, for about this long, what queries would build later. Gives the fraction done: 1 once all is. */
-  prepare(seconds = Infinity): number {
+  /** Builds now, for about `budget` seconds, what queries would build later. */
+  prepare(budget = Infinity): Progress {
     const { scene, waiting } = this.sight.context;
-    const end = performance.now() + 1000 * seconds;
+    if (!(budget >= 0)) throw new PickrayError('invalid_argument', 'budget must be a number of seconds, from 0 up');
+    const end = performance.now() + 1000 * budget;
     for (const instances of waiting) {
       do instances.admitSome(256);
       while (instances.waitingCount > 0 && performance.now() < end);
-      if (instances.waitingCount > 0) return (1 - instances.waitingCount / instances.drawnCount) / 2;
+      const { waitingCount, drawnCount } = instances;
+      if (waitingCount > 0) return { fraction: (1 - waitingCount / drawnCount) / 2, done: false };
     }
-    return (1 + scene.prepare(Math.max(0, end - performance.now()) / 1000)) / 2;
+    const { fraction, done } = scene.prepare(Math.max(0, end - performance.now()) / 1000);
+    return { fraction: (1 + fraction) / 2, done };
   }
 
   /** What is drawn at `cursor`. With a `radius`, a visible point near it, else a line, else a surface. */
-  pick(camera: Camera, cursor: Vec2Like, viewport: Viewport, options?: PickOptions): PickHit | null {
-    const { sight } = this;
-    sight.begin(camera, cursor, viewport, options, options?.radius ?? 0);
-    return sight.describe(sight.pick(cursor, toleranceOf(options)));
+  pick(camera: Camera, cursor: Cursor, viewport: Viewport, options?: PickOptions): PickHit | null {
+    const at = this.#begin(camera, cursor, viewport, options, 0);
+    return this.#sight.describe(this.#sight.pick(at, toleranceOf(options)));
   }
 
   /** All that is at `cursor`, hidden or not, from front to back. With a `radius`, each object or instance once. */
-  pickAll(camera: Camera, cursor: Vec2Like, viewport: Viewport, options?: PickOptions): PickHit[] {
-    const { sight } = this;
-    sight.begin(camera, cursor, viewport, options, options?.radius ?? 0);
-    return sight.pickAll(cursor, toleranceOf(options)).map((hit) => sight.describe(hit)!);
+  pickAll(camera: Camera, cursor: Cursor, viewport: Viewport, options?: PickOptions): PickHit[] {
+    const at = this.#begin(camera, cursor, viewport, options, 0);
+    return this.#sight.pickAll(at, toleranceOf(options)).map((hit) => this.#sight.describe(hit)!);
   }
 
   /** A visible vertex near `cursor`, else a point of an edge, else the surface there. */
-  snap(camera: Camera, cursor: Vec2Like, viewport: Viewport, options?: SnapOptions): PickHit | null {
-    const { sight } = this;
-    sight.begin(camera, cursor, viewport, options, options?.radius ?? snapRadius);
-    return sight.describe(sight.snap(cursor, options));
+  snap(camera: Camera, cursor: Cursor, viewport: Viewport, options?: SnapOptions): PickHit | null {
+    const at = this.#begin(camera, cursor, viewport, options, snapRadius);
+    return this.#sight.describe(this.#sight.snap(at, options));
   }
 
   /** The objects and instances in a box, lasso or circle, by ascending `id`. */
-  select(camera: Camera, region: Region, viewport: Viewport, options: SelectOptions = {}): Selection[] {
-    return this.sight.select(camera, region, viewport, options);
+  select(camera: Camera, region: Region, viewport: Viewport, options: SelectOptions = {}): Selected[] {
+    const rectangle = toRectangle(viewport);
+    return this.sight.select(camera, toRegion(region, viewport), rectangle, options);
   }
 
   /** Why `pick` with the same arguments does or does not give `target`, or something below it. */
   explain(
     camera: Camera,
-    cursor: Vec2Like,
+    cursor: Cursor,
     viewport: Viewport,
     target: Object3D | Target,
     options?: PickOptions,
   ): Explanation {
-    const { sight } = this;
-    sight.begin(camera, cursor, viewport, options, options?.radius ?? 0);
-    return explain(sight, cursor, toTarget(target), toleranceOf(options));
+    const at = this.#begin(camera, cursor, viewport, options, 0);
+    return explain(this.#sight, at, toTarget(target), toleranceOf(options));
   }
 
   /** As `raycaster.intersectObject(root, true)`, but only what is drawn, and each crossing once. */
@@ -136,7 +136,7 @@ export class Picker {
     return this.#rays.first(raycaster, options);
   }
 
-  /** What a hit's `raw`, or a `PointerTracker`'s event, is about. Null for empty space, or if it is no longer drawn. */
+  /** What a `PointerTracker`'s event, or a hit in it, is about. Null for empty space, or if it is no longer drawn. */
   targetOf({ object, userData }: { object: number | null; userData: number }): Target | null {
     const { context } = this.sight;
     return object !== null && context.scene.contains(object) ? context.targetOf(userData) : null;
@@ -155,5 +155,13 @@ export class Picker {
   get sight(): Sight {
     if (this.#isDisposed) throw new PickrayError('disposed', 'the picker was disposed');
     return this.#sight;
+  }
+
+  /** Begins a query, and gives its cursor. `radius` is for options that have none. */
+  #begin(camera: Camera, cursor: Cursor, viewport: Viewport, options: PickOptions | undefined, radius: number): Vec2 {
+    const rectangle = toRectangle(viewport);
+    const at = toCursor(cursor, viewport);
+    this.sight.begin(camera, at, rectangle, options, options?.radius ?? radius);
+    return at;
   }
 }

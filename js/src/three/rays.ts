@@ -69,6 +69,7 @@ export class Rays {
 
   /** All but the surfaces. */
   #others(raycaster: Raycaster, options: QueryOptions | undefined, filter: Filter = {}): Intersection[] {
+    const accepts = options?.acceptObject;
     const context = this.#context;
     const { mask } = options?.layers ?? raycaster.layers;
     const found = context.thin.size > 0 ? intersectThin(context, raycaster, mask, filter) : [];
@@ -82,7 +83,7 @@ export class Rays {
       const own: Intersection[] = [];
       object.raycast(raycaster, own);
       for (const hit of own) {
-        if (isClipped(draw, hit.point) || (options?.filter && !options.filter(object, undefined))) continue;
+        if (isClipped(draw, hit.point) || (accepts && !accepts(object, undefined))) continue;
         const alpha = Alpha.of(draw);
         if (!hit.uv || !draw.alphaVaries || alpha.keeps(alpha.onSprite(hit.uv))) found.push(hit);
       }

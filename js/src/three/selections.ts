@@ -1,8 +1,8 @@
 // The core selects each group apart. This makes one entry of an object's or instance's.
-import type { Selected } from '../index.js';
+import type * as core from '../index.js';
 import { instanceOf, type Context } from './context.js';
 import type { Follower } from './follower.js';
-import type { SelectOptions, Selection } from './types.js';
+import type { Selected, SelectOptions } from './types.js';
 
 function union(lists: Uint32Array[]): Uint32Array {
   const all = new Uint32Array(lists.reduce((length, list) => length + list.length, 0));
@@ -22,11 +22,11 @@ export const listsElements = ({ primitives, vertices, edges }: SelectOptions) =>
   Boolean(primitives || vertices || edges);
 
 /** The entries of each instance of each object. */
-export function byInstance(context: Context, selected: Selected[]): Map<Follower, Map<number, Selected[]>> {
-  const owners = new Map<Follower, Map<number, Selected[]>>();
+export function byInstance(context: Context, selected: core.Selected[]): Map<Follower, Map<number, core.Selected[]>> {
+  const owners = new Map<Follower, Map<number, core.Selected[]>>();
   for (const entry of selected) {
     const { owner } = context.drawOf(entry.userData);
-    const instances = owners.get(owner) ?? new Map<number, Selected[]>();
+    const instances = owners.get(owner) ?? new Map<number, core.Selected[]>();
     const instance = instanceOf(entry.userData);
     owners.set(owner, instances.set(instance, [...(instances.get(instance) ?? []), entry]));
   }
@@ -35,13 +35,13 @@ export function byInstance(context: Context, selected: Selected[]): Map<Follower
 
 /** By object id and then instance. `isWhole` says whether an instance with several groups counts. */
 export function toSelections(
-  context: Context, selected: Selected[], isWhole: (owner: Follower, instance: number) => boolean,
-): Selection[] {
-  const numbersOf = ({ userData, primitives }: Selected) => {
+  context: Context, selected: core.Selected[], isWhole: (owner: Follower, instance: number) => boolean,
+): Selected[] {
+  const numbersOf = ({ userData, primitives }: core.Selected) => {
     const numbering = context.drawOf(userData).shape.primitives;
     return primitives.map((primitive) => numbering.numberOf(primitive));
   };
-  const selections: Selection[] = [];
+  const selections: Selected[] = [];
   for (const [owner, instances] of [...byInstance(context, selected)].sort(([a], [b]) => a.object.id - b.object.id)) {
     for (const [instance, entries] of [...instances].sort(([a], [b]) => a - b)) {
       if (!isWhole(owner, instance)) continue;

@@ -1,15 +1,16 @@
 // Queries through a camera.
 import { Vector3, type Camera } from 'three';
-import { PickrayError, type Filter, type Hit, type Region, type Tolerance, type Vec2Like } from '../index.js';
-import type { Context } from './context.js';
+import type { Filter, Hit, Region, Tolerance, Vec2Like } from '../index.js';
+import { instanceOf, userDataOf, type Context, type Draw } from './context.js';
 import { filterFor } from './filter.js';
 import type { Graph } from './graph.js';
 import { admit } from './instances.js';
 import { toIntersection, withoutRepeats } from './intersections.js';
+import { toVec2, type Rectangle } from './screen.js';
 import { byInstance, listsElements, toSelections } from './selections.js';
 import { pickPoints } from './thin.js';
-import type { PickHit, PickOptions, QueryOptions, Selection, SelectOptions, SnapOptions, Viewport } from './types.js';
-import { areaAround, areaOf, toVec2, View, type Area } from './view.js';
+import type { PickHit, PickOptions, QueryOptions, Selected, SelectOptions, SnapOptions } from './types.js';
+import { areaAround, areaOf, View, type Area } from './view.js';
 
 /** The core's, where `SnapOptions` gives none. */
 export const snapRadius = 8;
@@ -18,6 +19,12 @@ const direction = new Vector3();
 
 export function toleranceOf(options: PickOptions | undefined): Tolerance | null {
   return options?.radius ? { radius: options.radius, bias: options.bias, prefer: options.prefer } : null;
+}
+
+/** Each group is an object of the core, but pointer events and click cycles must see one. */
+function underOneId(hit: Hit, { owner }: Draw): Hit {
+  const instance = instanceOf(hit.userData);
+  return { ...hit, object: owner.idsOf(instance)[0], userData: userDataOf(owner.drawsOf(instance)[0], instance) };
 }
 
 export class Sight {
@@ -37,13 +44,11 @@ export class Sight {
   begin(
     camera: Camera,
     cursor: Vec2Like,
-    viewport: Viewport,
+    viewport: Rectangle,
     options: QueryOptions | undefined,
     reach: number | Area,
   ): void {
     const { context, graph, view } = this;
-    if (typeof cursor !== 'object' || cursor === null)
-      throw new PickrayError('invalid_argument', 'cursor must be {x, y}');
     const changed = view.set(camera, viewport, cursor, context.options.renderer);
     if (context.lens !== view.lens) graph.setLens(view.lens);
     if (graph.hasLevels && (changed || this.areLevelsStale)) graph.chooseLevels(camera, false);
@@ -66,7 +71,7 @@ export class Sight {
     ) as PickHit;
     result.kind = hit.kind;
     result.pixelDistance = hit.pixelDistance;
-    result.raw = hit;
+    result.raw = draw.owner.draws.length > 1 ? underOneId(hit, draw) : hit;
     return result;
   }
 
@@ -116,14 +121,9 @@ export class Sight {
     return this.context.scene.snap(this.view.core, cursor, options, this.filter);
   }
 
-  select(camera: Camera, region: Region, viewport: Viewport, options: SelectOptions): Selection[] {
-    if (
-      typeof region !== 'object' ||
-      region === null ||
-      !('corner' in region || 'points' in region || 'center' in region)
-    )
-      throw new PickrayError('invalid_argument', 'region must be {corner, opposite}, {points} or {center, radius}');
+  select(camera: Camera, region: Region, viewport: Rectangle, options: SelectOptions): Selected[] {
     const { context, view } = this;
+    if ('points' in region && region.points.length < 3) return []; // A flick of the mouse, which encloses nothing.
     const area = areaOf(region);
     this.begin(camera, { x: (area.left + area.right) / 2, y: (area.top + area.bottom) / 2 }, viewport, options, area);
     const selected = context.scene.select(view.core, region, options, this.filter);

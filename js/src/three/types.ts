@@ -17,8 +17,17 @@ export interface PickerOptions {
   tuning?: core.MeshDesc['tuning'];
 }
 
-/** Where the picture is, in the cursor's units from the top left. A `DOMRect` will do. */
-export interface Viewport { x?: number; y?: number; width: number; height: number }
+/** Where the picture is: the canvas, or a rectangle in the cursor's units from the top left, such as a `DOMRect`. */
+export type Viewport = HTMLElement | { x?: number; y?: number; width: number; height: number };
+
+/** In CSS pixels, from the top left of the canvas if that is the viewport. Or a pointer event, mouse event or touch. */
+export type Cursor = core.Vec2Like | { clientX: number; clientY: number };
+
+/** A box, a lasso or a circle. */
+export type Region =
+  | { corner: Cursor; opposite: Cursor }
+  | { points: readonly Cursor[] }
+  | { center: Cursor; radius: number };
 
 /** An object, or one instance of an `InstancedMesh` or a `BatchedMesh`. */
 export interface Target { object: Object3D; instanceId?: number; batchId?: number }
@@ -27,7 +36,7 @@ export interface QueryOptions {
   /** In place of the camera's or the raycaster's. */
   layers?: Layers;
   /** What it refuses is not found, and hides nothing. `instance` is an `instanceId` or a `batchId`. */
-  filter?: (object: Object3D, instance: number | undefined) => boolean;
+  acceptObject?: (object: Object3D, instance: number | undefined) => boolean;
 }
 
 export interface PickOptions extends QueryOptions, Partial<core.Tolerance> {}
@@ -39,12 +48,12 @@ export interface PickHit extends Intersection {
   kind: core.HitKind;
   /** From the cursor, in its units. */
   pixelDistance: number;
-  /** For a `PointerTracker` or a `ClickCycle`. Its `normal` is in world space, and its `vertices` are a snap's. */
+  /** The core's hit. Its `normal` is in world space, and its `vertices` are a snap's. */
   raw: core.Hit;
 }
 
 /** Each list ascends, and is empty unless it was asked for. */
-export interface Selection extends Target {
+export interface Selected extends Target {
   /** As an intersection numbers them: the `faceIndex` of triangles, or the `index` of lines and points. */
   primitives: Uint32Array;
   vertices: Uint32Array;
@@ -60,7 +69,7 @@ export interface Explanation extends Omit<core.Explanation, 'reason' | 'hit' | '
 }
 
 /** All that a drag has done so far, in world space. */
-export interface TransformChange {
+export interface GizmoChange {
   offset: Vector3;
   axis: Vector3;
   angle: number;

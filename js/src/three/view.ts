@@ -4,13 +4,12 @@ import {
   Camera, PickrayError, type CameraDesc, type DepthRange, type Region, type Vec2, type Vec2Like, type Vec3,
 } from '../index.js';
 import type { Lens } from './context.js';
+import { toVec2, type Rectangle } from './screen.js';
 import type { Beam } from './sieve.js';
-import type { RendererState, Viewport } from './types.js';
+import type { RendererState } from './types.js';
 
 /** On the screen, in cursor units. */
 export interface Area { left: number; top: number; right: number; bottom: number }
-
-export const toVec2 = (point: Vec2Like): Vec2 => ('x' in point ? point : { x: point[0], y: point[1] });
 
 export function areaAround(cursor: Vec2Like, radius: number): Area {
   const { x, y } = toVec2(cursor);
@@ -35,8 +34,8 @@ function depthRangeOf(camera: ThreeCamera): DepthRange {
 }
 
 /** The camera of an `ArrayCamera` that draws last at `cursor`. Their viewports are in device pixels from the bottom. */
-function partAt({ cameras }: ArrayCamera, cursor: Vec2, whole: Viewport, ratio: number): [ThreeCamera, Viewport] {
-  const parts = cameras.map((camera): [ThreeCamera, Required<Viewport>] => {
+function partAt({ cameras }: ArrayCamera, cursor: Vec2, whole: Rectangle, ratio: number): [ThreeCamera, Rectangle] {
+  const parts = cameras.map((camera): [ThreeCamera, Required<Rectangle>] => {
     const { x, y, z, w } = camera.viewport ?? { x: 0, y: 0, z: whole.width * ratio, w: whole.height * ratio };
     const top = (whole.y ?? 0) + whole.height - (y + w) / ratio;
     return [camera, { x: (whole.x ?? 0) + x / ratio, y: top, width: z / ratio, height: w / ratio }];
@@ -63,10 +62,8 @@ export class View {
   readonly #eye = new Vector3();
 
   /** Says whether anything has changed. */
-  set(camera: ThreeCamera, viewport: Viewport, cursor: Vec2Like, renderer: RendererState | undefined): boolean {
+  set(camera: ThreeCamera, viewport: Rectangle, cursor: Vec2Like, renderer: RendererState | undefined): boolean {
     if (!camera?.isCamera) throw new PickrayError('invalid_argument', 'camera must be a THREE.Camera');
-    if (typeof viewport?.width !== 'number' || typeof viewport.height !== 'number')
-      throw new PickrayError('invalid_argument', 'viewport must be {width, height}');
     if ((camera as Partial<ArrayCamera>).cameras?.length)
       [camera, viewport] = partAt(camera as ArrayCamera, toVec2(cursor), viewport, renderer?.getPixelRatio?.() ?? 1);
     else if (camera.parent === null && camera.matrixWorldAutoUpdate) camera.updateWorldMatrix(false, false);

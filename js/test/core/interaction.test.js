@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ClickCycle, Drag, Gizmo, init, PointerTracker, Scene, SelectionSet } from 'pickray';
+import { ClickCycle, Drag, Gizmo, init, PointerTracker, RotateDrag, ScaleDrag, Scene, SelectionSet } from 'pickray';
 import { assertNear, assertRefused, makeCamera, makeQuad, moved, over } from '../support/stage.js';
 
 await init();
@@ -82,25 +82,25 @@ test('a selection takes hits, elements and what a region gives', () => {
 
   selection.apply('toggle', [{ object: front }]);
   scene.remove(back);
-  assert.deepEqual([selection.dropRemoved(scene)[0].object, selection.contains(back)], [back, false]);
+  assert.deepEqual([selection.dropRemoved(scene).removed[0].object, selection.contains(back)], [back, false]);
   assert.deepEqual([selection.contains(front), selection.clear().removed.length, selection.items()], [true, 1, []]);
 });
 
 test('drags move, turn and scale', () => {
   const [from, origin] = [over(1, 0), [0, 0, 0]];
-  assertNear(Drag.onPlane(camera, from, origin, [0, 0, 1]).update(camera, over(2, 3)).offset, [1, 3, 0]);
+  assertNear(Drag.onPlane(camera, from, origin, [0, 0, 1]).update(camera, over(2, 3)), [1, 3, 0]);
   const slide = Drag.alongAxis(camera, from, origin, [0, 1, 0]);
   slide.setStep(0.5);
-  assertNear(slide.update(camera, over(2, 1.1)).offset, [0, 1, 0]);
-  assertNear(Drag.rotateAboutAxis(camera, from, origin, [0, 0, 1]).update(camera, over(1, 1)).angle, Math.PI / 4);
-  assertNear(Drag.scaleAlongAxis(camera, from, origin, [1, 0, 0]).update(camera, over(1.5, 1)).factor, 1.5);
-  assertNear(Drag.scaleUniform(camera, from, origin).update(camera, over(2, 0)).factor, 2);
+  assertNear(slide.update(camera, over(2, 1.1)), [0, 1, 0]);
+  assertNear(RotateDrag.aboutAxis(camera, from, origin, [0, 0, 1]).update(camera, over(1, 1)), Math.PI / 4);
+  assertNear(ScaleDrag.alongAxis(camera, from, origin, [1, 0, 0]).update(camera, over(1.5, 1)), 1.5);
+  assertNear(ScaleDrag.uniform(camera, from, origin).update(camera, over(2, 0)), 2);
 });
 
 test('a gizmo is drawn, taken, dragged and snapped', () => {
   const gizmo = new Gizmo({ size: 150, lineWidth: 5 });
   assert.deepEqual([gizmo.target, gizmo.draw(camera), gizmo.cursorOn(camera, 'x')], [null, [], null]);
-  gizmo.target = moved(0, 0, 0);
+  gizmo.setTarget(moved(0, 0, 0));
   assert.deepEqual([gizmo.pick(camera, over(1.4, 0)), gizmo.pick(camera, over(1.8, 0))], ['x', null]);
   const drawing = gizmo.draw(camera, 'y');
   assert(drawing.some(({ positions, width }) => positions.length === 2 && width >= 5));
@@ -113,13 +113,13 @@ test('a gizmo is drawn, taken, dragged and snapped', () => {
   assert.deepEqual([gizmo.beginDrag(camera, grip), gizmo.dragged], [true, 'x']);
   assertNear(gizmo.drag(camera, { x: grip.x + 30, y: 0 }).transform, moved(0.3, 0, 0));
   const [scene, front, back] = stack();
-  assert.equal(gizmo.dragSnapping(camera, over(-0.98, 0.98), scene, { moving: [front] }).snapped.object, back);
+  assert.equal(gizmo.drag(camera, over(-0.98, 0.98), scene, [front]).snapped.object, back);
   assertNear(gizmo.endDrag().offset, [-1, 0, 0]);
   assertNear(gizmo.target, moved(-1, 0, 0));
 
   gizmo.setOptions({ mode: 'rotate' });
   assert(gizmo.beginDrag(camera, gizmo.cursorOn(camera, 'z')));
   gizmo.cancelDrag();
-  gizmo.target = null;
+  gizmo.clearTarget();
   assert.deepEqual([gizmo.dragged, gizmo.target], [null, null]);
 });

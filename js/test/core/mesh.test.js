@@ -30,7 +30,7 @@ test('positions may be of every kind of array', () => {
     { data: interleaved, components: 3, stride: 5, offset: 2 },
   ]) {
     const mesh = makeQuad({ positions });
-    assert.deepEqual(mesh.describe().bounds, { lower: { x: -1, y: -1, z: 0 }, upper: { x: 1, y: 1, z: 0 } });
+    assert.deepEqual(mesh.bounds(), { lower: { x: -1, y: -1, z: 0 }, upper: { x: 1, y: 1, z: 0 } });
     assertNear(hitOn(mesh, 0.5, -0.5).barycentric, [0.25, 0.5, 0.25]);
   }
 });
@@ -82,8 +82,8 @@ test('alpha maps cut out, from one channel or four', () => {
 test('each cut-out has its own callback', () => {
   const mesh = makeQuad({
     cutouts: [
-      { count: 1, callback: (primitive, barycentric, texcoord) => (primitive === 0 ? texcoord.x : 0) },
-      { first: 1, callback: (primitive, barycentric) => barycentric.z },
+      { count: 1, callback: ({ primitive, texcoord }) => (primitive === 0 ? texcoord.x : 0) },
+      { first: 1, callback: ({ barycentric }) => barycentric.z },
     ],
   });
   const places = [
@@ -141,11 +141,11 @@ test('an attribute is interpolated at a hit', () => {
 
 test('preparing keeps to a budget, and gets there', () => {
   const mesh = new Mesh({ ...grid(200), tuning: 'fast_queries' });
-  assert(mesh.prepare(0) < 1);
-  assert.equal(mesh.prepare(), 1);
-  const { primitiveCount, vertexCount, topology, memoryUsage } = mesh.describe();
+  assert(!mesh.prepare(0).done);
+  assert.deepEqual(mesh.prepare(), { fraction: 1, done: true });
+  const { primitiveCount, vertexCount, topology } = mesh;
   assert.deepEqual([primitiveCount, vertexCount, topology], [80_000, 201 ** 2, 'triangles']);
-  assert(sceneOf(mesh)[0].memoryUsage() > memoryUsage && memoryUsage > 80_000);
+  assert(sceneOf(mesh)[0].memoryUsage() > mesh.memoryUsage() && mesh.memoryUsage() > 80_000);
 });
 
 test('a bad array is refused by name', () => {

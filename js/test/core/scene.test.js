@@ -46,7 +46,8 @@ test('every shape is added and swapped in', () => {
     [makeQuad(), 0],
   ]) {
     const added = scene.add(geometry);
-    scene.setGeometry(swapped, geometry);
+    if (top === 0) scene.setMesh(swapped, geometry);
+    else scene.setShape(swapped, geometry);
     assertNear(
       scene
         .raycastAll(down(0, 0))
@@ -54,7 +55,7 @@ test('every shape is added and swapped in', () => {
         .map((hit) => hit.position.z),
       [top, top],
     );
-    assertNear(scene.objectBounds(added, 'tight').upper.z, top, 1e-6);
+    assertNear(scene.bounds(added, 'tight').upper.z, top, 1e-6);
     assertNear(scene.bounds().upper.z, top, 1e-6);
     scene.remove(added);
   }
@@ -135,7 +136,8 @@ test('a camera goes between cursors and the world', () => {
   assertNear(camera.cursorAt([1, 0.5, 0]), [300, 150]);
   assert.deepEqual([camera.contains([399, 0]), camera.contains([401, 0])], [true, false]);
 
-  const projection = perspective({ fovY: Math.PI / 2, aspect: 1, near: 1, far: Infinity, depthRange: 'one_to_zero' });
+  const lens = { fovY: Math.PI / 2, aspect: 1, nearDistance: 1, farDistance: Infinity };
+  const projection = perspective({ ...lens, depthRange: 'one_to_zero' });
   const viewport = { x: 100, width: 400, height: 400 };
   camera.set({ ...cameraDesc(), projection, depthRange: 'one_to_zero', viewport, pixelScale: 2 });
   assertNear(camera.cursorAt([5, 0, 0]), [200, 100]);

@@ -1,7 +1,9 @@
 // The tarball of `scripts/package js`, which PICKRAY_TARBALL names, as it is used outside the checkout.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
@@ -9,6 +11,8 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build, createServer, preview } from 'vite';
 import { launchChromium } from '../support/browser.js';
+import { useEditor } from './editor.js';
+import { inspect } from './types.js';
 
 const local = (path) => fileURLToPath(new URL(path, import.meta.url));
 const root = mkdtempSync(join(tmpdir(), 'pickray-'));
@@ -16,13 +20,20 @@ const installed = join(root, 'node_modules/pickray');
 const run = (program, ...args) => execFileSync(program, args, { cwd: root, encoding: 'utf8' }).trim();
 const runModule = (source) => run(process.execPath, '--input-type=module', '--eval', source);
 const examplesOf = (path) => [...readFileSync(path, 'utf8').matchAll(/```js\n([^]*?)```/g)].map(([, code]) => code);
-let browser;
+const compatibility = local('../../../tests/compatibility');
+const frozen = readdirSync(compatibility).filter((name) => name.endsWith('.js'));
+let browser, ownPackages;
 
 before(async () => {
   assert(process.env.PICKRAY_TARBALL, 'PICKRAY_TARBALL is not set: run scripts/test js');
   writeFileSync(join(root, 'package.json'), '{"type": "module"}');
   run('npm', 'install', '--offline', '--no-audit', '--no-fund', process.env.PICKRAY_TARBALL);
+  ownPackages = readdirSync(join(root, 'node_modules')).filter((name) => !name.startsWith('.'));
+  for (const name of ['three', '@types'])
+    symlinkSync(local(`../../node_modules/${name}`), join(root, 'node_modules', name));
+  for (const name of frozen) cpSync(join(compatibility, name), join(root, name));
   cpSync(local('app'), root, { recursive: true });
+  appendFileSync(join(root, 'editor.js'), examplesOf(local('../../../docs/threejs.md'))[1]);
   browser = await launchChromium();
 });
 
@@ -32,10 +43,7 @@ after(async () => {
 });
 
 test('it needs no other package, and has its licence and one version', () => {
-  assert.deepEqual(
-    readdirSync(join(root, 'node_modules')).filter((name) => !name.startsWith('.')),
-    ['pickray'],
-  );
+  assert.deepEqual(ownPackages, ['pickray']);
   assert.deepEqual(readdirSync(installed).sort(), ['LICENSE', 'README.md', 'dist', 'package.json']);
   const { version } = JSON.parse(readFileSync(join(installed, 'package.json')));
   assert.equal(runModule("import { init, version } from 'pickray'; await init(); console.log(version())"), version);
@@ -58,12 +66,21 @@ test('the examples print in Node.js what they say', () => {
 test('its types hold in a strict project', () => {
   const wrong = "// @ts-expect-error: there is no such side\nscene.setCull(id, 'sideways');";
   writeFileSync(join(root, 'example.ts'), examplesOf(local('../../../docs/javascript.md'))[0] + wrong);
-  const options = ['--strict', '--noEmit', '--target', 'es2022', '--module', 'nodenext'];
+  const options = ['--strict', '--noEmit', '--types', 'pickray', '--target', 'es2022', '--module', 'nodenext'];
   assert.equal(run(local('../../node_modules/.bin/tsc'), ...options, 'example.ts'), '');
 });
 
+for (const name of frozen) test(`${name} runs`, () => assert.match(run(process.execPath, name), /still works/));
+
+test("the releases' programs fit the types, and use every public name", () => {
+  const { errors, names } = inspect(root, frozen);
+  assert.deepEqual(errors, []);
+  const words = new Set(frozen.flatMap((name) => readFileSync(join(root, name), 'utf8').match(/\w+/g)));
+  assert(names.includes('pickWithin') && names.includes('batchId') && names.includes('drag_end'));
+  assert.deepEqual(names.filter((name) => !words.has(name)), []);
+});
+
 test('through Vite, with no configuration', async (t) => {
-  symlinkSync(local('../../node_modules/three'), join(root, 'node_modules/three'));
   const config = { root, configFile: false, logLevel: 'error' };
   const anyPort = { host: '127.0.0.1', port: 0 };
 
@@ -86,6 +103,11 @@ test('through Vite, with no configuration', async (t) => {
   await t.test('a page and a worker run from the development server, pre-bundled', async () => {
     await checkPage(await (await createServer({ ...config, server: anyPort })).listen());
     assert(readdirSync(join(root, 'node_modules/.vite/deps')).includes('pickray.js'));
+  });
+
+  await t.test("the manual's editor hovers, clicks, lassos and drags", async () => {
+    const server = await (await createServer({ ...config, server: anyPort })).listen();
+    await useEditor(browser, `${server.resolvedUrls.local[0]}editor.html`).finally(() => server.close());
   });
 
   await t.test('a page and a worker run from a build', async () => {

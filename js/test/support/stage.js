@@ -5,7 +5,7 @@ import { Camera, lookAt, Mesh, orthographic, PickrayError } from 'pickray';
 
 export const cameraDesc = () => ({
   view: lookAt([0, 0, 10], [0, 0, 0], [0, 1, 0]),
-  projection: orthographic({ height: 4, aspect: 1, near: 1, far: 100, depthRange: 'zero_to_one' }),
+  projection: orthographic({ height: 4, aspect: 1, nearDistance: 1, farDistance: 100, depthRange: 'zero_to_one' }),
   viewport: { width: 400, height: 400 },
   depthRange: 'zero_to_one',
 });

@@ -106,8 +106,8 @@ test('instances that still wait are found by every query', async (t) => {
   mesh.setMatrixAt(5000, matrix.makeTranslation(1, 1, 0)).instanceMatrix.needsUpdate = true;
   picker.sync();
   assert.equal(pickAt(picker, 2.1, 2.1).instanceId, 5000);
-  const fractions = [picker.prepare(0)];
-  while (fractions.at(-1) < 1) fractions.push(picker.prepare(0));
+  const fractions = [picker.prepare(0).fraction];
+  while (fractions.at(-1) < 1) fractions.push(picker.prepare(0).fraction);
   assert.ok(fractions.length > 5 && fractions.every((value, i) => i === 0 || value >= fractions[i - 1]));
   assert.equal(pickAt(picker, 1, 1).instanceId, 9999);
 });
@@ -267,7 +267,7 @@ test('misuse is an error that names it', async () => {
   assert.throws(() => picker.pick(camera, at(0, 0)), /viewport must be/);
   assert.throws(() => picker.select(camera, {}, viewport), /region must be/);
   assert.throws(() => picker.intersect(camera), /raycaster must be/);
-  assert.throws(() => pickAt(picker, 0, 0, { filter: () => assert.fail('from the filter') }), /from the filter/);
+  assert.throws(() => pickAt(picker, 0, 0, { acceptObject: () => assert.fail('from the filter') }), /from the filter/);
   assert.ok(pickAt(picker, 0, 0));
   picker.dispose();
   picker.dispose();

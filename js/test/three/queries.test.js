@@ -74,7 +74,7 @@ test('regions give objects and instances, each once', async (t) => {
   const lasso = { points: [at(-2.5, -1.5), at(0.1, -2), at(-2.5, -2.5)] };
   assert.deepEqual(select(lasso).map(({ instanceId }) => instanceId), [1, 2, 3]);
   assert.deepEqual(
-    select(lasso, { filter: (_, instance) => instance !== 2 }).map(({ instanceId }) => instanceId),
+    select(lasso, { acceptObject: (_, instance) => instance !== 2 }).map(({ instanceId }) => instanceId),
     [1, 3],
   );
 });
@@ -115,17 +115,18 @@ test('explain names the reason and the objects', async (t) => {
   assert.equal(picker.explain(camera, at(-2, -1.7), viewport, crowd).reason, 'missed');
 });
 
-test("hits feed the core's click cycle and pointer events", async (t) => {
-  const layers = times(3, (i) => square(0, 0, -i));
+test("hits feed the core's click cycle and pointer events, and an object with groups is one", async (t) => {
+  const layers = times(3, (i) => square(0, 0, -2 * i));
+  layers[0].geometry = new THREE.BoxGeometry();
+  layers[0].material = times(6, () => new THREE.MeshBasicMaterial({ side: THREE.DoubleSide }));
   const picker = await pickerFor(t, group(layers));
   const cursor = at(0.3, 0);
-  const hits = picker.pickAll(camera, cursor, viewport).map(({ raw }) => raw);
+  const hits = picker.pickAll(camera, cursor, viewport);
   const cycle = new ClickCycle();
-  assert.deepEqual(
-    times(4, () => picker.targetOf(cycle.next(cursor, hits)).object.id),
-    [...layers, layers[0]].map(({ id }) => id),
-  );
-  const [enter] = new PointerTracker().move({ cursor, hit: hits[0] });
+  assert.deepEqual(times(4, () => hits.indexOf(cycle.next(cursor, hits))), [0, 2, 3, 0]);
+  const tracker = new PointerTracker();
+  const [enter] = tracker.move({ cursor, hit: hits[0] });
+  assert.deepEqual(tracker.move({ cursor, hit: hits[1] }), []);
   assert.equal(picker.targetOf(enter).object, layers[0]);
   picker.sync(layers[0].removeFromParent());
   assert.equal(picker.targetOf(enter), null);

@@ -87,7 +87,7 @@ test('intersect leaves out what is not drawn, of every kind', async (t) => {
     }
   }
   picker.sync();
-  assert.equal(picker.intersect(raycaster, { filter: (object) => object.isPoints }).length, 1);
+  assert.equal(picker.intersect(raycaster, { acceptObject: (object) => object.isPoints }).length, 1);
   renderer.clippingPlanes = removing;
   assert.deepEqual(picker.intersect(raycaster), []);
 });
