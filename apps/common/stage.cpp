@@ -134,11 +134,6 @@ Result<> Stage::add(std::vector<StagedPiece> added, std::optional<Cull> cull) {
         }
         return unusable_file({placed.error().code, place + ": " + placed.error().message});
     }
-    for (std::size_t i = first; i < pieces.size(); ++i) {
-        StagedModel& staged = models[pieces[i].model];
-        if (staged.ids.empty()) staged.first_user_data = i;
-        staged.ids.push_back(pieces[i].id);
-    }
     return {};
 }
 

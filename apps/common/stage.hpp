@@ -35,9 +35,6 @@ struct StagedModel {
     std::string file; ///< As it was given, in UTF-8; empty for the demo scene.
     io::Model model;
     io::Moment moment{}; ///< The pose that it is in.
-    // These two hold only as long as nothing of the model has been copied or deleted.
-    std::uint64_t first_user_data = 0; ///< The i-th of `model.objects()` has this plus i.
-    std::vector<ObjectId> ids{};       ///< One for each of `model.objects()`.
 };
 
 /// An object of the scene: one part of one instance of a node.

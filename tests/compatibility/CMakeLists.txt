@@ -28,6 +28,8 @@ if(PICKRAY_BUILD_CLI AND NOT CMAKE_CROSSCOMPILING)
   set_tests_properties(release_1_0_command_line release_1_1_command_line PROPERTIES LABELS compatibility)
 endif()
 
+include(release_1_1/viewer.cmake)
+
 if(WIN32)
   pickray_add_compatibility_test(release_1_0_directx pickray::pickray)
   set_property(TEST release_1_0_directx APPEND PROPERTY LABELS core)

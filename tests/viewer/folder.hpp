@@ -22,6 +22,13 @@ public:
         return path_ / name;
     }
 
+    std::filesystem::path copy(const std::filesystem::path& file) const {
+        std::filesystem::copy_file(file, path_ / file.filename());
+        return path_ / file.filename();
+    }
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
 private:
     std::filesystem::path path_ =
         std::filesystem::temp_directory_path() / ("pickray-viewer-" + std::to_string(std::random_device()()));

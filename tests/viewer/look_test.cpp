@@ -167,7 +167,7 @@ TEST(Caps, ArePickedWhereASolidIsCutUnlessSwitchedOff) {
     const auto found_at = [&](Vec2 pixel) {
         const Hit hit = drawn_at(session, session.camera().value(), pixel).value();
         const World& world = session.document.world;
-        return world.name(world.entity_of(hit.user_data)) + " " + to_string(hit.kind);
+        return world.name(world.item_of(hit.user_data)) + " " + to_string(hit.kind);
     };
     EXPECT_EQ(found_at(solids::in_full), "full cap");
     EXPECT_EQ(found_at(solids::in_wall), "hollow cap");
@@ -193,7 +193,7 @@ TEST(Elements, ACubeHasTwelveEdgesAndWhatIsSelectedOfItIsDrawnThere) {
 
     const std::array items{
         Selected{cube.id, 0, {}, {5}, {{std::min(edges[0], edges[1]), std::max(edges[0], edges[1])}}, {1}}};
-    session.document.selection.apply(SelectMode::replace, items);
+    session.document.elements.apply(SelectMode::replace, items);
     FrameBuilder frames;
     const std::vector<Batch>& overlays = frames.build(session).overlays;
     ASSERT_EQ(overlays.size(), 3U);
@@ -227,11 +227,12 @@ TEST(SmallWindow, NothingInThePanelIsWiderThanItsPlace) {
         session.document.hover =
             probe(session, session.camera().value(), session.surface.cursor_size() / 2, Purpose::hover);
         set_section(session, true);
+        select_items(session, SelectMode::replace, {item_named(session.document.world, "robot")});
         UiContext ui({});
         Panel panel;
-        for (const Page page : {Page::objects, Page::view, Page::keys, Page::open}) {
+        for (const Page page : {Page::objects, Page::view, Page::keys, Page::open, Page::add, Page::save}) {
             session.options.page = page;
-            for (int frame = 0; frame < 4; ++frame) {
+            for (int frame = 0; frame < 6; ++frame) {
                 ui.begin_frame(session.surface, 0.1);
                 // Out of sight, the page would not be laid out.
                 if (ImGuiWindow* window = ImGui::FindWindowByName("panel")) window->Scroll.y = window->ScrollMax.y;

@@ -1,5 +1,6 @@
 // What a file marks, hides, fades and blends. tests/cli/marked_test.cpp describes marked.gltf.
 #include "core/actions.hpp"
+#include "core/editing.hpp"
 #include "core/picking.hpp"
 #include "ui/hit_details.hpp"
 #include "viewer/blended.hpp"
@@ -33,7 +34,7 @@ std::map<std::string, float> drawn_alphas(const Frame& frame, const World& world
         for (const Batch& batch : *list) {
             for (std::uint32_t i = batch.first; i < batch.first + batch.count; ++i) {
                 const std::uint32_t id = frame.instances[i].id;
-                if (id > 0) alphas[world.name(world.entity_of(id - 1))] = batch.constants.color[3];
+                if (id > 0) alphas[world.name(world.item_of(id - 1))] = batch.constants.color[3];
             }
         }
     }
@@ -104,18 +105,18 @@ TEST(Marks, AnAnimationDoesNotShowWhatTheUserHid) {
     const auto shows_blink = [&] {
         const bool drawn = drawn_alphas(FrameBuilder().build(session), world).contains("blink");
         const Hit hit = drawn_at(session, session.camera().value(), over_blink).value();
-        EXPECT_EQ(world.name(world.entity_of(hit.user_data)), drawn ? "blink" : "wall");
+        EXPECT_EQ(world.name(world.item_of(hit.user_data)), drawn ? "blink" : "wall");
         return drawn;
     };
-    constexpr std::size_t blink = 3;
-    world.set_hidden(blink, true);
+    const std::array blink{item_named(world, "blink")};
+    set_hidden(session, blink, true);
     for (const double time : {1.5, 0.5, 1.5}) {
-        *session.document.playback.seek(world, 0, time);
+        *session.document.playback.seek(world, time);
         EXPECT_FALSE(shows_blink());
     }
-    world.set_hidden(blink, false);
+    set_hidden(session, blink, false);
     EXPECT_FALSE(shows_blink());
-    *session.document.playback.seek(world, 0, 0.5);
+    *session.document.playback.seek(world, 0.5);
     EXPECT_TRUE(shows_blink());
 }
 
@@ -123,8 +124,7 @@ TEST(Marks, WithEverythingHiddenTheViewFramesWhatWouldBeThere) {
     Session session({}, {});
     session.surface = {800, 600};
     session.document = Document(*load(scene_settings("marked.gltf")));
-    World& world = session.document.world;
-    for (std::size_t entity = 0; entity < world.entities().size(); ++entity) world.set_hidden(entity, true);
+    set_hidden(session, std::array{item_named(session.document.world, "marked.gltf")}, true);
     frame_all(session);
     EXPECT_NEAR(length(session.document.navigator.view().target - Vec3{3, 0, 0.5}), 0, 1e-9);
     EXPECT_TRUE(session.camera());
@@ -139,7 +139,7 @@ TEST(Morphs, AreDrawnAndPickedAndOutlastPlaying) {
     EXPECT_NEAR(hit.position.z, 3, 1e-6);
     const Piece& arm = driver.document().world.pieces()[hit.user_data];
     const auto [x, y, z] = arm.geometry->vertices[0].position;
-    EXPECT_NEAR(transform_point(arm.transform, {x, y, z}).z, 3, 1e-6);
+    EXPECT_NEAR(transform_point(arm.placement.transform, {x, y, z}).z, 3, 1e-6);
 }
 
 TEST(HitDetails, NameTheMaterialAndTheJoint) {

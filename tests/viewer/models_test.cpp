@@ -17,18 +17,6 @@ namespace fs = std::filesystem;
 
 const std::string triangle = "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf -3 -2 -1\n";
 
-// The panel's child window whose name holds `name`.
-const ImGuiWindow& child_window(const char* name) {
-    for (const ImGuiWindow* window : ImGui::GetCurrentContext()->Windows) {
-        if (window->Active && std::string_view(window->Name).find(name) != std::string_view::npos) return *window;
-    }
-    throw std::runtime_error(std::string("the panel has no ") + name);
-}
-
-Vec2 row_cursor(int row) {
-    return Vec2::from(child_window("rows").Pos) + Vec2{40, (row + 0.3) * (13 + ImGui::GetStyle().ItemSpacing.y)};
-}
-
 Vec2 search_field() { return Vec2::from(child_window("contents").Pos) + Vec2{40, 8}; }
 
 TEST(Opening, IsReadyOnceAndThenRestsUntilInputComes) {
@@ -116,7 +104,9 @@ TEST(Opening, ListsOnlyModelsScenesAndFolders) {
 TEST(CommandLine, AWrongOneOpensNoWindow) {
     int runs = 0;
     const auto run = [&](const Settings&) { ++runs; };
-    EXPECT_EQ(run_program({"--camera", "camera.json"}, run), 2);
+    EXPECT_EQ(run_program({"--camera", "missing.json"}, run), 1);
+    EXPECT_EQ(run_program({"--camera", "missing.json", "--fov=30"}, run), 2);
+    EXPECT_EQ(run_program({"--save-to="}, run), 2);
     EXPECT_EQ(run_program({"--eye=1,2,3", "--target=1,2,3"}, run), 2);
     EXPECT_EQ(run_program(std::vector<std::string>(max_clip_planes, "--clip=1,0,0,0"), run), 2);
     EXPECT_EQ(runs, 0);
@@ -126,9 +116,10 @@ TEST(CommandLine, AWrongOneOpensNoWindow) {
 
 TEST(List, RowsSelectWithoutASelectEventAndSearchNarrowsThem) {
     Driver driver;
-    driver.click(row_cursor(1));
-    driver.click(row_cursor(3), shift);
-    driver.click(row_cursor(2), control);
+    driver.send({Surface{800, 720}});
+    driver.click(row_cursor(2));
+    driver.click(row_cursor(4), shift);
+    driver.click(row_cursor(3), control);
     EXPECT_EQ(driver.selected(), (Names{"behind", targets::chair_name}));
     driver.click(search_field());
     driver.type("PAN");
@@ -152,7 +143,7 @@ TEST(List, DrawsOnlyTheRowsInViewAndInstancesShareADrawCall) {
         "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3","min":[0,0,0],"max":[1,1,0]}],
         "meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"nodes":[)" +
                                                                     nodes + "]}")}});
-    ASSERT_EQ(driver.document().world.entities().size(), count);
+    ASSERT_EQ(driver.document().world.object_count(), count);
     EXPECT_LT(ImGui::GetDrawData()->TotalVtxCount, 10'000);
     driver.press('A', control);
     EXPECT_EQ(driver.viewer().frame().batches.size(), 1U);
@@ -168,7 +159,7 @@ TEST(Names, AreDrawnAsTypedAndEachCharacterIsLookedForInTheSystemsFonts) {
             return nullptr;
         };
         const Driver driver(Settings{.models = {folder.write("m.obj", "o " + name + "\n" + triangle)}}, host);
-        EXPECT_EQ(driver.document().world.name(0), name);
+        EXPECT_EQ(driver.document().world.name(1), name);
         return child_window("rows").DrawList->VtxBuffer.Size;
     };
     std::set<char32_t> wanted;
@@ -188,9 +179,8 @@ std::vector<double> expect_hover_as_at(Driver& driver, const io::Moment& moment)
     Scene fresh;
     *io::demo_model().add_to(fresh, {.moment = moment});
     const World& world = driver.document().world;
-    std::size_t robot = 0;
-    while (world.name(robot) != "robot") ++robot;
-    const Vec2 middle = driver.camera().cursor_at(world.bounds(robot).center()).value();
+    const ItemId robot = item_named(world, "robot");
+    const Vec2 middle = driver.camera().cursor_at(driver.bounds("robot").center()).value();
     std::vector<double> distances;
     for (int i = 0; i < 400; ++i) {
         const Vec2 cursor = Vec2{std::floor(middle.x), std::floor(middle.y)} + Vec2{i % 20 - 10, i / 20 - 10} * 8;
@@ -201,7 +191,7 @@ std::vector<double> expect_hover_as_at(Driver& driver, const io::Moment& moment)
         EXPECT_EQ(hover->hit.has_value(), expected.has_value());
         if (!hover->hit || !expected) continue;
         EXPECT_EQ(hover->hit->position, expected->position);
-        if (world.entity_of(expected->user_data) == robot) distances.push_back(expected->position.y);
+        if (world.item_of(expected->user_data) == robot) distances.push_back(expected->position.y);
     }
     return distances;
 }
@@ -227,7 +217,7 @@ TEST(Animation, StartsAtTheMomentGivenAndIsScrubbedInThePanel) {
     const Playback& playback = driver.document().playback;
     EXPECT_EQ(playback.time(), 0.25);
     // The slider is the first thing below the tools at the panel's right edge.
-    for (double y = 150; y < 220 && playback.time() == 0.25; y += 6) driver.drag({{200, y}, {700, y}});
+    for (double y = 190; y < 260 && playback.time() == 0.25; y += 6) driver.drag({{200, y}, {700, y}});
     EXPECT_EQ(playback.time(), playback.clips()[0].end);
     EXPECT_EQ(driver.document().world.stage().models[0].moment.time, playback.time());
 }

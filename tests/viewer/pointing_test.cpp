@@ -202,15 +202,15 @@ TEST(Navigation, FramingFillsTheViewWithTheSelection) {
 TEST(Move, FollowsTheCursorAndIsUndoneExactly) {
     Driver driver;
     const Vec2 start = cursor_over(targets::chair);
-    const Box before = driver.document().world.bounds(3);
+    const Box before = driver.bounds(chair_name);
     driver.click(start);
     driver.drag({start, start + Vec2{0, 100}, start + Vec2{30, 300}});
-    EXPECT_LT(length(driver.document().world.bounds(3).lower - before.lower - Vec3{1, -10, 0}), 1e-6);
+    EXPECT_LT(length(driver.bounds(chair_name).lower - before.lower - Vec3{1, -10, 0}), 1e-6);
     EXPECT_EQ(driver.count("select"), 1U);
     EXPECT_EQ(driver.names("hover"), Names{chair_name});
 
     driver.press('Z', control);
-    EXPECT_EQ(driver.document().world.bounds(3), before);
+    EXPECT_EQ(driver.bounds(chair_name), before);
     EXPECT_EQ(driver.names("hover"), Names{});
     driver.press('Z', control);
     driver.press('Y', control);
@@ -223,14 +223,14 @@ TEST(Move, IsAbandonedOnEscapeLostFocusOrMinimising) {
         Driver driver;
         const Vec2 start = cursor_over(targets::chair);
         const Vec2 end = start + Vec2{0, 100};
-        const Box before = driver.document().world.bounds(3);
+        const Box before = driver.bounds(chair_name);
         driver.click(start);
         driver.send({left_button(start, true), MouseMoved{end}});
-        EXPECT_NE(driver.document().world.bounds(3), before);
+        EXPECT_NE(driver.bounds(chair_name), before);
         driver.send({interruption, Surface{800, 600}, left_button(end, false)});
-        EXPECT_EQ(driver.document().world.bounds(3), before);
+        EXPECT_EQ(driver.bounds(chair_name), before);
         EXPECT_EQ(driver.selected(), Names{chair_name});
-        EXPECT_FALSE(driver.document().history.can_undo());
+        EXPECT_FALSE(driver.document().world.editor().can_undo());
     }
 }
 
@@ -281,12 +281,12 @@ TEST(Faces, AClickOrRegionTakesWholePolygons) {
     Driver driver;
     driver.press('2');
     driver.click(cursor_over(targets::ring));
-    ASSERT_EQ(driver.document().selection.size(), 1U);
-    EXPECT_EQ(driver.document().selection.items()[0].primitives, (std::vector<std::uint32_t>{4, 5}));
+    ASSERT_EQ(driver.document().elements.size(), 1U);
+    EXPECT_EQ(driver.document().elements.items()[0].primitives, (std::vector<std::uint32_t>{4, 5}));
     EXPECT_EQ(driver.viewer().frame().selected.marks.at(0).geometry->indices.size(), 6U);
     driver.press('B');
     driver.drag({cursor_over({1, -2.9, 0}), cursor_over({1.4, -2.7, 0})}, MouseButton::left, shift);
-    EXPECT_EQ(driver.document().selection.items()[0].primitives, (std::vector<std::uint32_t>{0, 1, 4, 5}));
+    EXPECT_EQ(driver.document().elements.items()[0].primitives, (std::vector<std::uint32_t>{0, 1, 4, 5}));
     EXPECT_EQ(driver.numbers("select", "primitives"), std::vector{4.0});
 }
 

@@ -5,7 +5,8 @@ if(WIN32)
     LIBRARIES pickray_viewer_d3d11 pickray_raster_compare pickray_test_models
     LABELS window)
 elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  pickray_add_test(window_test SOURCES process.cpp screen.cpp window_test.cpp LABELS window)
+  pickray_find(json)
+  pickray_add_test(window_test SOURCES process.cpp screen.cpp window_test.cpp LIBRARIES pickray_deps::json LABELS window)
   add_dependencies(window_test pickray_view)
   target_compile_definitions(window_test PRIVATE
     PICKRAY_VIEW="$<TARGET_FILE:pickray_view>"

@@ -28,8 +28,8 @@ protected:
     void look_at_all(const std::string& name) {
         const World& world = session.document.world;
         Box box;
-        for (std::size_t entity = 0; entity < world.entities().size(); ++entity) {
-            if (world.name(entity) == name) box = merge(box, world.bounds(entity));
+        for (ItemId item = 0; item < world.tree().items().size(); ++item) {
+            if (world.name(item) == name) box = merge(box, world.tree().bounds(item, Fit::tight));
         }
         session.document.navigator.frame(box, {640.0 / 480});
     }
@@ -44,12 +44,12 @@ protected:
         const d3d11::IdBuffer ids = renderer.draw_ids(frames.build(session));
         for (const d3d11::IdBuffer::Pixel pixel : ids.pixels) {
             drawn.pixels.push_back({pixel.id, pixel.triangle});
-            if (pixel.id > 0) ++covered[world.name(world.entity_of(pixel.id - 1))];
+            if (pixel.id > 0) ++covered[world.name(world.item_of(pixel.id - 1))];
         }
 
         const app::StagedModel& staged = world.stage().models[0];
         raster::Staged described = raster::stage(staged.model, {.moment = staged.moment});
-        for (std::size_t i = 0; i < staged.ids.size(); ++i) described.objects[i].id = staged.ids[i];
+        for (std::size_t i = 0; i < world.pieces().size(); ++i) described.objects[i].id = world.pieces()[i].id;
         const raster::Report report =
             raster::compare(drawn, described.objects, world.scene(), session.camera().value(), session.filter());
         std::cout << report.summary() << '\n';
@@ -64,7 +64,7 @@ protected:
 TEST_F(Ids, Still) { EXPECT_GT(expect_drawn_as_picked()["mirrored horn"], 100); }
 
 TEST_F(Ids, Posed) {
-    *session.document.playback.seek(session.document.world, 0, 0.4);
+    *session.document.playback.seek(session.document.world, 0.4);
     look_at_all("robot");
     EXPECT_GT(expect_drawn_as_picked()["robot"], 10'000);
 }
@@ -97,7 +97,7 @@ TEST_F(Ids, EngineOfInstancedParts) {
 
 TEST_F(Ids, SkinnedModelInMotion) {
     open({ASSIMP_MODELS "/X/Testwuson.X"});
-    *session.document.playback.seek(session.document.world, 0, 0.4);
+    *session.document.playback.seek(session.document.world, 0.4);
     EXPECT_FALSE(expect_drawn_as_picked().empty());
 }
 

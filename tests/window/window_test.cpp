@@ -8,6 +8,7 @@
 #include "window/screen.hpp"
 
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include <unistd.h>
 
@@ -26,6 +27,7 @@ namespace {
 using pickray::Vec2;
 using pickray::Vec3;
 using targets::cursor_over;
+using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 
 std::filesystem::path screen_folder() {
@@ -182,6 +184,84 @@ TEST_P(FrontEnd, ALassoTakesWhatItHoldsAndNotWhatItGoesAround) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Both, FrontEnd, testing::Values("OpenGL", "Direct3D11"),
+                         [](const auto& front_end) { return front_end.param; });
+
+/// The ring of targets.obj is selected, in a program that can save.
+class Editing : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override {
+        Words words = viewer_on(GetParam());
+        words.insert(words.end(), {PICKRAY_VIEWER_SCENE, "--eye=0,0,10", "--target=0,0,0", "--fov=90", "--size=800x600",
+                                   "--log-events", "--save-to", scene});
+        viewer.emplace(words, event("ready"));
+        ASSERT_EQ(selected_at(targets::ring), selection({"ring"}));
+    }
+
+    /// Sends `steps`, and gives the next event of that name.
+    Json after(const std::string& steps, const std::string& name) {
+        if (!steps.empty()) xdotool(steps);
+        return Json::parse(viewer->next({event(name)}));
+    }
+
+    std::string selected_at(Vec3 place) {
+        xdotool(viewer->click(cursor_over(place)));
+        return viewer->next({event("select")});
+    }
+
+    static Vec2 handle(const Json& gizmo, const char* axis) {
+        const std::array<double, 2> place = gizmo.at("handles").at(axis);
+        return {place[0], place[1]};
+    }
+
+    /// Leaves the button down.
+    std::string pull(Vec2 from, Vec2 by) const { return viewer->move(from) + "mousedown 1" + viewer->move(from + by); }
+
+    Json saved_ring() const { return Json::parse(std::ifstream(scene)).at("models").at(0).at("nodes").at(0); }
+
+    pickray::viewer::Folder folder;
+    std::filesystem::path scene = folder.path() / "scene.pickray";
+    std::optional<Program> viewer;
+};
+
+TEST_P(Editing, HandlesMoveAndScaleAndTheSavedSceneOpensAsItWas) {
+    // A unit is 30 pixels, and the ring's middle is at x = 460.
+    const Json moved = after(pull(handle(after("", "gizmo"), "x"), {60, 0}) + "mouseup 1", "move");
+    EXPECT_NEAR(moved.at("offset").at(0), 2, 0.01);
+    EXPECT_EQ(moved.at("offset").at(1), 0);
+    Json gizmo = after("key t", "gizmo");
+    while (gizmo.at("mode") != "scale") gizmo = after("", "gizmo");
+    const Vec2 y = handle(gizmo, "y");
+    EXPECT_EQ(after(pull(y, {0, y.y - 300}) + "mouseup 1", "edit").at("action"), "scale");
+    after("key ctrl+z", "undo");
+    after("key ctrl+y", "redo");
+    EXPECT_TRUE(after("key ctrl+s", "saved").at("file").get<std::string>().ends_with("scene.pickray"));
+    EXPECT_NEAR(saved_ring().at("scale").at(1), 2, 0.05);
+
+    // Wine's window outlasts its program for a moment, so the same one opens the file.
+    after("key Delete", "edit");
+    xdotool("key ctrl+o");
+    xdotool("type " + scene.string());
+    EXPECT_EQ(after("key Return", "unsaved").at("before"), "open");
+    after("key d", "ready");
+    EXPECT_EQ(selected_at({6.5, 5.5, 0}), selection({"ring"}));
+    EXPECT_EQ(selected_at({0.5, 2.25, 0}), selection({}));
+}
+
+TEST_P(Editing, EscapeCancelsADragAndTheInspectorTakesANumber) {
+    const Vec2 x = handle(after("", "gizmo"), "x");
+    EXPECT_NEAR(handle(after(pull(x, {90, 0}), "gizmo"), "x").x, x.x + 90, 6);
+    EXPECT_EQ(handle(after("key Escape", "gizmo"), "x"), x);
+    xdotool("mouseup 1");
+
+    constexpr Vec2 position_y{175, 405};
+    after(viewer->click(position_y), "panel");
+    xdotool("type 4.5");
+    EXPECT_EQ(after("key Return", "edit").at("action"), "transform");
+    after("key ctrl+s", "saved");
+    EXPECT_EQ(saved_ring().at("translation"), (Json{0, 4.5, 0}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Both, Editing, testing::Values("OpenGL", "Direct3D11"),
                          [](const auto& front_end) { return front_end.param; });
 
 using Picture = testing::TestWithParam<std::string>;

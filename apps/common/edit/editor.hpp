@@ -43,6 +43,8 @@ public:
     [[nodiscard]] bool has_unsaved_edits() const;
     /// Refuses to write over one of the scene's models.
     Result<> save(const std::filesystem::path& file, const std::optional<SavedCamera>& camera);
+    /// The same, but the edits still count as unsaved, and `file()` stays.
+    Result<> save_copy(const std::filesystem::path& file, const std::optional<SavedCamera>& camera) const;
 
     // Commands
 

@@ -131,7 +131,7 @@ Result<Editor> Editor::open(std::span<const fs::path> files, const SceneFlags& f
     return editor;
 }
 
-Result<> Editor::save(const fs::path& file, const std::optional<SavedCamera>& camera) {
+Result<> Editor::save_copy(const fs::path& file, const std::optional<SavedCamera>& camera) const {
     const auto refusal = [&](const std::string& cause) {
         return Error{ErrorCode::unreadable_file, to_utf8(file) + ": cannot be saved: " + cause};
     };
@@ -147,7 +147,11 @@ Result<> Editor::save(const fs::path& file, const std::optional<SavedCamera>& ca
         SavedModel& saved = scene.models.emplace_back(save_edits(tree_, source.root));
         if (!source.path.empty()) saved.path = path_to_save(source.path, folder_of(whole));
     }
-    if (Result<> written = write_scene_file(file, scene); !written) return written;
+    return write_scene_file(file, scene);
+}
+
+Result<> Editor::save(const fs::path& file, const std::optional<SavedCamera>& camera) {
+    if (Result<> written = save_copy(file, camera); !written) return written;
     file_ = file;
     camera_ = camera;
     saved_serial_ = open_step_changes_anything() ? std::nullopt : std::optional(serial());

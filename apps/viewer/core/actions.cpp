@@ -1,7 +1,6 @@
 #include "core/actions.hpp"
 
-#include "core/geometry.hpp"
-#include "core/picking.hpp"
+#include "core/elements.hpp"
 
 #include <cmath>
 
@@ -15,61 +14,77 @@ void frame_box(Session& session, const Box& box) {
 }
 
 Box bounds_of(const World& world, const Selected& item) {
-    if (item.primitives.empty()) return *world.scene().bounds(item.object, Fit::tight);
     const Piece& piece = world.pieces()[item.user_data];
-    const std::shared_ptr<const Geometry> faces = make_subset(*piece.geometry, item.primitives);
+    const Elements elements = make_elements(piece, item);
     Box box;
-    for (const Vertex& vertex : faces->vertices) {
-        const Vec3 point =
-            transform_point(piece.transform, {vertex.position[0], vertex.position[1], vertex.position[2]});
-        box = merge(box, {point, point});
+    for (const Geometry* geometry : {elements.faces.get(), elements.edges.get(), elements.vertices.get()}) {
+        for (const Vertex& vertex : geometry ? std::span(geometry->vertices) : std::span<const Vertex>()) {
+            const Vec3 point = transform_point(piece.placement.transform,
+                                               {vertex.position[0], vertex.position[1], vertex.position[2]});
+            box = merge(box, {point, point});
+        }
+    }
+    return box;
+}
+
+Box selection_bounds(const Document& document) {
+    const World& world = document.world;
+    Box box;
+    for (const Selected& item : document.elements.items()) box = merge(box, bounds_of(world, item));
+    for (const Piece& piece : world.pieces()) {
+        if (document.selection.covers(piece.item)) box = merge(box, *world.scene().bounds(piece.id, Fit::tight));
+    }
+    if (!box.empty()) return box;
+    for (const ItemId item : document.selection.items()) {
+        const Vec3 origin = transform_point(world.tree().world(item), {});
+        box = merge(box, {origin, origin});
     }
     return box;
 }
 
 } // namespace
 
-void open_files(Session& session, std::vector<std::filesystem::path> files) {
-    // The flags that say where to look, what to cut and how to pose were meant for the models given with them.
-    const Settings& given = session.settings;
-    session.notice.reset();
-    session.loader.start(
-        {.models = std::move(files),
-         .camera = {.up = given.camera.up,
-                    .fov_y = given.camera.fov_y,
-                    .size = session.surface.empty() ? given.camera.size
-                                                    : app::Size{session.surface.width, session.surface.height},
-                    .left_handed = given.camera.left_handed,
-                    .right_handed = given.camera.right_handed},
-         .scene = {.cull = given.scene.cull, .encoding = given.scene.encoding},
-         .limits = given.limits,
-         .usual_up = given.usual_up});
+void change_selection(Session& session, SelectMode mode, Choice choice, const char* event) {
+    Document& document = session.document;
+    document.selection.apply(mode, std::move(choice.items), document.world.tree());
+    document.elements.apply(mode, choice.elements);
+    document.cycling = {};
+    if (event) log_selection(session, event);
 }
 
-void change_selection(Session& session, SelectMode mode, std::span<const Selected> items, const char* event) {
-    Document& document = session.document;
-    document.selection.apply(mode, items);
-    if (!session.log.enabled()) return;
-    const EventLog::Value objects = names_of(document.world, selected_entities(document));
-    if (session.options.grain == Grain::objects) return session.log.add(event, {{"objects", objects}});
-    double primitives = 0;
-    for (const Selected& item : document.selection.items()) primitives += static_cast<double>(item.primitives.size());
-    session.log.add(event, {{"objects", objects}, {"primitives", primitives}});
+void select_items(Session& session, SelectMode mode, std::vector<ItemId> items) {
+    set_grain(session, Grain::objects);
+    if (!items.empty()) session.document.reveal = items.back();
+    change_selection(session, mode, {std::move(items)});
 }
 
 void select_all(Session& session) {
     set_grain(session, Grain::objects);
-    std::vector<Selected> items;
+    std::vector<ItemId> items;
     const World& world = session.document.world;
     for (std::size_t i = 0; i < world.pieces().size(); ++i) {
         const Piece& piece = world.pieces()[i];
-        if (piece.visible && world.stage().object(i).selectable) items.push_back({piece.id, i});
+        if (piece.visible && !piece.locked && world.stage().object(i).selectable) items.push_back(piece.item);
     }
-    change_selection(session, SelectMode::replace, items);
+    change_selection(session, SelectMode::replace, {std::move(items)});
+}
+
+void select_parents(Session& session) {
+    std::vector<ItemId> parents = selected_items(session.document);
+    for (ItemId& item : parents) item = session.document.world.tree()[item].parent.value_or(item);
+    if (!parents.empty()) select_items(session, SelectMode::replace, std::move(parents));
+}
+
+std::size_t element_count(const Document& document) {
+    std::size_t count = 0;
+    for (const Selected& item : document.elements.items()) {
+        count += item.primitives.size() + item.edges.size() + item.vertices.size();
+    }
+    return count;
 }
 
 void set_tool(Session& session, Tool tool) {
-    constexpr std::array names{"pointer", "box", "lasso", "measure"};
+    constexpr std::array names{"pointer", "box", "lasso", "brush", "measure"};
     session.options.tool = tool;
     session.document.measured.clear();
     session.log.add("tool", {{"tool", names[static_cast<std::size_t>(tool)]}});
@@ -78,7 +93,7 @@ void set_tool(Session& session, Tool tool) {
 void set_grain(Session& session, Grain grain) {
     if (session.options.grain == grain) return;
     session.options.grain = grain;
-    if (grain == Grain::faces && session.options.classic) set_classic(session, false);
+    if (grain != Grain::objects && session.options.classic) set_classic(session, false);
     change_selection(session, SelectMode::replace, {});
 }
 
@@ -89,21 +104,19 @@ void set_classic(Session& session, bool classic) {
     session.log.add("method", {{"method", classic ? "classic" : "exact"}});
 }
 
-void undo(Session& session) {
-    Document& document = session.document;
-    if (document.history.can_undo() && session.check(document.history.undo(document.world))) session.log.add("undo");
-}
-
-void redo(Session& session) {
-    Document& document = session.document;
-    if (document.history.can_redo() && session.check(document.history.redo(document.world))) session.log.add("redo");
+void set_gizmo_mode(Session& session, GizmoMode mode) {
+    session.options.gizmo.mode = mode;
+    if (session.options.tool != Tool::pointer) set_tool(session, Tool::pointer);
+    set_grain(session, Grain::objects);
 }
 
 void frame_selection(Session& session) {
-    if (session.document.selection.empty()) return frame_all(session);
-    Box box;
-    for (const Selected& item : session.document.selection.items()) {
-        box = merge(box, bounds_of(session.document.world, item));
+    Box box = selection_bounds(session.document);
+    if (box.empty()) return frame_all(session);
+    // A vertex or a joint has no size of its own.
+    if (box.size() == Vec3{}) {
+        const Vec3 around = Vec3{1, 1, 1} * (length(session.document.opened_bounds.size()) / 20);
+        box = {box.lower - around, box.upper + around};
     }
     frame_box(session, box);
 }
@@ -172,6 +185,16 @@ void measure_to(Session& session, Vec3 point) {
         {{"from", numbers_of(points[0])}, {"to", numbers_of(point)}, {"distance", length(point - points[0])}});
 }
 
+void log_selection(Session& session, const char* event) {
+    if (!session.log.enabled()) return;
+    const Document& document = session.document;
+    const EventLog::Value objects = names_of(document.world, selected_items(document));
+    const Grain grain = session.options.grain;
+    if (grain == Grain::objects) return session.log.add(event, {{"objects", objects}});
+    const char* kind = grain == Grain::faces ? "primitives" : grain == Grain::edges ? "edges" : "vertices";
+    session.log.add(event, {{"objects", objects}, {kind, static_cast<double>(element_count(document))}});
+}
+
 void log_view(Session& session) {
     const app::View& view = session.document.navigator.view();
     session.log.add("view", {{"eye", numbers_of(view.eye)},
@@ -192,10 +215,10 @@ void log_section(Session& session) {
 
 EventLog::Value numbers_of(Vec3 v) { return std::vector<double>{v.x, v.y, v.z}; }
 
-EventLog::Value names_of(const World& world, std::span<const std::size_t> entities) {
+EventLog::Value names_of(const World& world, std::span<const ItemId> items) {
     std::vector<std::string> names;
-    names.reserve(entities.size());
-    for (const std::size_t entity : entities) names.push_back(world.name(entity));
+    names.reserve(items.size());
+    for (const ItemId item : items) names.push_back(world.name(item));
     return names;
 }
 

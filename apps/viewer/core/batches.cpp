@@ -31,7 +31,7 @@ Batcher::Batcher(Frame& frame, const Session& session, const Camera& camera) : f
 
 Cull Batcher::on_screen(const Piece& piece, Cull cull) const {
     if (cull == Cull::none || piece.part->topology != Topology::triangles) return Cull::none;
-    const bool mirrored = mirrors(piece.transform) != mirrors(camera_.view());
+    const bool mirrored = mirrors(piece.placement.transform) != mirrors(camera_.view());
     return (cull == Cull::back) != mirrored ? Cull::back : Cull::front;
 }
 

@@ -90,7 +90,7 @@ std::vector<Cap> make_caps(Batcher& batcher, const Session& session, const Props
             reach_past(solid.constants, navigator, batcher.camera(), box);
             cap.solids.push_back(batcher.area_around(box, 0));
             batcher.open(cap.solids, std::move(solid));
-            batcher.add_instance(cap.solids, piece.transform, cap_color(piece));
+            batcher.add_instance(cap.solids, piece.placement.transform, cap_color(piece));
         }
         if (cap.solids.empty()) continue;
 

@@ -1,10 +1,13 @@
 #include "core/drags.hpp"
 
 #include "core/actions.hpp"
+#include "core/handles.hpp"
 #include "core/picking.hpp"
 
 #include <pickray/drag.hpp>
 
+#include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace pickray::viewer {
@@ -34,28 +37,6 @@ public:
 
 private:
     Vec3 grabbed_;
-};
-
-class MoveSelection final : public Gesture {
-public:
-    MoveSelection(const Document& document, const Drag& drag)
-        : drag_(drag), move_(document.world, selected_entities(document)) {}
-
-    void follow(Session& session, const Camera& camera, const PointerEvent& drag) override {
-        move_.shift = drag_.update(camera, drag.cursor);
-        session.check(move_.apply(session.document.world));
-    }
-    void finish(Session& session) override {
-        if (move_.shift == Vec3{}) return;
-        session.log.add("move", {{"objects", names_of(session.document.world, move_.entities)},
-                                 {"offset", numbers_of(move_.shift)}});
-        session.document.history.record(std::move(move_));
-    }
-    void abandon(Session& session) override { session.check(move_.revert(session.document.world)); }
-
-private:
-    Drag drag_;
-    Move move_;
 };
 
 class SlideSection final : public Gesture {
@@ -99,8 +80,7 @@ public:
         const Result<Region> region =
             session.options.tool == Tool::box ? Region::box(outline[0], outline[2]) : Region::lasso(outline);
         // A lasso of one stroke is no region, and holds nothing.
-        change_selection(session, mode_, region ? items_in(session, *camera, *region) : std::vector<Selected>{},
-                         "select");
+        change_selection(session, mode_, region ? choice_in(session, *camera, *region) : Choice{}, "select");
     }
 
     void abandon(Session& session) override { session.document.region.clear(); }
@@ -109,24 +89,66 @@ private:
     SelectMode mode_;
 };
 
+/// What a brush covers on its way between two cursors.
+Result<Region> swept(Vec2 from, Vec2 to, double radius) {
+    if (from == to) return Region::circle(to, radius);
+    constexpr int steps = 16;
+    const double heading = std::atan2(to.y - from.y, to.x - from.x);
+    std::vector<Vec2> outline;
+    for (int i = 0; i < 2 * (steps + 1); ++i) {
+        const double angle = heading + std::numbers::pi * (static_cast<double>(i > steps ? i - 1 : i) / steps - 0.5);
+        outline.push_back((i > steps ? from : to) + Vec2{std::cos(angle), std::sin(angle)} * radius);
+    }
+    return Region::lasso(outline);
+}
+
+/// Selects as it goes. Passing over a thing twice must not toggle it back, so Ctrl subtracts.
+class Brush final : public Gesture {
+public:
+    Brush(Session& session, Vec2 start, Modifiers modifiers)
+        : selection_(session.document.selection), elements_(session.document.elements), last_(start),
+          mode_(modifiers.control ? SelectMode::subtract : SelectMode::add) {
+        if (!modifiers.control && !modifiers.shift) change_selection(session, SelectMode::replace, {}, nullptr);
+    }
+
+    void paint(Session& session, const Camera& camera, Vec2 to) {
+        const double radius = session.options.brush_radius * session.surface.ui_scale;
+        const Result<Region> region = swept(std::exchange(last_, to), to, radius);
+        if (region) change_selection(session, mode_, choice_in(session, camera, *region), nullptr);
+    }
+
+    void follow(Session& session, const Camera& camera, const PointerEvent& drag) override {
+        // Moves that are small beside the brush add little, and a mouse may report a thousand in a second.
+        ahead_ = drag.cursor;
+        if (length(drag.cursor - last_) > session.options.brush_radius / 2) paint(session, camera, drag.cursor);
+    }
+    void settle(Session& session) override {
+        const std::optional<Camera> camera = session.camera();
+        if (camera && ahead_ && *ahead_ != last_) paint(session, *camera, *ahead_);
+    }
+    void finish(Session& session) override {
+        settle(session);
+        log_selection(session, "select");
+    }
+    void abandon(Session& session) override {
+        const std::span<const ItemId> items = selection_.items();
+        change_selection(session, SelectMode::replace, {{items.begin(), items.end()}}, nullptr);
+        session.document.elements = elements_;
+    }
+
+private:
+    ItemSelection selection_;
+    SelectionSet elements_;
+    Vec2 last_;
+    std::optional<Vec2> ahead_;
+    SelectMode mode_;
+};
+
 std::unique_ptr<Gesture> begin_section(const Session& session, const Camera& camera, Vec2 cursor) {
     if (!over_section_handle(session, camera, cursor)) return nullptr;
     const Section& section = *session.document.section;
     const Result<Drag> drag = Drag::along_axis(camera, cursor, section.center(), section.direction());
     return drag ? std::make_unique<SlideSection>(section, *drag) : nullptr;
-}
-
-// A selection that something hides is drawn through it, so it can be taken hold of through it too.
-std::unique_ptr<Gesture> begin_move(Session& session, const Camera& camera, Vec2 cursor, Modifiers modifiers) {
-    const Document& document = session.document;
-    if (session.options.tool != Tool::pointer || session.options.grain != Grain::objects) return nullptr;
-    for (const Hit& hit : probe_all(session, camera, cursor)) {
-        if (!document.selection.contains(hit.object)) continue;
-        const Vec3 normal = modifiers.shift ? document.navigator.up() : document.navigator.forward();
-        const Result<Drag> drag = Drag::on_plane(camera, cursor, hit.position, normal);
-        return drag ? std::make_unique<MoveSelection>(document, *drag) : nullptr;
-    }
-    return nullptr;
 }
 
 } // namespace
@@ -139,12 +161,19 @@ std::unique_ptr<Gesture> begin_gesture(Session& session, const Camera& camera, c
         if (session.options.tool == Tool::box || session.options.tool == Tool::lasso) {
             return std::make_unique<DrawRegion>(select_mode(modifiers));
         }
-        if (std::unique_ptr<Gesture> move = begin_move(session, camera, cursor, modifiers)) return move;
+        if (session.options.tool == Tool::brush) return std::make_unique<Brush>(session, cursor, modifiers);
+        if (std::unique_ptr<Gesture> move = begin_transform(session, camera, cursor, modifiers)) return move;
     }
     const Vec3 point = point_at(session, camera, cursor);
     if (start.button == PointerButton::middle || modifiers.shift) return std::make_unique<Pan>(point);
     const bool on_something = start.press_hit || drawn_at(session, camera, cursor);
     return std::make_unique<Orbit>(on_something ? point : session.document.navigator.middle(session.opening()));
+}
+
+void dab(Session& session, const Camera& camera, Vec2 cursor, Modifiers modifiers) {
+    Brush brush(session, cursor, modifiers);
+    brush.paint(session, camera, cursor);
+    brush.finish(session);
 }
 
 SelectMode select_mode(Modifiers modifiers) {

@@ -14,6 +14,8 @@ public:
     virtual ~Gesture() = default;
 
     virtual void follow(Session& session, const Camera& camera, const PointerEvent& drag) = 0;
+    /// Once a frame, for work that is too much to do for every move.
+    virtual void settle(Session&) {}
     virtual void finish(Session& session) = 0;
     /// Leaves the models as they were before it.
     virtual void abandon(Session& session) { finish(session); }
@@ -22,6 +24,9 @@ public:
 /// The gesture that a drag from `start.press_cursor` means, with the `modifiers` that were held at the press.
 std::unique_ptr<Gesture> begin_gesture(Session& session, const Camera& camera, const PointerEvent& start,
                                        Modifiers modifiers);
+
+/// A click of the brush.
+void dab(Session& session, const Camera& camera, Vec2 cursor, Modifiers modifiers);
 
 /// Ctrl toggles, Shift adds, and both subtract.
 [[nodiscard]] SelectMode select_mode(Modifiers modifiers);

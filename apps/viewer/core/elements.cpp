@@ -26,8 +26,6 @@ std::vector<std::uint32_t> listed_primitives(const Piece& piece, const Selected&
 
 } // namespace
 
-bool is_whole(const Selected& item) { return lists_of(item) == lists_of(Selected{}); }
-
 Elements make_elements(const Piece& piece, const Selected& item) {
     Elements elements;
     if (const auto primitives = listed_primitives(piece, item); !primitives.empty()) {

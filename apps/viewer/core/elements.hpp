@@ -10,9 +10,6 @@
 // What is drawn of a piece's vertices, edges and faces. All of it is posed, and in the piece's own space.
 namespace pickray::viewer {
 
-/// Whether `item` stands for its whole piece: it lists nothing.
-[[nodiscard]] bool is_whole(const Selected& item);
-
 /// Each is null if there are none.
 struct Elements {
     std::shared_ptr<const Geometry> faces; ///< Of both `Selected::primitives` and `Selected::faces`.

@@ -24,6 +24,12 @@ template <class T> Json to_value(const std::vector<T>& items) {
     return list;
 }
 
+Json to_value(const EventLog::Lists& lists) {
+    Json object = Json::object();
+    for (const auto& [key, list] : lists) object[key] = to_value(list);
+    return object;
+}
+
 } // namespace
 
 void EventLog::add(const char* event, std::initializer_list<std::pair<const char*, Value>> fields) {

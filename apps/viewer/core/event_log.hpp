@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,7 +14,8 @@ namespace pickray::viewer {
 /// The lines of --log-events. They are held until the frame that shows their outcome is on screen.
 class EventLog {
 public:
-    using Value = std::variant<double, std::string, std::vector<double>, std::vector<std::string>>;
+    using Lists = std::map<std::string, std::vector<double>>;
+    using Value = std::variant<double, std::string, std::vector<double>, std::vector<std::string>, Lists>;
     using Sink = std::function<void(std::string_view line)>;
 
     /// Without a sink, nothing is logged.

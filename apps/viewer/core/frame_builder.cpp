@@ -34,11 +34,9 @@ constexpr Emphasis hovered_emphasis{{0.30F, 0.72F, 1, 1}, 0.18F, 0.4F, 1.5, 3, 1
 // From this alpha on, a blended surface hides what is behind it.
 constexpr float solid_alpha = 0.99F;
 
-/// Two numbers that are far from those of the entities near this one in the file.
-Float4 mark_of(std::size_t entity) {
-    const auto spread = [&](double step) {
-        return static_cast<float>(std::fmod(static_cast<double>(entity) * step, 1));
-    };
+/// Two numbers that are far from those of the items near this one in the file.
+Float4 mark_of(ItemId item) {
+    const auto spread = [&](double step) { return static_cast<float>(std::fmod(static_cast<double>(item) * step, 1)); };
     return {0, 0, spread(0.754877666), spread(0.569840291)};
 }
 
@@ -73,15 +71,19 @@ private:
     enum class Highlight : std::uint8_t { none, hovered, selected };
 
     void find_highlights() {
-        if (document_.listed) hovered_ = items_of(world_, *document_.listed);
-        if (document_.hover && document_.hover->hit && session_.options.tool != Tool::measure) {
-            hovered_ = items_at(session_, *document_.hover->hit);
+        Choice hovered;
+        if (document_.listed) hovered.items = world_.tree().subtree(*document_.listed);
+        const bool takes_hover =
+            session_.options.tool != Tool::measure && document_.handles.hovered == GizmoHandle::none;
+        if (document_.hover && document_.hover->hit && takes_hover)
+            hovered = choice_at(session_, *document_.hover->hit);
+        hovered_ = std::move(hovered.elements);
+        for (const ItemId item : hovered.items) {
+            for (std::uint64_t i = world_.tree()[item].first; i < world_.tree()[item].end; ++i)
+                highlights_[i] = Highlight::hovered;
         }
-        for (const Selected& item : hovered_) {
-            if (is_whole(item)) highlights_[item.user_data] = Highlight::hovered;
-        }
-        for (const Selected& item : document_.selection.items()) {
-            if (is_whole(item)) highlights_[item.user_data] = Highlight::selected;
+        for (std::size_t i = 0; i < highlights_.size(); ++i) {
+            if (document_.selection.covers(world_.pieces()[i].item)) highlights_[i] = Highlight::selected;
         }
     }
 
@@ -129,7 +131,7 @@ private:
                 batcher_.open(list, batcher_.batch_for(piece));
                 last = &list.back();
             }
-            batcher_.add_instance(list, piece.transform, marked ? mark_of(piece.entity) : Float4{}, i + 1);
+            batcher_.add_instance(list, piece.placement.transform, marked ? mark_of(piece.item) : Float4{}, i + 1);
         }
     }
 
@@ -172,13 +174,16 @@ private:
             batch.constants.color[3] = alpha;
             batcher_.open(list, std::move(batch));
         }
-        batcher_.add_instance(list, piece.transform, color);
+        batcher_.add_instance(list, piece.placement.transform, color);
     }
 
     void add_wireframe() {
         ElementCache& cache = builder_.elements_;
         for (const Wires kind : {Wires::edges, Wires::dots}) {
-            if (!(kind == Wires::edges ? session_.options.show_wireframe : session_.options.show_vertices)) continue;
+            const Options& options = session_.options;
+            const bool dots = options.grain == Grain::vertices;
+            const bool edges = dots || options.grain == Grain::edges;
+            if (!(kind == Wires::edges ? options.show_wireframe || edges : options.show_vertices || dots)) continue;
             for (const std::size_t i : world_.draw_order()) {
                 const Piece& piece = world_.pieces()[i];
                 if (!piece.visible || piece.part->topology != Topology::triangles) continue;
@@ -200,10 +205,10 @@ private:
         Float4 tint = emphasis.color;
         tint[3] = emphasis.face_tint;
         batcher_.open(frame_.overlays, batch);
-        batcher_.add_instance(frame_.overlays, piece.transform, tint);
+        batcher_.add_instance(frame_.overlays, piece.placement.transform, tint);
         batch.cull = Cull::none;
         batcher_.open(outline.marks, std::move(batch));
-        batcher_.add_instance(outline.marks, piece.transform, {});
+        batcher_.add_instance(outline.marks, piece.placement.transform, {});
     }
 
     void add_emphasis(Outline& outline, Highlight highlight, const Emphasis& emphasis) {
@@ -220,9 +225,9 @@ private:
         for (Batch& batch : outline.marks) batch.cull = frame_.caps.empty() ? batch.cull : Cull::none;
 
         const bool selected = highlight == Highlight::selected;
-        for (const Selected& item : selected ? document_.selection.items() : std::span<const Selected>(hovered_)) {
+        for (const Selected& item : selected ? document_.elements.items() : std::span<const Selected>(hovered_)) {
             const Piece& piece = world_.pieces()[item.user_data];
-            if (!piece.visible || is_whole(item)) continue;
+            if (!piece.visible) continue;
             const Elements elements = selected ? builder_.elements_.selected(piece, item) : make_elements(piece, item);
             if (elements.faces) add_faces(piece, elements.faces, outline, emphasis);
             add_wires(piece, elements.edges, Wires::edges, emphasis.edge_width, emphasis.color);
@@ -265,7 +270,7 @@ void FrameBuilder::revise(const Session& session, const Camera& camera, const Fr
     const Filter filter = session.filter();
     for (const Plane& plane : filter.clip_planes) casters.clip_planes.emplace_back(plane.normal, plane.offset);
     for (const Piece& piece : session.document.world.pieces()) {
-        if (piece.visible) casters.pieces.push_back({piece.geometry, piece.transform, piece.alpha()});
+        if (piece.visible) casters.pieces.push_back({piece.geometry, piece.placement.transform, piece.alpha()});
     }
     const bool moved = casters != casters_;
     const bool turned = camera.view() != view_ || camera.projection() != projection_ || frame_.scenery != last.scenery;

@@ -34,6 +34,7 @@ struct Surface {
 
 struct MouseMoved {
     Vec2 cursor;
+    Modifiers modifiers{};
 };
 
 struct MouseChanged {
@@ -65,10 +66,11 @@ struct FilesDropped {
 
 struct MouseLeft {};
 struct FocusLost {};
+struct CloseRequested {};
 struct Exposed {};        ///< The window must be drawn again.
 struct DeviceReplaced {}; ///< The graphics device was lost, and there is a new one, which holds nothing.
 
 using Input = std::variant<Surface, MouseMoved, MouseChanged, WheelTurned, KeyPressed, TextTyped, FilesDropped,
-                           MouseLeft, FocusLost, Exposed, DeviceReplaced>;
+                           MouseLeft, FocusLost, CloseRequested, Exposed, DeviceReplaced>;
 
 } // namespace pickray::viewer

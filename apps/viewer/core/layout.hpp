@@ -14,6 +14,9 @@ struct Area {
     Vec2 size;
 
     [[nodiscard]] double right() const { return corner.x + size.x; }
+    [[nodiscard]] bool contains(Vec2 cursor) const {
+        return cursor.x >= corner.x && cursor.x < right() && cursor.y >= corner.y && cursor.y < corner.y + size.y;
+    }
     [[nodiscard]] std::vector<double> numbers() const { return {corner.x, corner.y, size.x, size.y}; }
 };
 

@@ -1,5 +1,7 @@
 #include "core/loader.hpp"
 
+#include "common/console.hpp"
+
 #include <atomic>
 #include <exception>
 #include <thread>
@@ -8,15 +10,50 @@
 namespace pickray::viewer {
 namespace {
 
-std::vector<Mesh> distinct_meshes(const World& world) {
+std::vector<Mesh> distinct_meshes(const Arrival& arrival) {
     std::vector<Mesh> meshes;
     std::unordered_set<const io::Part*> seen;
-    for (const app::StagedModel& staged : world.stage().models) {
-        for (const io::Object& object : staged.model.objects()) {
+    const auto take = [&](const io::Model& model) {
+        for (const io::Object& object : model.objects()) {
             if (seen.insert(object.geometry.get()).second) meshes.push_back(object.mesh);
         }
+    };
+    if (const auto* loaded = std::get_if<Loaded>(&arrival)) {
+        for (const app::StagedModel& staged : loaded->world.stage().models) take(staged.model);
+    } else {
+        for (const Addition& addition : std::get<std::vector<Addition>>(arrival)) take(addition.model);
     }
     return meshes;
+}
+
+io::LoadOptions load_options(const Settings& settings, std::function<bool(double)> on_progress) {
+    io::LoadOptions options{.limits = settings.limits, .all_textures = true, .on_progress = std::move(on_progress)};
+    options.encoding = settings.scene.encoding;
+    options.faces = true;
+    return options;
+}
+
+Result<Arrival> load_additions(const Settings& settings, std::function<bool(double)> on_progress) {
+    const io::LoadOptions options = load_options(settings, std::move(on_progress));
+    std::vector<Addition> additions;
+    if (settings.models.empty()) additions.emplace_back(std::filesystem::path(), io::demo_model());
+    for (const std::filesystem::path& file : settings.models) {
+        if (app::is_scene_file(file)) {
+            return Error{ErrorCode::invalid_argument,
+                         app::to_utf8(file) + ": a scene file can be opened, but not added"};
+        }
+        const Result<io::Model> model =
+            app::load_model(file, app::share_of_progress(options, additions.size(), settings.models.size()));
+        if (!model) return model.error();
+        additions.emplace_back(file, *model);
+    }
+    return Arrival(std::move(additions));
+}
+
+Result<Arrival> load_scene(const Settings& settings, std::function<bool(double)> on_progress) {
+    Result<Loaded> loaded = load(settings, std::move(on_progress));
+    if (!loaded) return loaded.error();
+    return Arrival(*std::move(loaded));
 }
 
 // The first file that says how it stands decides for all.
@@ -28,8 +65,22 @@ io::Axes axes_of(const app::Stage& stage, const Settings& settings) {
     return stage.models.empty() ? io::Axes{} : stage.models.front().model.axes();
 }
 
-Result<Navigator> first_view(const app::Stage& stage, const Settings& settings) {
+Result<Navigator> first_view(const app::Editor& editor, const Settings& settings, std::vector<Plane>& clip_planes) {
+    const app::Stage& stage = editor.stage();
     const Box bounds = stage.bounds_to_frame(Fit::tight);
+    if (settings.engine_camera) {
+        const Lens lens = lens_of(*settings.engine_camera, bounds);
+        clip_planes.insert(clip_planes.end(), lens.clip_planes.begin(), lens.clip_planes.end());
+        Result<Navigator> navigator = Navigator::create(lens.flags, bounds);
+        if (navigator && lens.warp) navigator->set_warp(*lens.warp);
+        return navigator;
+    }
+    if (editor.camera()) {
+        const app::CameraFlags given = settings.camera_yields ? app::CameraFlags{} : settings.camera;
+        Result<Navigator> navigator = Navigator::create(app::with_saved_camera(given, editor.camera()), bounds);
+        if (navigator) navigator->take_axes(axes_of(stage, settings));
+        return navigator;
+    }
     if (!settings.has_camera()) return Navigator::facing(axes_of(stage, settings), bounds, settings.camera.size);
     app::CameraFlags flags = settings.camera;
     if (settings.usual_up) flags.up = settings.usual_up;
@@ -39,27 +90,31 @@ Result<Navigator> first_view(const app::Stage& stage, const Settings& settings) 
 } // namespace
 
 Result<Loaded> load(const Settings& settings, std::function<bool(double)> on_progress) {
-    Result<app::Stage> stage =
-        app::load_stage(settings.models, settings.scene,
-                        {.limits = settings.limits, .all_textures = true, .on_progress = std::move(on_progress)});
-    if (!stage) return stage.error();
-    const Result<Navigator> navigator = first_view(*stage, settings);
+    Result<app::Editor> editor =
+        app::Editor::open(settings.models, settings.scene, load_options(settings, std::move(on_progress)));
+    if (!editor) return editor.error();
+    std::vector<Plane> clip_planes = settings.scene.clip_planes;
+    const Result<Navigator> navigator = first_view(*editor, settings, clip_planes);
     if (!navigator) return navigator.error();
-    return Loaded{World(*std::move(stage)), *navigator, settings.scene.clip_planes, !settings.has_camera()};
+    const bool own_view = settings.has_camera() || editor->camera();
+    return Loaded{World(*std::move(editor)), *navigator,    std::move(clip_planes), !settings.has_camera(), own_view,
+                  settings.models,           settings.scene};
 }
 
 struct Loader::Job {
-    explicit Job(const Settings& settings) : thread([this, settings] { run(settings); }) {}
+    using Load = Result<Arrival> (*)(const Settings&, std::function<bool(double)>);
+
+    Job(Load how, const Settings& settings) : thread([this, how, settings] { run(how, settings); }) {}
     Job(const Job&) = delete;
     ~Job() {
         stop = true;
         thread.join();
     }
 
-    void run(const Settings& settings) {
+    void run(Load how, const Settings& settings) {
         try {
-            Result<Loaded> result = load(settings, [this](double fraction) { return report(fraction); });
-            const std::vector<Mesh> meshes = result ? distinct_meshes(result->world) : std::vector<Mesh>{};
+            Result<Arrival> result = how(settings, [this](double fraction) { return report(fraction); });
+            const std::vector<Mesh> meshes = result ? distinct_meshes(*result) : std::vector<Mesh>{};
             deliver(std::move(result));
             prepare(meshes);
         } catch (const std::bad_alloc&) {
@@ -69,7 +124,7 @@ struct Loader::Job {
         finished = true;
     }
 
-    void deliver(Result<Loaded> result) {
+    void deliver(Result<Arrival> result) {
         outcome.emplace(std::move(result));
         delivered = true;
     }
@@ -95,7 +150,7 @@ struct Loader::Job {
     std::atomic<bool> delivered = false; ///< From then on `outcome` is the other thread's.
     std::atomic<bool> finished = false;
     std::atomic<double> progress = 0;
-    std::optional<Result<Loaded>> outcome;
+    std::optional<Result<Arrival>> outcome;
     std::thread thread; // Last, so that it starts once the rest exists.
 };
 
@@ -104,21 +159,29 @@ Loader::~Loader() = default;
 
 void Loader::start(const Settings& settings) {
     cancel();
-    loading_ = std::make_unique<Job>(settings);
+    loading_ = std::make_unique<Job>(load_scene, settings);
+}
+
+void Loader::start_adding(const Settings& settings) {
+    cancel();
+    loading_ = std::make_unique<Job>(load_additions, settings);
 }
 
 void Loader::cancel() {
     if (!loading_) return;
     loading_->stop = true;
-    stopping_.push_back(std::move(loading_));
+    finishing_.push_back(std::move(loading_));
 }
 
-std::optional<Result<Loaded>> Loader::take() {
-    std::erase_if(stopping_, [](const std::unique_ptr<Job>& job) { return job->finished.load(); });
+std::optional<Result<Arrival>> Loader::take() {
+    std::erase_if(finishing_, [](const std::unique_ptr<Job>& job) { return job->finished.load(); });
     if (preparing_ && preparing_->finished) preparing_.reset();
     if (!loading_ || !loading_->delivered) return std::nullopt;
 
-    std::optional<Result<Loaded>> outcome = std::move(loading_->outcome);
+    std::optional<Result<Arrival>> outcome = std::move(loading_->outcome);
+    // Beside an addition, the meshes that are being prepared are still in use.
+    if (*outcome && preparing_ && !std::holds_alternative<Loaded>(**outcome))
+        finishing_.push_back(std::move(preparing_));
     if (*outcome) std::swap(loading_, preparing_);
     cancel();
     return outcome;

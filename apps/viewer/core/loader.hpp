@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <optional>
+#include <variant>
 #include <vector>
 
 namespace pickray::viewer {
@@ -15,7 +16,13 @@ struct Loaded {
     Navigator navigator;
     std::vector<Plane> clip_planes;
     bool beside_panel = false; ///< No flag has set the view, so framing allows for the panel.
+    bool own_view = false;     ///< The flags or a scene file have said where to look from.
+    std::vector<std::filesystem::path> files{};
+    app::SceneFlags flags{};
 };
+
+/// A new scene, or models for the open one.
+using Arrival = std::variant<Loaded, std::vector<Addition>>;
 
 /// Loads what `settings` name, on this thread. `on_progress` is as in `io::LoadOptions`.
 Result<Loaded> load(const Settings& settings, std::function<bool(double)> on_progress = {});
@@ -31,10 +38,12 @@ public:
 
     /// Gives up a load that is under way, without waiting for it.
     void start(const Settings& settings);
+    /// The same for models that are to be added.
+    void start_adding(const Settings& settings);
     void cancel();
 
     /// The outcome of the last `start`, once.
-    std::optional<Result<Loaded>> take();
+    std::optional<Result<Arrival>> take();
 
     /// It is `loading` until the outcome is taken.
     [[nodiscard]] Phase phase() const;
@@ -45,7 +54,7 @@ private:
 
     std::unique_ptr<Job> loading_;
     std::unique_ptr<Job> preparing_;
-    std::vector<std::unique_ptr<Job>> stopping_;
+    std::vector<std::unique_ptr<Job>> finishing_; ///< Nobody waits for these.
 };
 
 } // namespace pickray::viewer

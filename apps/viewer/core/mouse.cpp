@@ -2,6 +2,8 @@
 
 #include "core/actions.hpp"
 #include "core/compass.hpp"
+#include "core/handles.hpp"
+#include "core/inquiry.hpp"
 #include "core/picking.hpp"
 
 #include <algorithm>
@@ -19,16 +21,17 @@ PointerButton pointer_button(MouseButton button) {
 
 Click make_click(const Session& session, const Camera& camera, Vec2 cursor, const Probe& found) {
     const Ray ray = camera.ray_at(cursor);
-    if (found.hit) return {found, ray.origin, found.hit->position};
+    if (found.hit) return {found, ray.origin, found.hit->position, cursor};
     const Box box = session.document.world.scene().bounds();
     const double past_scene = box.empty() ? 0 : length(box.center() - ray.origin) + length(box.size()) / 2;
-    return {found, ray.origin, ray.origin + ray.direction * past_scene};
+    return {found, ray.origin, ray.origin + ray.direction * past_scene, cursor};
 }
 
 } // namespace
 
 void Mouse::handle(Session& session, const Input& input, Owner owner) {
     if (const auto* moved = std::get_if<MouseMoved>(&input)) {
+        session.held = moved->modifiers;
         move_to(session, moved->cursor);
         // Hovering waits for `refresh`: only the last of a frame's moves is seen.
         if (busy()) react(session, tracker_.move({*cursor_}));
@@ -44,15 +47,16 @@ void Mouse::handle(Session& session, const Input& input, Owner owner) {
 }
 
 // The window system names a pixel, and what is drawn there is what lies at its centre.
-void Mouse::move_to(const Session& session, Vec2 cursor) {
+void Mouse::move_to(Session& session, Vec2 cursor) {
     const double scale = session.surface.pixel_scale;
     cursor_ = Vec2{std::floor(cursor.x * scale) + 0.5, std::floor(cursor.y * scale) + 0.5} / scale;
-    if (length(*cursor_ - cycle_spot_) > PointerOptions{}.click_radius) cycle_.reset();
+    if (length(*cursor_ - cycle_spot_) > PointerOptions{}.click_radius) end_cycle(session);
 }
 
 void Mouse::on_button(Session& session, const MouseChanged& change, Owner owner) {
     const PointerButton button = pointer_button(change.button);
     if (button_ && button_ != button) return;
+    if (change.down) session.held = change.modifiers;
     move_to(session, change.cursor);
     PointerInput input = look(session, owner);
     input.time = change.time;
@@ -73,7 +77,7 @@ void Mouse::zoom(Session& session, double notches) {
     const Vec2 cursor = cursor_.value_or(session.surface.cursor_size() / 2);
     session.document.navigator.zoom(point_at(session, *camera, cursor),
                                     std::pow(0.85, std::clamp(notches, -20.0, 20.0)));
-    cycle_.reset();
+    end_cycle(session);
     log_view(session);
 }
 
@@ -81,6 +85,7 @@ PointerInput Mouse::look(Session& session, Owner owner) {
     std::optional<Probe>& hover = session.document.hover;
     const std::optional<Camera> camera = session.camera();
     hover.reset();
+    session.document.cursor = owner == Owner::scene ? cursor_ : std::nullopt;
     if (camera && owner == Owner::scene && !gesture_ && camera->contains(*cursor_) &&
         !compass_end_at(session, *cursor_)) {
         hover = probe(session, *camera, *cursor_, Purpose::hover);
@@ -89,23 +94,37 @@ PointerInput Mouse::look(Session& session, Owner owner) {
 }
 
 void Mouse::refresh(Session& session, Owner owner) {
-    session.document.hover.reset();
+    Document& document = session.document;
+    document.hover.reset();
+    document.cursor.reset();
     if (cursor_) react(session, tracker_.move(look(session, owner)));
+    if (gesture_) gesture_->settle(session);
+    place_gizmo(session);
+    const std::optional<Camera> camera = session.camera();
+    document.handles.hovered =
+        camera && document.hover ? document.handles.gizmo.pick(*camera, *cursor_) : GizmoHandle::none;
+    answer_inquiry(session);
     log_hover(session);
+    log_gizmo(session);
+}
+
+void Mouse::end_cycle(Session& session) {
+    cycle_.reset();
+    session.document.cycling = {};
 }
 
 void Mouse::log_hover(Session& session) {
     const Document& document = session.document;
-    std::vector<std::size_t> entities;
-    if (document.hover && document.hover->hit) entities = {document.world.entity_of(document.hover->hit->user_data)};
-    if (std::exchange(logged_hover_, entities) == entities) return;
-    session.log.add("hover", {{"objects", names_of(document.world, entities)}});
+    std::vector<ItemId> items;
+    if (document.hover && document.hover->hit) items = {document.world.item_of(document.hover->hit->user_data)};
+    if (std::exchange(logged_hover_, items) == items) return;
+    session.log.add("hover", {{"objects", names_of(document.world, items)}});
 }
 
 void Mouse::cancel(Session& session) {
     react(session, tracker_.cancel());
     button_.reset();
-    cycle_.reset();
+    end_cycle(session);
 }
 
 bool Mouse::busy() const { return button_.has_value(); }
@@ -126,6 +145,7 @@ void Mouse::react(Session& session, const std::vector<PointerEvent>& events) {
 
 void Mouse::click(Session& session, const Camera& camera, Vec2 cursor) {
     if (const std::optional<Vec3> direction = compass_end_at(session, cursor)) return look_from(session, *direction);
+    if (session.options.tool == Tool::brush) return dab(session, camera, cursor, modifiers_);
     Document& document = session.document;
     Probe found = probe(session, camera, cursor, Purpose::click);
     if (session.options.tool == Tool::measure) {
@@ -137,17 +157,19 @@ void Mouse::click(Session& session, const Camera& camera, Vec2 cursor) {
     const SelectMode mode = select_mode(modifiers_);
     const bool cycles = mode == SelectMode::replace && session.options.grain == Grain::objects;
     const std::optional<Hit> last = document.last_click ? document.last_click->probe.hit : std::nullopt;
-    if (!cycles || !last || !document.selection.contains(last->object)) cycle_.reset();
+    if (!cycles || !last || !document.selection.contains(document.world.item_of(last->user_data))) end_cycle(session);
     if (cycles) {
         std::vector<Hit> hits = probe_all(session, camera, cursor);
-        for (Hit& hit : hits) hit.object = document.world.id(document.world.entity_of(hit.user_data));
+        for (Hit& hit : hits)
+            hit.object = document.world.stage().id(document.world.tree()[document.world.item_of(hit.user_data)].first);
         found.hit = cycle_.next(cursor, hits);
         cycle_spot_ = cursor;
     }
 
     document.last_click = make_click(session, camera, cursor, found);
-    if (found.hit) document.reveal = document.world.entity_of(found.hit->user_data);
-    change_selection(session, mode, found.hit ? items_at(session, *found.hit) : std::vector<Selected>{}, "select");
+    if (found.hit) document.reveal = document.world.item_of(found.hit->user_data);
+    change_selection(session, mode, found.hit ? choice_at(session, *found.hit) : Choice{}, "select");
+    document.cycling = {cycle_.position(), cycle_.count()};
 }
 
 } // namespace pickray::viewer

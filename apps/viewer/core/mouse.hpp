@@ -25,12 +25,13 @@ public:
     [[nodiscard]] std::optional<Vec2> cursor() const { return cursor_; }
 
 private:
-    void move_to(const Session& session, Vec2 cursor);
+    void move_to(Session& session, Vec2 cursor);
     void on_button(Session& session, const MouseChanged& change, Owner owner);
     void zoom(Session& session, double notches);
     PointerInput look(Session& session, Owner owner);
     void react(Session& session, const std::vector<PointerEvent>& events);
     void click(Session& session, const Camera& camera, Vec2 cursor);
+    void end_cycle(Session& session);
     void log_hover(Session& session);
 
     PointerTracker tracker_;
@@ -40,7 +41,7 @@ private:
     Modifiers modifiers_; ///< At the last press.
     std::unique_ptr<Gesture> gesture_;
     std::optional<PointerButton> button_; ///< One at a time: others are ignored while it is held.
-    std::vector<std::size_t> logged_hover_;
+    std::vector<ItemId> logged_hover_;
 };
 
 } // namespace pickray::viewer

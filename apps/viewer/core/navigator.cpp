@@ -69,8 +69,21 @@ Result<Camera> Navigator::camera(const Surface& surface, const Box& bounds) cons
     view.left_handed = false; // Its mirror image has the same rays.
     const Result<Camera> plain = app::make_camera(view);
     if (!plain) return plain.error();
-    return Camera::create(scaling({hand(), 1, 1}) * plain->view(), plain->projection(), plain->viewport(),
-                          plain->depth_range(), {.pixel_scale = surface.pixel_scale});
+    const Mat4 projection = is_warped() ? warp_->first * plain->projection() : plain->projection();
+    return Camera::create(scaling({hand(), 1, 1}) * plain->view(), projection, plain->viewport(), plain->depth_range(),
+                          {.pixel_scale = surface.pixel_scale});
+}
+
+bool Navigator::is_warped() const {
+    if (!warp_) return false;
+    const app::View& given = warp_->second;
+    return given.eye == view_.eye && given.target == view_.target && given.ortho_height == view_.ortho_height &&
+           given.left_handed == view_.left_handed;
+}
+
+void Navigator::take_axes(const io::Axes& axes) {
+    const bool along = std::abs(dot(forward(), axes.up)) > 1 - 1e-9;
+    if (axes.left_handed == axes_.left_handed && (along || axes.up == axes_.up)) axes_ = axes;
 }
 
 double Navigator::height_at(Vec3 point) const {

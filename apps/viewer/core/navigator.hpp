@@ -5,6 +5,8 @@
 
 #include <pickray/io/model.hpp>
 
+#include <utility>
+
 namespace pickray::viewer {
 
 /// With the front where `pickray` takes it to be, or mirrored from there.
@@ -30,6 +32,14 @@ public:
     /// Of that view, and looking down -z in either handedness. Refuses an empty surface.
     Result<Camera> camera(const Surface& surface, const Box& bounds) const;
 
+    /// Applies `warp` after the projection, until the view is first changed.
+    void set_warp(const Mat4& warp) { warp_ = {warp, view_}; }
+    [[nodiscard]] bool is_warped() const;
+    /// Orbits about the up of `axes` from now on, if the view as it is fits them.
+    void take_axes(const io::Axes& axes);
+
+    [[nodiscard]] std::optional<double> fixed_near() const { return fixed_near_; }
+    [[nodiscard]] std::optional<double> fixed_far() const { return fixed_far_; }
     [[nodiscard]] const app::View& view() const { return view_; }
     [[nodiscard]] Vec3 forward() const { return normalize(view_.target - view_.eye); }
     [[nodiscard]] const io::Axes& axes() const { return axes_; }
@@ -73,6 +83,7 @@ private:
     bool lent_orthographic_ = false; ///< By `look_from`.
     std::optional<double> fixed_near_;
     std::optional<double> fixed_far_;
+    std::optional<std::pair<Mat4, app::View>> warp_; ///< With the view that it is for.
 };
 
 } // namespace pickray::viewer

@@ -8,23 +8,20 @@
 namespace pickray::viewer {
 namespace {
 
-// In the panel's units.
-constexpr double wire_radius = 4;
-constexpr double snap_radius = 10;
-
 // Only lines and points get a radius. Surfaces are picked exactly, so that a click just beside one is a miss.
 std::optional<Hit> pick_wire(const Session& session, const Camera& camera, Vec2 cursor, const Filter& filter) {
     const World& world = session.document.world;
     if (world.count(Topology::lines) + world.count(Topology::points) == 0) return std::nullopt;
-    const std::optional<Hit> hit =
-        world.scene().pick_within(camera, cursor, {wire_radius * session.surface.ui_scale}, filter);
-    return hit && hit->kind != HitKind::surface ? hit : std::nullopt;
+    const std::optional<Hit> hit = world.scene().pick_within(camera, cursor, {wire_radius(session)}, filter);
+    return hit && (hit->kind == HitKind::line || hit->kind == HitKind::point) ? hit : std::nullopt;
 }
 
-std::optional<Hit> pick_drawn(const Session& session, const Camera& camera, Vec2 cursor, std::uint64_t layers) {
-    const Filter filter = session.filter(layers);
-    const std::optional<Hit> wire = pick_wire(session, camera, cursor, filter);
-    return wire ? wire : session.document.world.scene().pick(camera, cursor, filter);
+std::optional<Hit> pick_element(const Session& session, const Camera& camera, Vec2 cursor, std::uint64_t layers) {
+    const bool edges = session.options.grain == Grain::edges;
+    const SnapOptions options{.radius = snap_radius(session), .vertices = !edges, .edges = edges, .surfaces = false};
+    const std::optional<Hit> hit = session.document.world.scene().snap(camera, cursor, options, session.filter(layers));
+    // The outline of a cut attracts too, but is no edge of the mesh.
+    return hit && hit->vertex_count == (edges ? 2U : 1U) ? hit : std::nullopt;
 }
 
 Vec3 at_depth_of(const Navigator& navigator, const Ray& ray, Vec3 point) {
@@ -57,16 +54,25 @@ void take_whole_faces(const World& world, Selected& item, bool every) {
     item.primitives = std::move(whole);
 }
 
-std::vector<std::size_t> entities_of(const World& world, std::span<const Selected> items) {
-    std::vector<std::size_t> entities;
-    entities.reserve(items.size());
-    for (const Selected& item : items) entities.push_back(world.entity_of(item.user_data));
-    std::sort(entities.begin(), entities.end());
-    entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
-    return entities;
+std::vector<ItemId> owners_of(const World& world, std::span<const Selected> items) {
+    std::vector<ItemId> owners;
+    owners.reserve(items.size());
+    for (const Selected& item : items) owners.push_back(world.item_of(item.user_data));
+    std::sort(owners.begin(), owners.end());
+    owners.erase(std::unique(owners.begin(), owners.end()), owners.end());
+    return owners;
 }
 
 } // namespace
+
+double wire_radius(const Session& session) { return 4 * session.surface.ui_scale; }
+
+double snap_radius(const Session& session) { return 10 * session.surface.ui_scale; }
+
+SnapOptions snap_options(const Session& session) {
+    constexpr double flat = 0.02; // In radians: a polygon's diagonals do not attract.
+    return {.radius = snap_radius(session), .midpoints = true, .crease_angle = flat};
+}
 
 Probe probe(Session& session, const Camera& camera, Vec2 cursor, Purpose purpose) {
     World& world = session.document.world;
@@ -81,12 +87,11 @@ Probe probe(Session& session, const Camera& camera, Vec2 cursor, Purpose purpose
                  .origin = at_depth_of(navigator, camera.ray_at(cursor), navigator.view().eye)};
     const auto start = std::chrono::steady_clock::now();
     if (snapping) {
-        constexpr double flat = 0.02; // In radians: a polygon's diagonals do not attract.
-        const SnapOptions options{
-            .radius = snap_radius * session.surface.ui_scale, .midpoints = true, .crease_angle = flat};
-        result.hit = world.scene().snap(camera, cursor, options, session.filter(layers));
+        result.hit = world.scene().snap(camera, cursor, snap_options(session), session.filter(layers));
+    } else if (session.options.grain == Grain::edges || session.options.grain == Grain::vertices) {
+        result.hit = pick_element(session, camera, cursor, layers);
     } else {
-        result.hit = boxes ? boxes->pick(camera, cursor, layers) : pick_drawn(session, camera, cursor, layers);
+        result.hit = boxes ? boxes->pick(camera, cursor, layers) : drawn_at(session, camera, cursor, layers);
     }
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return result;
@@ -101,8 +106,10 @@ std::vector<Hit> probe_all(Session& session, const Camera& camera, Vec2 cursor) 
     return hits;
 }
 
-std::optional<Hit> drawn_at(const Session& session, const Camera& camera, Vec2 cursor) {
-    return pick_drawn(session, camera, cursor, app::layer::drawn);
+std::optional<Hit> drawn_at(const Session& session, const Camera& camera, Vec2 cursor, std::uint64_t layers) {
+    const Filter filter = session.filter(layers);
+    const std::optional<Hit> wire = pick_wire(session, camera, cursor, filter);
+    return wire ? wire : session.document.world.scene().pick(camera, cursor, filter);
 }
 
 Vec3 point_at(const Session& session, const Camera& camera, Vec2 cursor) {
@@ -111,44 +118,46 @@ Vec3 point_at(const Session& session, const Camera& camera, Vec2 cursor) {
     return at_depth_of(navigator, camera.ray_at(cursor), navigator.view().target);
 }
 
-std::vector<Selected> items_of(const World& world, std::size_t entity) {
-    std::vector<Selected> items;
-    for (std::size_t i = world.entities()[entity].first; i < world.entities()[entity].end; ++i) {
-        items.push_back({world.pieces()[i].id, i});
-    }
-    return items;
-}
-
-std::vector<Selected> items_at(const Session& session, const Hit& hit) {
+Choice choice_at(const Session& session, const Hit& hit) {
     const World& world = session.document.world;
-    if (session.options.grain == Grain::objects) return items_of(world, world.entity_of(hit.user_data));
-    Selected face{hit.object, hit.user_data, {hit.primitive}};
-    take_whole_faces(world, face, false);
-    return {face};
+    Selected element{hit.object, hit.user_data, {}};
+    const auto [a, b, c] = hit.vertices;
+    switch (session.options.grain) {
+    case Grain::objects: return {.items = {world.item_of(hit.user_data)}};
+    case Grain::faces:
+        element.primitives = {hit.primitive};
+        take_whole_faces(world, element, false);
+        break;
+    case Grain::edges: element.edges.push_back({std::min(a, b), std::max(a, b)}); break;
+    case Grain::vertices: element.vertices = {a}; break;
+    }
+    return {.elements = {element}};
 }
 
-std::vector<Selected> items_in(Session& session, const Camera& camera, const Region& region) {
+Choice choice_in(Session& session, const Camera& camera, const Region& region) {
     const World& world = session.document.world;
     const Options& options = session.options;
-    const SelectOptions how{options.enclosed, !options.xray, options.grain == Grain::faces};
+    const SelectOptions how{.enclosed = options.enclosed,
+                            .visible_only = !options.xray,
+                            .primitives = options.grain == Grain::faces,
+                            .vertices = options.grain == Grain::vertices,
+                            .edges = options.grain == Grain::edges};
     Result<std::vector<Selected>> taken =
         app::select_objects(world.stage(), camera, region, how, session.filter(app::layer::selectable));
     if (!session.check(taken ? Result<>() : taken.error())) return {};
     std::vector<Selected> found = *std::move(taken);
+    if (options.grain == Grain::objects) return {.items = owners_of(world, found)};
     if (how.primitives) {
         for (Selected& item : found) take_whole_faces(world, item, how.enclosed);
         std::erase_if(found, [](const Selected& item) { return item.primitives.empty(); });
-        return found;
     }
-    std::vector<Selected> items;
-    for (const std::size_t entity : entities_of(world, found)) {
-        for (Selected& item : items_of(world, entity)) items.push_back(std::move(item));
-    }
-    return items;
+    return {.elements = std::move(found)};
 }
 
-std::vector<std::size_t> selected_entities(const Document& document) {
-    return entities_of(document.world, document.selection.items());
+std::vector<ItemId> selected_items(const Document& document) {
+    const std::span<const ItemId> items = document.selection.items();
+    return items.empty() ? owners_of(document.world, document.elements.items())
+                         : std::vector(items.begin(), items.end());
 }
 
 } // namespace pickray::viewer

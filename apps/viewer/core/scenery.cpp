@@ -95,12 +95,13 @@ Scenery make_scenery(const Session& session, const Camera& camera) {
     }
     scenery.grid_fade =
         static_cast<float>(cell / std::max(3 * ground.radius, 1.2 * navigator.height_at(ground.center)));
-    scenery.grid_alpha = session.options.show_grid ? 1 : 0;
+    // The grid and the shade find their rays through a lens that is centred.
+    scenery.grid_alpha = session.options.show_grid && !navigator.is_warped() ? 1 : 0;
 
     const Box box = session.document.world.scene().bounds();
     // With a border in which nothing stands, since what is outside reads the nearest texel.
     const double half = box.empty() ? 0 : 0.52 * length(box.size());
-    if (!session.options.show_shade || !(half > 0)) return scenery;
+    if (!session.options.show_shade || navigator.is_warped() || !(half > 0)) return scenery;
     const Vec3 front = navigator.axes().front;
     scenery.overhead = {row(cross(navigator.up(), front), box.center(), half), row(front, box.center(), half),
                         row(navigator.up(), box.center(), half)};

@@ -1,5 +1,6 @@
 #include "core/session.hpp"
 
+#include "common/console.hpp"
 #include "core/layout.hpp"
 
 namespace pickray::viewer {
@@ -35,6 +36,7 @@ Opening Session::opening() const {
 Filter Session::filter(std::uint64_t layers) const {
     Filter result{.layers = layers, .clip_planes = document.clip_planes};
     if (document.section) result.clip_planes.push_back(document.section->plane());
+    if (document.world.has_locked()) result.occluder_layers = app::layer::locked;
     result.caps = options.caps && document.section;
     if (!result.caps) return result;
     // The rule also caps an open mesh that is only seen from its back, such as a leaf far behind the plane.
@@ -51,6 +53,24 @@ bool Session::check(const Result<>& result) {
     options.show_panel = true;
     log.add("error", {{"message", result.error().message}});
     return false;
+}
+
+void Session::warn(std::span<const std::string> warnings) {
+    notice.reset();
+    for (const std::string& warning : warnings) app::report("pickray-view", "warning: " + warning);
+    if (warnings.empty()) return;
+    const std::string more = warnings.size() > 1 ? " (and " + std::to_string(warnings.size() - 1) + " more)" : "";
+    notice = {warnings.front() + more};
+}
+
+void Session::show(Page page) {
+    options.show_panel = true;
+    options.page = page;
+}
+
+std::optional<Vec2> Session::cursor_in_question() const {
+    if (document.cursor || !document.last_click) return document.cursor;
+    return document.last_click->cursor;
 }
 
 } // namespace pickray::viewer

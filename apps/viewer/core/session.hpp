@@ -1,22 +1,28 @@
 #pragma once
 
+#include "core/document.hpp"
 #include "core/event_log.hpp"
-#include "core/loader.hpp"
-#include "core/moves.hpp"
-#include "core/playback.hpp"
-#include "core/section.hpp"
-
-#include <pickray/selection.hpp>
 
 namespace pickray::viewer {
 
 /// What the left button does.
-enum class Tool { pointer, box, lasso, measure };
+enum class Tool { pointer, box, lasso, brush, measure };
 
 /// What is selected at a time.
-enum class Grain { objects, faces };
+enum class Grain { objects, faces, edges, vertices };
 
-enum class Page { objects, view, keys, open };
+enum class Page { objects, view, keys, open, add, save };
+
+struct GizmoChoices {
+    GizmoMode mode = GizmoMode::translate;
+    bool local = false;     ///< The active item's axes, and not the world's.
+    bool at_origin = false; ///< The pivot is that item's origin, and not the middle of the selection.
+    bool steps = false;     ///< Holding Ctrl does the opposite.
+    bool snap = false;      ///< A move goes to the vertex, edge or surface under the cursor.
+    double move_step = 0;   ///< In world units; zero is a cell of the grid.
+    double turn_step = 15;  ///< In degrees.
+    double scale_step = 0.1;
+};
 
 /// The user's choices, which outlast a change of models.
 struct Options {
@@ -34,45 +40,18 @@ struct Options {
     bool show_vertices = false;
     bool caps = true; ///< While there is a section plane, cuts are drawn and picked as surfaces.
     Page page = Page::objects;
+    GizmoChoices gizmo;
+    double brush_radius = 24; ///< In the panel's units.
 };
 
-/// The answer to "what is under the cursor?".
-struct Probe {
-    std::optional<Hit> hit;
-    bool on_box = false; ///< The classic method gave it, so it names no primitive.
-    double seconds = 0;  ///< That the pick took.
-    Vec3 origin;         ///< Of the line of sight, at the eye: the near plane moves too much to measure from.
-};
+inline constexpr double least_brush_radius = 2;
+inline constexpr double most_brush_radius = 200;
 
-struct Click {
-    Probe probe;
-    Vec3 from; ///< The ends of its ray.
-    Vec3 to;
-};
-
-/// The open models, and all that is forgotten with them.
-struct Document {
-    explicit Document(Loaded loaded)
-        : world(std::move(loaded.world)), navigator(loaded.navigator), clip_planes(std::move(loaded.clip_planes)),
-          playback(world), opened_bounds(world.stage().bounds_to_frame(Fit::tight)), beside_panel(loaded.beside_panel) {
-    }
-
-    World world;
-    Navigator navigator;
-    std::vector<Plane> clip_planes;
-    Playback playback;
-    Box opened_bounds; ///< The ground lies under this, and stays there whatever moves.
-    bool beside_panel; ///< Framing allows for the panel.
-    std::optional<Section> section;
-    History history;
-
-    SelectionSet selection;            ///< Of pieces. In `Grain::objects`, all of an entity's or none.
-    std::optional<Probe> hover;        ///< Nothing while the cursor is not over the scene, or is dragging.
-    std::optional<std::size_t> listed; ///< The entity whose row in the panel is under the cursor.
-    std::optional<std::size_t> reveal; ///< An entity whose row the panel should scroll to.
-    std::optional<Click> last_click;
-    std::vector<Vec3> measured; ///< Up to two points.
-    std::vector<Vec2> region;   ///< The outline of a box or lasso that is being drawn.
+/// What waits for the user to say what becomes of unsaved edits.
+struct Leaving {
+    std::optional<std::vector<std::filesystem::path>> files{}; ///< To be opened. Otherwise the window is to close.
+    bool naming = false;                                       ///< They are to be saved, and the file is being chosen.
+    std::optional<double> deadline{}; ///< When the window closes if nobody has shown to be there.
 };
 
 /// A message in the panel.
@@ -98,6 +77,13 @@ struct Session {
 
     /// Shows the error, if there is one, and says whether there was none.
     bool check(const Result<>& result);
+    /// Shows the first in place of any notice, and reports them all.
+    void warn(std::span<const std::string> warnings);
+    void show(Page page);
+    /// Whether the panel asks about unsaved edits.
+    [[nodiscard]] bool is_asking() const { return leaving && !leaving->naming; }
+    /// The cursor, or while that is not over the scene the last click's.
+    [[nodiscard]] std::optional<Vec2> cursor_in_question() const;
 
     Settings settings;
     EventLog log;
@@ -106,6 +92,13 @@ struct Session {
     Document document;
     Loader loader;
     std::optional<Notice> notice;
+    std::string status;                ///< Takes the place of the hint until the next key or button.
+    Modifiers held;                    ///< As the mouse last reported them.
+    std::optional<std::string> copied; ///< On its way to the clipboard.
+    bool wants_search = false;         ///< The outliner's field should take the keys.
+    std::optional<Leaving> leaving;
+    std::uint64_t edits_at_open = 0; ///< `Document::edit_count` when the load under way was agreed to.
+    bool closed = false;
 };
 
 } // namespace pickray::viewer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/flags.hpp"
+#include "core/engine_camera.hpp"
 
 #include <filesystem>
 #include <functional>
@@ -18,11 +19,15 @@ struct Settings {
     io::Limits limits;
     bool log_events = false;
     std::optional<Vec3> usual_up; ///< What the user last chose, for files that do not say.
+    std::optional<EngineCamera> engine_camera{};
+    std::optional<std::filesystem::path> save_to{};
+    bool camera_yields = false; ///< `camera` was given for other models, so a scene file's comes first.
 
     /// Whether a flag says where to look or through what lens. The view is then `pickray`'s, to the pixel.
     [[nodiscard]] bool has_camera() const {
         return camera.eye || camera.target || camera.up || camera.fov_y || camera.ortho_height ||
-               camera.near_distance || camera.far_distance || camera.left_handed || camera.right_handed;
+               camera.near_distance || camera.far_distance || camera.left_handed || camera.right_handed ||
+               engine_camera;
     }
 };
 

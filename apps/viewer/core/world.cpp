@@ -4,8 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
-#include <unordered_map>
+#include <utility>
 
 namespace pickray::viewer {
 
@@ -14,114 +13,107 @@ bool mirrors(const Mat4& transform) {
     return dot(cross(column(0), column(1)), column(2)) < 0;
 }
 
-World::World(app::Stage stage) : stage_(std::move(stage)) {
-    pieces_.reserve(stage_.size());
-    for (const app::StagedModel& staged : stage_.models) add_pieces(staged);
-
-    while (entities_.empty() ? !pieces_.empty() : entities_.back().end < pieces_.size()) {
-        const app::Stage::Parts parts = stage_.parts_with(entities_.empty() ? 0 : entities_.back().end);
-        for (std::size_t i = parts.first; i < parts.end; ++i) pieces_[i].entity = entities_.size();
-        entities_.push_back({parts.first, parts.end});
+Addition::Addition(std::filesystem::path from, io::Model loaded) : file(std::move(from)), model(std::move(loaded)) {
+    for (const io::Object& object : model.objects()) {
+        const io::Part& part = *object.geometry;
+        if (part.joints.empty() && part.morph_targets.empty() && !geometry.contains(&part)) {
+            geometry[&part] = make_geometry(part);
+        }
     }
+}
 
-    // By first use and not by address, so that coincident surfaces are drawn in the order that picks resolve them.
+World::World(app::Editor editor) : editor_(std::move(editor)) {
+    pieces_.reserve(stage().size());
+    catch_up();
+}
+
+std::string World::name(ItemId item) const {
+    return draws(item) ? stage().object(tree()[item].first).name : tree().label(item);
+}
+
+std::string World::label(ItemId item) const {
+    const app::Item& entry = tree()[item];
+    if (!draws(item)) return tree().label(item);
+    const bool instance = entry.kind == app::ItemKind::instance;
+    return name(item) + (instance ? " [" + std::to_string(entry.instance) + "]" : "") + (entry.copy ? " (copy)" : "");
+}
+
+const app::BoundsPicker& World::classic() {
+    if (!classic_) classic_.emplace(stage());
+    return *classic_;
+}
+
+Result<ItemId> World::add(Addition addition, const std::string& encoding) {
+    return edit([&](app::Editor& editor) {
+        Result<ItemId> root = editor.add(addition.file, addition.model, encoding);
+        if (root) at_rest_.merge(addition.geometry);
+        return root;
+    });
+}
+
+void World::catch_up() {
+    ++revision_;
+    const std::vector<app::PieceChange> changes = editor_.take_changes();
+    const std::size_t known = pieces_.size();
+    bool regroup = known < stage().size();
+    for (const app::PieceChange& change : changes) {
+        if (change.user_data >= known) continue;
+        const Mat4& transform = pieces_[change.user_data].placement.transform;
+        const bool mirrored = mirrors(transform);
+        read_piece(change.user_data, change.bent);
+        regroup = regroup || mirrored != mirrors(transform);
+    }
+    for (std::size_t i = known; i < stage().size(); ++i) {
+        const ObjectId id = stage().id(i);
+        pieces_.push_back({id, stage().object(i).geometry.get(), item_of(i), scene().describe(id)->cull});
+        read_piece(i, true);
+    }
+    if (regroup) sort_for_drawing();
+    if (regroup || !changes.empty()) classic_.reset();
+    if (std::exchange(counted_, tree().revision()) != tree().revision()) count_contents();
+}
+
+void World::read_piece(std::size_t index, bool bent) {
+    Piece& piece = pieces_[index];
+    piece.placement = stage().placement(index);
+    piece.visible = piece.placement.visible.value_or(true);
+    locked_count_ -= piece.locked ? 1 : 0;
+    piece.locked = tree()[piece.item].inherited.locked;
+    locked_count_ += piece.locked ? 1 : 0;
+    if (!bent) return;
+    if (piece.is_posed()) {
+        piece.geometry = make_geometry(*piece.part, piece.placement);
+        return;
+    }
+    std::shared_ptr<const Geometry>& shared = at_rest_[piece.part];
+    if (!shared) shared = make_geometry(*piece.part);
+    piece.geometry = shared;
+}
+
+// By first use and not by address, so that coincident surfaces are drawn in the order that picks resolve them.
+void World::sort_for_drawing() {
     std::map<std::pair<const Geometry*, bool>, std::size_t> first_use;
     std::vector<std::pair<std::size_t, std::size_t>> order;
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
         const Piece& piece = pieces_[i];
         if (piece.geometry->indices.empty()) continue;
-        order.emplace_back(first_use.try_emplace({piece.geometry.get(), mirrors(piece.transform)}, i).first->second, i);
+        const std::pair group(piece.geometry.get(), mirrors(piece.placement.transform));
+        order.emplace_back(first_use.try_emplace(group, i).first->second, i);
     }
     std::sort(order.begin(), order.end());
+    draw_order_.clear();
     for (const auto& entry : order) draw_order_.push_back(entry.second);
 }
 
-void World::add_pieces(const app::StagedModel& staged) {
-    std::vector<Placement> placements = *staged.model.placements(staged.moment);
-    std::unordered_map<const io::Part*, std::shared_ptr<const Geometry>> at_rest;
-    for (std::size_t i = 0; i < placements.size(); ++i) {
-        const io::Object& object = staged.model.objects()[i];
-        Piece& piece = pieces_.emplace_back();
-        piece.id = staged.ids[i];
-        piece.part = object.geometry.get();
-        piece.cull = stage_.scene.describe(piece.id)->cull;
-        piece.placement = std::move(placements[i]);
-        piece.transform = piece.placement.transform;
-        piece.visible = piece.placement.visible.value_or(true);
-        if (piece.placement.palette.empty() && piece.placement.morph_weights.empty()) {
-            std::shared_ptr<const Geometry>& shared = at_rest[piece.part];
-            if (!shared) shared = make_geometry(*piece.part);
-            piece.geometry = shared;
-        } else {
-            piece.geometry = make_geometry(*piece.part, piece.placement);
-        }
-        counts_[static_cast<std::size_t>(piece.part->topology)] += object.mesh.primitive_count();
+void World::count_contents() {
+    counts_ = {};
+    object_count_ = 0;
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+        const app::Item& item = tree()[pieces_[i].item];
+        if (item.inherited.deleted) continue;
+        object_count_ += item.first == i ? 1 : 0;
+        counts_[static_cast<std::size_t>(pieces_[i].part->topology)] += stage().object(i).mesh.primitive_count();
     }
-}
-
-const std::string& World::name(std::size_t entity) const { return stage_.object(entities_[entity].first).name; }
-
-Box World::bounds(std::size_t entity) const {
-    Box box;
-    for (std::size_t i = entities_[entity].first; i < entities_[entity].end; ++i) {
-        box = merge(box, *scene().bounds(pieces_[i].id, Fit::tight));
-    }
-    return box;
-}
-
-const app::BoundsPicker& World::classic() {
-    if (!classic_) classic_.emplace(stage_);
-    return *classic_;
-}
-
-Result<> World::place(Piece& piece, Vec3 offset) {
-    const Mat4 transform = translation(offset) * piece.placement.transform;
-    if (Result<> moved = stage_.scene.set_transform(piece.id, transform); !moved) return moved;
-    piece.transform = transform;
-    classic_.reset();
-    return {};
-}
-
-Result<> World::set_offset(std::size_t entity, Vec3 offset) {
-    for (std::size_t i = entities_[entity].first; i < entities_[entity].end; ++i) {
-        if (Result<> placed = place(pieces_[i], offset); !placed) return placed;
-    }
-    entities_[entity].offset = offset;
-    return {};
-}
-
-void World::update_visibility(Piece& piece) {
-    piece.visible = piece.placement.visible.value_or(true) && !entities_[piece.entity].hidden;
-    *stage_.scene.set_visible(piece.id, piece.visible);
-    classic_.reset();
-}
-
-void World::set_hidden(std::size_t entity, bool hidden) {
-    entities_[entity].hidden = hidden;
-    for (std::size_t i = entities_[entity].first; i < entities_[entity].end; ++i) update_visibility(pieces_[i]);
-}
-
-Result<> World::set_moment(std::size_t model, const io::Moment& moment) {
-    app::StagedModel& staged = stage_.models[model];
-    Result<std::vector<Placement>> placements = staged.model.placements(moment);
-    if (!placements) return placements.error();
-    staged.moment = moment;
-    for (std::size_t i = 0; i < placements->size(); ++i) {
-        Piece& piece = pieces_[staged.first_user_data + i];
-        Placement& next = (*placements)[i];
-        const Placement& last = piece.placement;
-        const bool bent = next.palette != last.palette || next.morph_weights != last.morph_weights;
-        const bool faded = next.alpha_factor != last.alpha_factor;
-        if (!bent && !faded && next.visible == last.visible && next.transform == last.transform) continue;
-        if (bent || faded) {
-            if (Result<> posed = stage_.scene.set_placements({&piece.id, 1}, {&next, 1}); !posed) return posed;
-        }
-        if (bent) piece.geometry = make_geometry(*piece.part, next);
-        piece.placement = std::move(next);
-        update_visibility(piece);
-        if (Result<> placed = place(piece, entities_[piece.entity].offset); !placed) return placed;
-    }
-    return {};
 }
 
 } // namespace pickray::viewer

@@ -98,8 +98,7 @@ void show(const Settings& settings) {
         viewer.shown();
     };
     window.open([&](Input input) { viewer.handle(std::move(input)); }, step);
-    do step();
-    while (window.wait(viewer.patience(now())));
+    for (step(); !viewer.closed(); step()) window.wait(viewer.patience(now()));
 }
 
 // Started from Explorer, the program has a console to itself. It closes that, and so must show a failure in a box.

@@ -15,6 +15,8 @@ namespace {
 
 Vec2 cursor_of(LPARAM l) { return {GET_X_LPARAM(l), GET_Y_LPARAM(l)}; }
 
+Modifiers modifiers_of(WPARAM w) { return {.control = (w & MK_CONTROL) != 0, .shift = (w & MK_SHIFT) != 0}; }
+
 std::optional<KeyPressed> translate_key(WPARAM code) {
     switch (code) {
     case VK_ESCAPE: return KeyPressed{Key::escape};
@@ -82,7 +84,7 @@ void Window::open(std::function<void(Input)> send, std::function<void()> redraw)
     send_surface();
 }
 
-bool Window::wait(std::optional<double> seconds) {
+void Window::wait(std::optional<double> seconds) {
     const DWORD limit = seconds ? static_cast<DWORD>(std::ceil(*seconds * 1000)) : INFINITE;
     MsgWaitForMultipleObjectsEx(0, nullptr, limit, QS_ALLINPUT, MWMO_INPUTAVAILABLE);
     for (MSG message{}; PeekMessageW(&message, nullptr, 0, 0, PM_REMOVE);) {
@@ -90,7 +92,6 @@ bool Window::wait(std::optional<double> seconds) {
         DispatchMessageW(&message);
     }
     if (failure_) std::rethrow_exception(failure_);
-    return !closed_;
 }
 
 void Window::set_title(const std::string& title) {
@@ -118,7 +119,11 @@ LRESULT CALLBACK Window::procedure(HWND handle, UINT message, WPARAM w, LPARAM l
 
 bool Window::on_window_message(UINT message, WPARAM w, LPARAM l) {
     switch (message) {
-    case WM_CLOSE: closed_ = true; return true;
+    case WM_CLOSE:
+        // The viewer may have a question first, which must be seen.
+        if (IsIconic(handle_)) ShowWindow(handle_, SW_RESTORE);
+        send_(CloseRequested{});
+        return true;
     case WM_ENTERSIZEMOVE:
     case WM_EXITSIZEMOVE: sizing_ = message == WM_ENTERSIZEMOVE; return true;
     case WM_SIZE:
@@ -147,7 +152,7 @@ bool Window::on_mouse_message(UINT message, WPARAM w, LPARAM l) {
     case WM_MOUSEMOVE: {
         TRACKMOUSEEVENT leaving{sizeof(TRACKMOUSEEVENT), TME_LEAVE, handle_, 0};
         TrackMouseEvent(&leaving);
-        send_(MouseMoved{cursor_of(l)});
+        send_(MouseMoved{cursor_of(l), modifiers_of(w)});
         return true;
     }
     case WM_MOUSELEAVE: send_(MouseLeft{}); return true;
@@ -167,8 +172,7 @@ bool Window::on_mouse_message(UINT message, WPARAM w, LPARAM l) {
 
 // While a button is down the window holds the mouse, so that a drag may leave it.
 void Window::on_button(MouseButton button, bool down, WPARAM w, LPARAM l) {
-    const Modifiers modifiers{.control = (w & MK_CONTROL) != 0, .shift = (w & MK_SHIFT) != 0};
-    send_(MouseChanged{cursor_of(l), button, down, modifiers, static_cast<DWORD>(GetMessageTime()) / 1000.0});
+    send_(MouseChanged{cursor_of(l), button, down, modifiers_of(w), static_cast<DWORD>(GetMessageTime()) / 1000.0});
     const bool any_down = (w & (MK_LBUTTON | MK_RBUTTON | MK_MBUTTON)) != 0;
     if (any_down && !captured_) SetCapture(handle_);
     if (std::exchange(captured_, any_down) && !any_down) ReleaseCapture();

@@ -24,8 +24,8 @@ public:
     /// Shows the window. Windows keeps the thread while a border is dragged, and then `redraw` is called instead.
     void open(std::function<void(Input)> send, std::function<void()> redraw);
 
-    /// Waits for input, for at most `seconds` if given, and sends all there is. False once the window is closed.
-    bool wait(std::optional<double> seconds);
+    /// Waits for input, for at most `seconds` if given, and sends all there is.
+    void wait(std::optional<double> seconds);
 
     void set_title(const std::string& title);
     [[nodiscard]] HWND handle() const { return handle_; }
@@ -43,7 +43,6 @@ private:
     std::function<void()> redraw_;
     std::exception_ptr failure_; ///< An exception may not pass through Windows' own frames.
     std::string title_;
-    bool closed_ = false;
     bool sizing_ = false;
     bool captured_ = false;
 };

@@ -63,6 +63,13 @@ Modifiers modifiers_of(int bits) {
     return {.control = (bits & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0, .shift = (bits & GLFW_MOD_SHIFT) != 0};
 }
 
+Modifiers held_modifiers(GLFWwindow* window) {
+    const auto is_down = [&](int key) { return glfwGetKey(window, key) == GLFW_PRESS; };
+    return {.control = is_down(GLFW_KEY_LEFT_CONTROL) || is_down(GLFW_KEY_RIGHT_CONTROL) ||
+                       is_down(GLFW_KEY_LEFT_SUPER) || is_down(GLFW_KEY_RIGHT_SUPER),
+            .shift = is_down(GLFW_KEY_LEFT_SHIFT) || is_down(GLFW_KEY_RIGHT_SHIFT)};
+}
+
 std::optional<KeyPressed> translate_key(int code, int scancode) {
     switch (code) {
     case GLFW_KEY_ESCAPE: return KeyPressed{Key::escape};
@@ -99,6 +106,11 @@ void listen_to_window(GLFWwindow* window) {
     glfwSetWindowContentScaleCallback(window, [](GLFWwindow* w, float, float) { send(w, surface_of(w)); });
     glfwSetWindowIconifyCallback(window, [](GLFWwindow* w, int) { send(w, surface_of(w)); });
     glfwSetWindowRefreshCallback(window, [](GLFWwindow* w) { send(w, Exposed{}); });
+    glfwSetWindowCloseCallback(window, [](GLFWwindow* w) {
+        // The viewer may have a question first, which must be seen.
+        if (glfwGetWindowAttrib(w, GLFW_ICONIFIED)) glfwRestoreWindow(w);
+        send(w, CloseRequested{});
+    });
     glfwSetWindowFocusCallback(window, [](GLFWwindow* w, int focused) {
         if (!focused) send(w, FocusLost{});
     });
@@ -112,7 +124,7 @@ void listen_to_window(GLFWwindow* window) {
 void listen_to_devices(GLFWwindow* window) {
     glfwSetCursorPosCallback(window, [](GLFWwindow* w, double x, double y) {
         listener(w).cursor = {x, y};
-        send(w, MouseMoved{{x, y}});
+        send(w, MouseMoved{{x, y}, held_modifiers(w)});
     });
     glfwSetCursorEnterCallback(window, [](GLFWwindow* w, int entered) {
         if (!entered) send(w, MouseLeft{});
@@ -165,7 +177,7 @@ void run(const Settings& settings) {
     viewer.handle(surface_of(window));
 
     std::string title;
-    while (!glfwWindowShouldClose(window)) {
+    while (!viewer.closed()) {
         if (viewer.update(glfwGetTime())) {
             renderer.draw(viewer.frame());
             ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

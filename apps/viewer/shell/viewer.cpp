@@ -2,6 +2,9 @@
 
 #include "common/console.hpp"
 #include "core/actions.hpp"
+#include "core/editing.hpp"
+#include "core/files.hpp"
+#include "core/handles.hpp"
 #include "core/shortcuts.hpp"
 #include "ui/overlay.hpp"
 
@@ -14,14 +17,6 @@ EventLog::Sink sink_for(const Settings& settings, const Host& host) {
     if (!settings.log_events) return {};
     if (host.log) return host.log;
     return [](std::string_view line) { app::print(app::Stream::out, line); };
-}
-
-std::optional<Notice> warnings_of(const World& world) {
-    const std::vector<std::string> warnings = world.stage().warnings();
-    for (const std::string& warning : warnings) app::report("pickray-view", "warning: " + warning);
-    if (warnings.empty()) return std::nullopt;
-    const std::string more = warnings.size() > 1 ? " (and " + std::to_string(warnings.size() - 1) + " more)" : "";
-    return Notice{warnings.front() + more};
 }
 
 // A release waits for the next frame, or a slider would never see the last of its drag.
@@ -43,6 +38,8 @@ bool Viewer::update(double now) {
     // Models are framed in the window as they arrive, so its first size comes before them.
     if (const auto* first = !queue_.empty() && !ever_ready_ ? std::get_if<Surface>(&queue_.front()) : nullptr)
         resize(*first);
+    if (queue_.empty() && session_.leaving && now >= session_.leaving->deadline.value_or(now + 1))
+        answer(session_, Answer::discard);
     const bool loader_changed = poll_loader();
     Document& document = session_.document;
     const bool playing = document.playback.playing() && !session_.surface.empty();
@@ -51,7 +48,7 @@ bool Viewer::update(double now) {
     // Input first, since it was aimed at the pose that is on screen.
     step(elapsed);
     while (!queue_.empty() || ui_.holds_key()) step(0);
-    if (session_.surface.empty()) return false;
+    if (session_.surface.empty() || session_.closed) return false;
     if (playing && document.playback.playing()) session_.check(document.playback.advance(document.world, elapsed));
     mouse_.refresh(session_, UiContext::wants_mouse() ? Owner::panel : Owner::scene);
 
@@ -65,7 +62,8 @@ bool Viewer::update(double now) {
 }
 
 std::optional<double> Viewer::patience(double now) const {
-    if (!queue_.empty()) return 0.0;
+    if (!queue_.empty() || session_.closed) return 0.0;
+    if (session_.leaving && session_.leaving->deadline) return 0.1;
     if (session_.document.playback.playing() && !session_.surface.empty()) {
         return std::clamp(last_update_.value_or(now) + 1.0 / 60 - now, 0.0, 1.0);
     }
@@ -77,17 +75,26 @@ std::optional<double> Viewer::patience(double now) const {
     return std::nullopt;
 }
 
+std::string Viewer::title() const {
+    const World& world = session_.document.world;
+    const std::string label = scene_label(world);
+    return "pickray" + (label.empty() ? "" : " - " + app::printable(label)) +
+           (world.editor().has_unsaved_edits() ? " *" : "");
+}
+
 bool Viewer::poll_loader() {
-    std::optional<Result<Loaded>> outcome = session_.loader.take();
+    // What arrives now would become part of the edit under way.
+    if (session_.document.world.editor().in_gesture()) return false;
+    std::optional<Result<Arrival>> outcome = session_.loader.take();
     const bool arrived = outcome.has_value();
     if (arrived) adopt(*std::move(outcome));
     const std::pair progress{session_.loader.phase(), static_cast<int>(session_.loader.progress() * 100)};
     return std::exchange(shown_progress_, progress) != progress || arrived;
 }
 
-void Viewer::adopt(Result<Loaded> outcome) {
+void Viewer::adopt(Result<Arrival> outcome) {
     // After a first load that fails, the window is ready with nothing in it.
-    owes_ready_ = owes_ready_ || outcome || !ever_ready_;
+    owes_ready_ = owes_ready_ || !ever_ready_;
     ever_ready_ = true;
     if (!outcome) {
         app::report("pickray-view", outcome.error().message);
@@ -95,14 +102,25 @@ void Viewer::adopt(Result<Loaded> outcome) {
         return;
     }
     mouse_.cancel(session_);
-    session_.document = Document(*std::move(outcome));
-    if (Document& document = session_.document; document.beside_panel && !session_.surface.empty()) {
-        document.navigator.frame(document.opened_bounds, session_.opening(), 1.08);
+    auto* loaded = std::get_if<Loaded>(&*outcome);
+    if (!loaded) return add_models(session_, std::get<std::vector<Addition>>(*std::move(outcome)));
+    // Edits that were made during the load have not been asked about.
+    const Document& old = session_.document;
+    if (old.edit_count != session_.edits_at_open && old.world.editor().has_unsaved_edits()) {
+        return open_files(session_, std::move(loaded->files));
     }
-    session_.notice = warnings_of(session_.document.world);
+    replace_document(std::move(*loaded));
+}
+
+void Viewer::replace_document(Loaded loaded) {
+    owes_ready_ = true;
+    const bool own_view = loaded.own_view;
+    Document& document = session_.document = Document(std::move(loaded));
+    if (!own_view && !session_.surface.empty())
+        document.navigator.frame(document.opened_bounds, session_.opening(), 1.08);
+    session_.warn(document.world.editor().warnings());
     if (session_.options.page == Page::open) session_.options.page = Page::objects;
     panel_.forget_models();
-    title_ = "pickray - " + app::printable(models_label(session_.document.world));
 }
 
 void Viewer::resize(const Surface& surface) {
@@ -131,20 +149,49 @@ void Viewer::step(double elapsed) {
     for (const Input& input : inputs) act(input, UiContext::wants_mouse() ? Owner::panel : Owner::scene);
     if (!visible) return;
     panel_.draw(session_, ui_.fonts());
-    draw_overlay(session_, mouse_.cursor());
+    place_gizmo(session_);
+    draw_overlay(session_, ui_.fonts(), mouse_.cursor());
     ui_.end_frame();
 }
 
 void Viewer::act(const Input& input, Owner owner) {
-    if (const auto* pressed = std::get_if<KeyPressed>(&input)) {
-        if (mouse_.busy() && pressed->key == Key::escape) return mouse_.cancel(session_);
-        if (!mouse_.busy() && !UiContext::wants_keys()) run_shortcut(session_, *pressed);
+    const auto* pressed = std::get_if<KeyPressed>(&input);
+    const auto* button = std::get_if<MouseChanged>(&input);
+    if (pressed || (button && button->down)) session_.status.clear();
+    if (session_.leaving && (pressed || button || std::holds_alternative<MouseMoved>(input)))
+        session_.leaving->deadline.reset();
+    if (pressed) {
+        press(*pressed);
     } else if (const auto* dropped = std::get_if<FilesDropped>(&input)) {
-        if (!dropped->files.empty()) open_files(session_, dropped->files);
+        const bool adding = session_.options.show_panel && session_.options.page == Page::add;
+        if (!dropped->files.empty()) (adding ? add_files : open_files)(session_, dropped->files);
+    } else if (std::holds_alternative<CloseRequested>(input)) {
+        request_close();
     } else if (std::holds_alternative<DeviceReplaced>(input)) {
         session_.log.add("device");
     } else {
         mouse_.handle(session_, input, owner);
+    }
+}
+
+void Viewer::press(const KeyPressed& pressed) {
+    if (mouse_.busy()) return pressed.key == Key::escape ? mouse_.cancel(session_) : void();
+    if (pressed.key == Key::escape && panel_.cancel_edit(session_)) return;
+    // A field has no use for Ctrl+S.
+    const bool saves = pressed.modifiers.control && pressed.character == 'S';
+    if (saves) panel_.finish_edit(session_);
+    if (session_.document.world.editor().in_gesture()) return;
+    if (saves || !UiContext::wants_keys()) run_shortcut(session_, pressed);
+}
+
+void Viewer::request_close() {
+    mouse_.cancel(session_);
+    panel_.finish_edit(session_);
+    close_window(session_);
+    // A program that only reads the events, and has named no file to save to, has nobody to answer for it.
+    constexpr double seconds_to_wait = 3;
+    if (session_.leaving && session_.log.enabled() && !save_target(session_)) {
+        session_.leaving->deadline = last_update_.value_or(0) + seconds_to_wait;
     }
 }
 

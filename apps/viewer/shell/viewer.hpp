@@ -30,13 +30,18 @@ public:
     /// How long there is nothing to do unless input comes. Nothing stands for ever.
     [[nodiscard]] std::optional<double> patience(double now) const;
 
-    [[nodiscard]] const std::string& title() const { return title_; }
+    /// Whether the front end is to close the window and end.
+    [[nodiscard]] bool closed() const { return session_.closed; }
+    [[nodiscard]] std::string title() const;
     [[nodiscard]] const Session& session() const { return session_; }
     [[nodiscard]] const Panel& panel() const { return panel_; }
 
 private:
     bool poll_loader();
-    void adopt(Result<Loaded> outcome);
+    void adopt(Result<Arrival> outcome);
+    void replace_document(Loaded loaded);
+    void press(const KeyPressed& pressed);
+    void request_close();
     void resize(const Surface& surface);
     void step(double elapsed);
     void act(const Input& input, Owner owner);
@@ -48,7 +53,6 @@ private:
     Mouse mouse_;
     FrameBuilder frames_;
     std::deque<Input> queue_;
-    std::string title_ = "pickray";
     std::optional<double> last_update_;
     std::pair<Loader::Phase, int> shown_progress_;
     bool ever_ready_ = false;

@@ -57,6 +57,11 @@ void Canvas::dot(Vec2 center, double radius, ImU32 color) {
     disc(center, radius, color);
 }
 
+void Canvas::ring(Vec2 center, double radius, ImU32 color) {
+    list_.AddCircle(to_imgui(center), units(radius), colors::backdrop, 64, units(3));
+    list_.AddCircle(to_imgui(center), units(radius), color, 64, units(1.5));
+}
+
 void Canvas::outline(const std::vector<Vec2>& corners, bool filled) {
     std::vector<ImVec2> points(corners.size());
     std::transform(corners.begin(), corners.end(), points.begin(), to_imgui);
@@ -71,14 +76,15 @@ void Canvas::outline(const std::vector<Vec2>& corners, bool filled) {
     }
 }
 
-void Canvas::label(Vec2 where, Vec2 anchor, const std::string& words, ImU32 color) {
+void Canvas::label(Vec2 where, Vec2 anchor, const std::string& words, ImU32 color, double widest) {
     const Vec2 padding = Vec2{7, 4} * scale_;
-    const Vec2 size = Vec2::from(ImGui::CalcTextSize(words.c_str())) + padding * 2;
+    const auto wrap = static_cast<float>(std::max(std::min(widest * scale_, window_.x - 2 * padding.x), 1.0));
+    const Vec2 size = Vec2::from(ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap)) + padding * 2;
     const auto within = [](double wanted, double most) { return std::round(std::max(std::min(wanted, most), 0.0)); };
     const Vec2 corner{within(where.x - anchor.x * size.x, window_.x - size.x),
                       within(where.y - anchor.y * size.y, window_.y - size.y)};
     list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size), colors::backdrop, units(5));
-    list_.AddText(to_imgui(corner + padding), color, words.c_str());
+    list_.AddText(nullptr, 0, to_imgui(corner + padding), color, words.c_str(), nullptr, wrap);
 }
 
 } // namespace pickray::viewer

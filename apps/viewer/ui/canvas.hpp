@@ -33,11 +33,12 @@ public:
     // These have a dark edge, which keeps them in sight over a light model.
     void line(Vec2 from, Vec2 to, ImU32 color);
     void dot(Vec2 center, double radius, ImU32 color);
+    void ring(Vec2 center, double radius, ImU32 color);
     void outline(const std::vector<Vec2>& corners, bool filled);
 
     /// `anchor` says which point of the label is at `where`: (0, 0) for its top left, (1, 1) for its bottom right. It
-    /// moves as far as it must to stay in the window.
-    void label(Vec2 where, Vec2 anchor, const std::string& words, ImU32 color);
+    /// wraps, and moves as far as it must to stay in the window.
+    void label(Vec2 where, Vec2 anchor, const std::string& words, ImU32 color, double widest = 1000);
 
 private:
     [[nodiscard]] float units(double length) const { return static_cast<float>(length * scale_); }

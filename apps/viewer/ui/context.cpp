@@ -75,6 +75,7 @@ UiContext::UiContext(Host host) : host_(std::move(host)) {
 #if IMGUI_VERSION_NUM >= 19200
     io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
 #endif
+    io.ConfigDragClickToInputText = true;
     set_up_input();
     if (host_.read_clipboard && host_.write_clipboard) connect_clipboard();
 }

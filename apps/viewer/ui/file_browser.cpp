@@ -2,7 +2,7 @@
 
 #include "common/console.hpp"
 #include "common/values.hpp"
-#include "core/actions.hpp"
+#include "core/files.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
@@ -22,34 +22,50 @@ std::string_view unquoted(std::string_view path) {
     return quoted ? path.substr(1, path.size() - 2) : path;
 }
 
-bool can_be_opened(const fs::path& file) {
+bool is_listed(const fs::path& file, Page page) {
     static const std::vector<std::string> models = io::extensions();
     std::string name = app::to_utf8(file.filename());
     for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     const auto is_last = [&](std::string_view extension) { return name.ends_with(extension); };
-    return is_last(".pickray") || is_last(".json") || std::any_of(models.begin(), models.end(), is_last);
+    if (is_last(app::scene_extension) || is_last(".json")) return page != Page::add;
+    return page != Page::save && std::any_of(models.begin(), models.end(), is_last);
 }
 
 } // namespace
 
 void FileBrowser::draw(Session& session, Fonts& fonts) {
-    if (std::exchange(last_frame_, ImGui::GetFrameCount()) + 1 != ImGui::GetFrameCount()) {
+    Page& page = session.options.page;
+    if (const auto chosen = segments("purpose", {"Open", "Add", "Save as"}, index_of(page) - index_of(Page::open))) {
+        page = static_cast<Page>(index_of(Page::open) + *chosen);
+    }
+    const bool turned = std::exchange(page_, page) != page;
+    if (std::exchange(last_frame_, ImGui::GetFrameCount()) + 1 != ImGui::GetFrameCount() || turned) {
+        if (turned) typed_ = {};
         appear(session);
         ImGui::SetKeyboardFocusHere();
     }
-    std::optional<fs::path> chosen;
+    if (replacing_) return draw_replacing(session, fonts);
+    const bool saving = page == Page::save;
+    const char* hint = is_narrow() ? "Path" : saving ? "Type a name" : "Type a path, or drop files";
     ImGui::SetNextItemWidth(-1);
-    if (ImGui::InputTextWithHint("##path", is_narrow() ? "Path" : "Type a path, or drop files", typed_.data(),
-                                 typed_.size(),
-                                 ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
-        chosen = folder_ / app::path_from_utf8(unquoted(typed_.data()));
-    }
+    bool entered = ImGui::InputTextWithHint("##path", hint, typed_.data(), typed_.size(),
+                                            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     fonts.show(typed_.data());
+    const std::string_view name = unquoted(typed_.data());
+    if (saving && !name.empty()) entered = segments("save", {"Save"}, 0).has_value() || entered;
+    std::optional<fs::path> chosen;
+    if (entered) chosen = folder_ / app::path_from_utf8(name);
+    draw_list(session, fonts, chosen);
+    if (chosen) choose(session, *chosen);
+}
 
+void FileBrowser::draw_list(Session& session, Fonts& fonts, std::optional<fs::path>& chosen) {
     if (ImGui::BeginChild("files")) {
         wrapped_text(fonts.show(app::to_utf8(folder_)), colors::dim);
         if (!problem_.empty()) wrapped_text(fonts.show(problem_), colors::error);
-        if (list_row(-1, "Demo scene", "built in", false)) open_files(session, {});
+        if (page_ != Page::save && list_row(-1, "Demo scene", is_narrow() ? "" : "built in", false)) {
+            (page_ == Page::add ? add_files : open_files)(session, {});
+        }
         ImGuiListClipper clipper;
         clipper.Begin(static_cast<int>(entries_.size()));
         while (clipper.Step()) {
@@ -63,10 +79,25 @@ void FileBrowser::draw(Session& session, Fonts& fonts) {
         if (chosen) ImGui::SetScrollY(0);
     }
     ImGui::EndChild();
-    if (chosen) choose(session, *chosen);
+}
+
+void FileBrowser::draw_replacing(Session& session, Fonts& fonts) {
+    wrapped_text(fonts.show(app::to_utf8(replacing_->filename())) + " is there already.", colors::warning);
+    const std::optional<std::size_t> choice = switches("replace", {"Replace it", "Cancel"}, {});
+    if (choice == 0U) save_as(session, *replacing_);
+    if (choice) replacing_.reset();
+}
+
+void FileBrowser::save_to(Session& session, fs::path file) {
+    if (!file.has_extension()) file += app::scene_extension;
+    std::error_code error;
+    const std::optional<fs::path>& own = session.document.world.editor().file();
+    if (!fs::exists(file, error) || (own && fs::equivalent(file, *own, error))) return save_as(session, file);
+    replacing_ = std::move(file);
 }
 
 void FileBrowser::appear(const Session& session) {
+    replacing_.reset();
     if (!folder_.empty()) return enter(fs::path(folder_));
     std::error_code error;
     const std::vector<fs::path>& models = session.settings.models;
@@ -82,7 +113,7 @@ void FileBrowser::enter(const fs::path& folder) {
         std::error_code unknown;
         const bool is_file = at->is_regular_file(unknown);
         const std::string name = app::to_utf8(at->path().filename());
-        if (!name.starts_with('.') && (is_file ? can_be_opened(at->path()) : at->is_directory(unknown)))
+        if (!name.starts_with('.') && (is_file ? is_listed(at->path(), page_) : at->is_directory(unknown)))
             entries_.push_back({is_file, name, at->path()});
     }
     problem_ = error ? error.message() : "";
@@ -93,7 +124,10 @@ void FileBrowser::enter(const fs::path& folder) {
 
 void FileBrowser::choose(Session& session, const fs::path& path) {
     std::error_code error;
-    if (!fs::is_directory(path, error)) return open_files(session, {path});
+    if (!fs::is_directory(path, error)) {
+        return page_ == Page::save ? save_to(session, path)
+                                   : (page_ == Page::add ? add_files : open_files)(session, {path});
+    }
     enter(path);
     typed_ = {};
 }

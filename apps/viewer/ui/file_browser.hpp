@@ -8,7 +8,7 @@
 
 namespace pickray::viewer {
 
-/// The panel's page for opening a model, by typing its path or by walking through folders.
+/// The panel's page for opening, adding or saving a file, by typing its path or by walking through folders.
 class FileBrowser {
 public:
     void draw(Session& session, Fonts& fonts);
@@ -20,6 +20,9 @@ private:
         std::filesystem::path path;
     };
 
+    void draw_list(Session& session, Fonts& fonts, std::optional<std::filesystem::path>& chosen);
+    void draw_replacing(Session& session, Fonts& fonts);
+    void save_to(Session& session, std::filesystem::path file);
     void appear(const Session& session);
     void enter(const std::filesystem::path& folder);
     void choose(Session& session, const std::filesystem::path& path);
@@ -28,6 +31,8 @@ private:
     std::vector<Entry> entries_;
     std::string problem_; ///< Why the folder could not be listed.
     std::array<char, 4096> typed_{};
+    std::optional<std::filesystem::path> replacing_; ///< A file that is saved over only if the user says so.
+    Page page_ = Page::open;
     int last_frame_ = -2;
 };
 

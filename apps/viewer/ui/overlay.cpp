@@ -2,13 +2,15 @@
 
 #include "core/compass.hpp"
 #include "core/drags.hpp"
+#include "core/layout.hpp"
 #include "core/scenery.hpp"
 #include "ui/canvas.hpp"
-#include "ui/panel.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <numbers>
 
 namespace pickray::viewer {
 namespace {
@@ -69,22 +71,61 @@ void draw_compass(Canvas& canvas, const Session& session, std::optional<Vec2> cu
     }
 }
 
+std::string readout_of(const GizmoChange& change, GizmoMode mode) {
+    if (change.offset != Vec3{} || mode == GizmoMode::translate) return format_vector(change.offset);
+    if (mode == GizmoMode::scale) return format_vector(change.factors);
+    std::array<char, 32> digits{};
+    std::snprintf(digits.data(), digits.size(), "%.1f°", change.angle * 180 / std::numbers::pi);
+    return digits.data();
+}
+
+void draw_gizmo(Canvas& canvas, const Handles& handles, const Camera& camera) {
+    canvas.primitives(handles.gizmo.draw(camera, handles.hovered));
+    const std::optional<Hit> snapped = handles.change ? handles.change->snapped : std::nullopt;
+    if (const std::optional<Vec2> spot = snapped ? on_screen(camera, snapped->position) : std::nullopt) {
+        canvas.ring(*spot, 7, colors::guide);
+    }
+}
+
+/// The one thing that is said beside the cursor.
+void draw_remark(Canvas& canvas, const Session& session, Fonts& fonts, Vec2 cursor) {
+    const Document& document = session.document;
+    const Vec2 beside = cursor + Vec2{16, 18} * canvas.scale();
+    if (const std::optional<GizmoChange>& change = document.handles.change) {
+        const std::string snap = change->snapped ? std::string("  ·  ") + to_string(change->snapped->kind) : "";
+        canvas.label(beside, {0, 0}, readout_of(*change, session.options.gizmo.mode) + snap, colors::text);
+    } else if (document.inquiry && document.inquiry->answer) {
+        const Explanation& why = *document.inquiry->answer;
+        canvas.label(beside, {0, 0}, fonts.show(why.message),
+                     why.reason == Reason::picked ? colors::guide : colors::warning, 260);
+    } else if (document.cycling.count > 1) {
+        canvas.label(beside, {0, 0},
+                     std::to_string(document.cycling.position) + " of " + std::to_string(document.cycling.count),
+                     colors::accent);
+    }
+}
+
 const char* hint_for(const Session& session) {
-    if (session.document.world.entities().empty()) return "Drop models here, or press Ctrl+O";
+    if (session.is_asking()) return "Enter saves  ·  D discards the edits  ·  Esc cancels";
+    if (session.document.world.object_count() == 0) return "Drop models here, or press Ctrl+O";
     if (!session.options.show_panel) return "H shows the panel";
+    if (session.document.handles.change) return "Esc cancels  ·  Ctrl steps a handle";
+    if (session.document.inquiry) return "Point where you would click  ·  Esc ends the question";
+    if (!session.document.world.tree().isolated().empty()) return "Isolated  ·  I shows the rest again";
     switch (session.options.tool) {
     case Tool::box:
     case Tool::lasso: return "Drag to select  ·  Shift adds  ·  Ctrl toggles  ·  right drag orbits";
+    case Tool::brush: return "Paint to select  ·  Shift adds  ·  Ctrl subtracts  ·  5 and 6 size the brush";
     case Tool::measure: return "Click two points  ·  they snap to vertices and edges";
     case Tool::pointer: break;
     }
-    if (session.document.selection.empty() || session.options.grain == Grain::faces) {
+    if (session.document.selection.empty()) {
         return "Click to select  ·  drag to orbit  ·  Shift+drag pans  ·  wheel zooms";
     }
-    return "Drag it to move  ·  click again for what is behind  ·  F frames it";
+    return "Drag it or a handle  ·  G moves, R rotates, T scales  ·  click again for what is behind";
 }
 
-void draw_hint(Canvas& canvas, const Session& session) {
+void draw_hint(Canvas& canvas, const Session& session, Fonts& fonts) {
     const Vec2 window = session.surface.cursor_size();
     const Area panel = panel_area(session.surface);
     const double left = session.options.show_panel ? panel.right() : 0;
@@ -93,6 +134,10 @@ void draw_hint(Canvas& canvas, const Session& session) {
         const std::string percent = std::to_string(static_cast<int>(session.loader.progress() * 100));
         return canvas.label(bottom, {0.5, 1}, "Loading " + percent + "%  ·  Esc cancels", colors::text);
     }
+    if (!session.status.empty()) {
+        return canvas.label(bottom, {0.5, 1}, fonts.show(session.status), colors::guide,
+                            (window.x - left) / canvas.scale() - 20);
+    }
     // As many of its clauses as fit.
     std::string hint = hint_for(session);
     while (ImGui::CalcTextSize(hint.c_str()).x + 3 * panel.corner.x >= window.x - left) {
@@ -100,12 +145,12 @@ void draw_hint(Canvas& canvas, const Session& session) {
         if (last == std::string::npos) return;
         hint.resize(last);
     }
-    canvas.label(bottom, {0.5, 1}, hint, colors::dim);
+    canvas.label(bottom, {0.5, 1}, hint, session.is_asking() ? colors::warning : colors::dim);
 }
 
 } // namespace
 
-void draw_overlay(const Session& session, std::optional<Vec2> cursor) {
+void draw_overlay(const Session& session, Fonts& fonts, std::optional<Vec2> cursor) {
     const Document& document = session.document;
     const std::optional<Camera> camera = session.camera();
     if (!camera) return;
@@ -115,10 +160,14 @@ void draw_overlay(const Session& session, std::optional<Vec2> cursor) {
             canvas.dot(*end, 3, IM_COL32(255, 84, 92, 255));
     }
     if (session.options.tool == Tool::measure) draw_measurement(canvas, document, *camera);
+    draw_gizmo(canvas, document.handles, *camera);
     if (document.section) draw_section_handle(canvas, session, *camera, cursor);
     if (!document.region.empty()) canvas.outline(document.region, session.options.tool == Tool::box);
     draw_compass(canvas, session, cursor);
-    draw_hint(canvas, session);
+    draw_hint(canvas, session, fonts);
+    if (!document.cursor) return;
+    if (session.options.tool == Tool::brush) canvas.ring(*document.cursor, session.options.brush_radius, colors::guide);
+    draw_remark(canvas, session, fonts, *document.cursor);
 }
 
 } // namespace pickray::viewer

@@ -1,23 +1,25 @@
 #include "ui/panel.hpp"
 
-#include "common/console.hpp"
 #include "core/actions.hpp"
+#include "core/editing.hpp"
+#include "core/files.hpp"
 #include "core/shortcuts.hpp"
 #include "ui/hit_details.hpp"
+#include "ui/icons.hpp"
 #include "ui/theme.hpp"
+#include "ui/tools.hpp"
 #include "ui/view_page.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace pickray::viewer {
 namespace {
 
-template <class Enum> std::size_t index_of(Enum value) { return static_cast<std::size_t>(value); }
-
 std::string contents_of(const World& world) {
-    const std::string objects = format_count(world.entities().size(), "object") + ", ";
+    const std::string objects = format_count(world.object_count(), "object") + ", ";
     const std::size_t points = world.count(Topology::points);
     const std::size_t segments = world.count(Topology::lines);
     if (world.count(Topology::triangles) > 0 || points + segments == 0) {
@@ -26,11 +28,29 @@ std::string contents_of(const World& world) {
     return objects + (points > segments ? format_count(points, "point") : format_count(segments, "segment"));
 }
 
-// Progress takes the place of the counts, so that nothing below it moves.
-void draw_heading(const Session& session, Fonts& fonts) {
-    text("pickray", colors::accent);
+void draw_title(Session& session, Fonts& fonts) {
+    const app::Editor& editor = session.document.world.editor();
+    const float button = ImGui::GetTextLineHeight() + ImGui::GetStyle().ItemSpacing.x;
+    const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * button;
+    if (!is_narrow()) {
+        text("pickray", colors::accent);
+        ImGui::SameLine();
+    }
+    const std::string name = fonts.show(scene_label(session.document.world));
+    const std::string mark = editor.has_unsaved_edits() ? " *" : "";
+    const std::string shown = shortened(name, end - ImGui::GetCursorPosX() - ImGui::CalcTextSize(mark.c_str()).x);
+    text(shown + mark, colors::text);
+    if (shown != name) tooltip(name.c_str());
+    ImGui::SameLine(end + ImGui::GetStyle().ItemSpacing.x);
+    if (icon_button("undo", Icon::undo, editor.can_undo())) undo(session);
+    tooltip(("Undo " + editor.undo_label()).c_str());
     ImGui::SameLine();
-    short_text(fonts.show(models_label(session.document.world)), colors::text);
+    if (icon_button("redo", Icon::redo, editor.can_redo())) redo(session);
+    tooltip(("Redo " + editor.redo_label()).c_str());
+}
+
+// Progress takes the place of the counts, so that nothing below it moves.
+void draw_counts(const Session& session) {
     const Loader::Phase phase = session.loader.phase();
     if (phase == Loader::Phase::idle) return wrapped_text(contents_of(session.document.world), colors::dim);
     const double done = session.loader.progress();
@@ -47,58 +67,41 @@ void draw_notice(Session& session, Fonts& fonts) {
     if (ImGui::SmallButton("Dismiss")) session.notice.reset();
 }
 
-void draw_tools(Session& session) {
-    Options& options = session.options;
-    if (const auto tool = segments("tool", {"Pointer", "Box", "Lasso", "Measure"}, index_of(options.tool))) {
-        set_tool(session, static_cast<Tool>(*tool));
-    }
-    if (const auto grain = segments("grain", {"Objects", "Faces"}, index_of(options.grain))) {
-        set_grain(session, static_cast<Grain>(*grain));
-    }
-    if (const auto method = segments("method", {"Exact", "Classic boxes"}, index_of(options.classic))) {
-        set_classic(session, *method == 1);
-    }
-    toggle("X-ray", options.xray);
-    tooltip("A box or lasso also takes what is hidden.");
-    beside_if_room("Enclosed");
-    toggle("Enclosed", options.enclosed);
-    tooltip("A box or lasso takes only what is wholly inside.");
+void draw_question(Session& session) {
+    const bool closing = !session.leaving->files;
+    wrapped_text(closing ? "Save the edits before closing?" : "Save the edits before opening another scene?",
+                 colors::warning);
+    if (session.leaving->deadline) wrapped_text("Unless the mouse moves, it closes in a moment.", colors::dim);
+    if (const auto choice = segments("answer", {"Save", "Discard", "Cancel"}, 0))
+        answer(session, static_cast<Answer>(*choice));
 }
 
-void draw_playback(Session& session, Fonts& fonts) {
-    Playback& playback = session.document.playback;
-    const std::size_t count = playback.clips().size();
+void draw_inquiry(const Document& document, Fonts& fonts) {
+    if (!document.inquiry) return;
+    const std::optional<Explanation>& why = document.inquiry->answer;
+    short_text("Why not " + fonts.show(document.world.label(document.inquiry->item)) + "?", colors::guide);
+    wrapped_text(why ? fonts.show(why->message) : "Point at the scene.", colors::text);
+    ImGui::Separator();
+}
+
+void draw_element_count(const Session& session) {
+    const std::size_t count = element_count(session.document);
+    const Grain grain = session.options.grain;
     if (count == 0) return;
-    const Playback::Clip& clip = playback.clips()[playback.current()];
-    if (ImGui::Button(playback.playing() ? "Pause###play" : "Play###play", {3.8F * ImGui::GetFontSize(), 0})) {
-        playback.set_playing(!playback.playing());
-    }
-    if (!is_narrow()) ImGui::SameLine();
-    ImGui::SetNextItemWidth(-1);
-    double time = playback.time();
-    if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &time, &clip.start, &clip.end, "%.2f s")) {
-        playback.set_playing(false);
-        session.check(playback.seek(session.document.world, playback.current(), time));
-    }
-    if (count == 1) return;
-    std::size_t step = 0;
-    if (ImGui::ArrowButton("previous", ImGuiDir_Left)) step = count - 1;
-    ImGui::SameLine();
-    if (ImGui::ArrowButton("next", ImGuiDir_Right)) step = 1;
-    ImGui::SameLine();
-    short_text(std::to_string(playback.current() + 1) + "/" + std::to_string(count) + "  " + fonts.show(clip.name),
-               colors::text);
-    if (step > 0) session.check(playback.seek(session.document.world, (playback.current() + step) % count, 0));
+    const char* kind = grain == Grain::faces ? "Primitives" : grain == Grain::edges ? "Edges" : "Vertices";
+    labelled(kind, std::to_string(count) + " selected");
+    ImGui::Separator();
 }
 
 void draw_keys() {
-    constexpr std::array<std::array<const char*, 2>, 9> mouse{{
+    constexpr std::array<std::array<const char*, 2>, 10> mouse{{
         {"Click", "Select"},
         {"Click again", "Select what is behind"},
         {"Ctrl+click", "Toggle"},
         {"Shift+click", "Add"},
         {"Drag", "Orbit; move selection"},
         {"Shift+drag", "Pan; slide selection"},
+        {"Ctrl+handle", "In steps"},
         {"Right drag", "Orbit"},
         {"Middle drag", "Pan"},
         {"Wheel", "Zoom to the cursor"},
@@ -112,54 +115,85 @@ void draw_keys() {
 
 } // namespace
 
-std::string models_label(const World& world) {
-    const std::vector<app::StagedModel>& models = world.stage().models;
-    if (models.empty()) return "";
-    if (models.front().file.empty()) return "demo scene";
-    const std::string first = app::to_utf8(app::path_from_utf8(models.front().file).filename());
-    return models.size() == 1 ? first : first + " and " + std::to_string(models.size() - 1) + " more";
-}
-
 void Panel::draw(Session& session, Fonts& fonts) {
     session.document.listed.reset();
-    if (!session.options.show_panel) return;
+    // Turning from the page that names the file is to cancel.
+    const bool names_file = session.options.show_panel && session.options.page == Page::save;
+    if (session.leaving && session.leaving->naming && !names_file) session.leaving.reset();
+    if (session.options.show_panel) draw_window(session, fonts);
+    inspector_.settle(session);
+    if (const std::optional<std::string> copied = std::exchange(session.copied, {}))
+        ImGui::SetClipboardText(copied->c_str());
+}
+
+void Panel::draw_window(Session& session, Fonts& fonts) {
     const Area area = panel_area(session.surface);
     ImGui::SetNextWindowPos(to_imgui(area.corner));
     ImGui::SetNextWindowSize(to_imgui(area.size));
     constexpr ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                        ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoSavedSettings;
     if (ImGui::Begin("panel", nullptr, flags)) {
-        draw_heading(session, fonts);
+        draw_title(session, fonts);
+        draw_counts(session);
         draw_notice(session, fonts);
         ImGui::Separator();
-        draw_tools(session);
-        draw_playback(session, fonts);
-        ImGui::Separator();
-        draw_hit_details(session, fonts);
-        ImGui::Separator();
-        draw_pages(session, fonts);
+        if (session.is_asking()) {
+            ImGui::SetScrollY(0);
+            draw_question(session);
+        } else {
+            draw_tools(session);
+            draw_playback(session, fonts);
+            ImGui::Separator();
+            draw_pages(session, fonts);
+        }
     }
     ImGui::End();
 }
 
 void Panel::draw_pages(Session& session, Fonts& fonts) {
     Page& page = session.options.page;
-    if (const auto chosen = segments("page", {"List", "View", "Keys", "Open"}, index_of(page))) {
-        page = static_cast<Page>(*chosen);
+    const std::size_t tab = std::min(index_of(page), index_of(Page::open));
+    if (const auto chosen = segments("page", {"Scene", "View", "Keys", "Files", "Save"}, tab)) {
+        if (*chosen > index_of(Page::open)) {
+            save(session);
+        } else {
+            page = static_cast<Page>(*chosen);
+        }
     }
     // In a low window the page keeps a useful height, and the whole panel scrolls.
-    const float height = std::max(ImGui::GetContentRegionAvail().y, 9 * ImGui::GetFontSize());
-    ImGui::PushID(static_cast<int>(page));
+    const float height =
+        std::max(ImGui::GetContentRegionAvail().y, (page == Page::objects ? 15.0F : 9.0F) * ImGui::GetFontSize());
+    // A page that a key has turned to must be seen, or its field would not take the keys.
+    if (std::exchange(shown_page_, page) != page || session.wants_search) ImGui::SetScrollHereY(0);
+    ImGui::PushID(static_cast<int>(tab));
     if (ImGui::BeginChild("contents", {0, height})) {
         switch (page) {
-        case Page::objects: objects_.draw(session, fonts); break;
+        case Page::objects: draw_scene_page(session, fonts); break;
         case Page::view: draw_view_page(session); break;
         case Page::keys: draw_keys(); break;
-        case Page::open: files_.draw(session, fonts); break;
+        case Page::open:
+        case Page::add:
+        case Page::save: files_.draw(session, fonts); break;
         }
     }
     ImGui::EndChild();
     ImGui::PopID();
+}
+
+// The rows have the same height with or without a selection, so that a second click lands where the first did.
+void Panel::draw_scene_page(Session& session, Fonts& fonts) {
+    const float row = ImGui::GetTextLineHeightWithSpacing();
+    const float share = 0.3F * ImGui::GetContentRegionAvail().y;
+    outliner_.draw(session, fonts, std::max(std::round(share / row), 4.0F) * row);
+    ImGui::Separator();
+    if (ImGui::BeginChild("inspector")) {
+        draw_inquiry(session.document, fonts);
+        draw_element_count(session);
+        const bool selects = !session.document.selection.empty();
+        if (selects) inspector_.draw(session, fonts);
+        if (!selects || heading("Under the cursor", 0, true)) draw_hit_details(session, fonts);
+    }
+    ImGui::EndChild();
 }
 
 } // namespace pickray::viewer

@@ -9,6 +9,7 @@ namespace pickray::viewer {
 namespace colors {
 inline constexpr ImU32 text = IM_COL32(228, 231, 237, 255);
 inline constexpr ImU32 dim = IM_COL32(146, 154, 168, 255);
+inline constexpr ImU32 faint = IM_COL32(88, 95, 110, 255);
 inline constexpr ImU32 accent = IM_COL32(255, 168, 48, 255);
 inline constexpr ImU32 chosen = IM_COL32(52, 106, 184, 255);
 inline constexpr ImU32 guide = IM_COL32(110, 205, 255, 255);

@@ -1,7 +1,11 @@
 #include "ui/view_page.hpp"
 
 #include "core/actions.hpp"
+#include "core/editing.hpp"
+#include "core/handles.hpp"
+#include "core/pick_command.hpp"
 #include "core/scenery.hpp"
+#include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
@@ -29,7 +33,7 @@ void draw_camera(Session& session) {
 
 void draw_switches(Session& session) {
     Options& options = session.options;
-    std::array<char, 40> grid{};
+    std::array<char, 64> grid{};
     std::snprintf(grid.data(), grid.size(), "The small cells are %g across.", grid_step(session));
     toggle("Grid", options.show_grid);
     tooltip(grid.data());
@@ -68,13 +72,35 @@ void draw_section(Session& session) {
     }
 }
 
+void draw_steps(Session& session) {
+    GizmoChoices& choices = session.options.gizmo;
+    const auto field = [](const char* label, double shown, double& kept) {
+        const float start = ImGui::GetCursorPosX();
+        const float half = ImGui::GetContentRegionAvail().x / 2;
+        ImGui::AlignTextToFramePadding();
+        text(shortened(label, half), colors::dim);
+        ImGui::SameLine(start + half);
+        ImGui::PushID(label);
+        if (number_field(shown, shown / 100, ImGui::GetContentRegionAvail().x) && shown > 0) kept = shown;
+        ImGui::PopID();
+    };
+    field("Move step", move_step(session), choices.move_step);
+    field("Angle step", choices.turn_step, choices.turn_step);
+    field("Scale step", choices.scale_step, choices.scale_step);
+}
+
 } // namespace
 
 void draw_view_page(Session& session) {
     draw_camera(session);
     draw_switches(session);
     draw_section(session);
-    if (const auto what = segments("history", {"Undo move", "Redo move"}, 2)) (*what == 0 ? undo : redo)(session);
+    draw_steps(session);
+    if (const auto what = switches(
+            "more", {"Show all", "Copy as command"}, {},
+            {"Ends all hiding and isolating.", "A pickray command that repeats the last click from this view."})) {
+        (*what == 0 ? show_all : copy_pick_command)(session);
+    }
 }
 
 } // namespace pickray::viewer

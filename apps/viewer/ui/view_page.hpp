@@ -4,7 +4,7 @@
 
 namespace pickray::viewer {
 
-/// The panel's page for the lens, the axes, what is drawn, and the section plane.
+/// The panel's page for the lens, the axes, what is drawn, the section plane, and the gizmo's steps.
 void draw_view_page(Session& session);
 
 } // namespace pickray::viewer

@@ -2,6 +2,8 @@
 
 #include "ui/theme.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -27,7 +29,8 @@ float share_of_width(std::size_t count) {
     return (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x * (parts - 1)) / parts;
 }
 
-/// `line`, or as much of it as fits `width` with dots after it.
+} // namespace
+
 std::string shortened(const std::string& line, float width) {
     if (ImGui::CalcTextSize(line.c_str()).x <= width) return line;
     const char* end = nullptr;
@@ -35,8 +38,6 @@ std::string shortened(const std::string& line, float width) {
     ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room, 0, line.c_str(), nullptr, &end);
     return std::string(line.c_str(), end) + "...";
 }
-
-} // namespace
 
 bool is_narrow() { return ImGui::GetWindowWidth() < 15.5F * ImGui::GetFontSize(); }
 
@@ -55,6 +56,13 @@ void beside_if_room(const char* label) {
 }
 
 std::optional<std::size_t> segments(const char* id, std::initializer_list<const char*> labels, std::size_t current) {
+    std::vector<bool> lit(labels.size());
+    if (current < lit.size()) lit[current] = true;
+    return switches(id, labels, lit);
+}
+
+std::optional<std::size_t> switches(const char* id, std::initializer_list<const char*> labels,
+                                    const std::vector<bool>& lit, std::initializer_list<const char*> help) {
     const ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
     ImGui::PushID(id);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {spacing.x / 3, spacing.y});
@@ -76,17 +84,66 @@ std::optional<std::size_t> segments(const char* id, std::initializer_list<const 
     std::size_t index = 0;
     for (const char* label : labels) {
         if (index % columns > 0) ImGui::SameLine();
-        if (index == current) {
+        const bool is_lit = index < lit.size() && lit[index];
+        if (is_lit) {
             ImGui::PushStyleColor(ImGuiCol_Button, colors::chosen);
             ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colors::chosen);
         }
         const float width = uneven ? ImGui::CalcTextSize(label).x + spare : even;
         if (ImGui::Button((shortened(label, width) + "###" + label).c_str(), {width, 0})) clicked = index;
-        if (index++ == current) ImGui::PopStyleColor(2);
+        if (is_lit) ImGui::PopStyleColor(2);
+        if (index < help.size()) tooltip(help.begin()[index]);
+        ++index;
     }
     ImGui::PopStyleVar(2);
     ImGui::PopID();
     return clicked;
+}
+
+std::optional<std::size_t> stepper(std::size_t current, std::size_t count, const std::string& name) {
+    std::optional<std::size_t> next;
+    if (ImGui::ArrowButton("previous", ImGuiDir_Left)) next = (current + count - 1) % count;
+    ImGui::SameLine();
+    if (ImGui::ArrowButton("next", ImGuiDir_Right)) next = (current + 1) % count;
+    ImGui::SameLine();
+    short_text(name, colors::text);
+    return next;
+}
+
+bool number_field(double& number, double speed, float width) {
+    // As many digits as fit. Typing starts from them all.
+    const bool typing = ImGui::GetActiveID() == ImGui::GetID("##number");
+    // What is far below a pixel of the drag is rounding.
+    double shown = std::abs(number) < 1e-3 * speed ? 0 : number;
+    std::array<char, 48> digits{};
+    std::string format;
+    for (int count = 5; count > 0; --count) {
+        format = "%." + std::to_string(count) + "g";
+        std::snprintf(digits.data(), digits.size(), "%.*g", count, shown);
+        if (ImGui::CalcTextSize(digits.data()).x < width - ImGui::GetFontSize() / 2) break;
+    }
+    if (typing && !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) format = "%.10g";
+    ImGui::SetNextItemWidth(width);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        {ImGui::GetStyle().FramePadding.x / 2, ImGui::GetStyle().FramePadding.y});
+    const bool changed = ImGui::DragScalar("##number", ImGuiDataType_Double, &shown, static_cast<float>(speed), nullptr,
+                                           nullptr, format.c_str(), ImGuiSliderFlags_NoRoundToFormat);
+    ImGui::PopStyleVar();
+    if (!ImGui::IsItemActive() && std::abs(number) >= 1000) tooltip(format_number(number).c_str());
+    if (!changed || !std::isfinite(shown)) return false;
+    number = shown;
+    return true;
+}
+
+bool heading(const char* title, std::size_t count, bool unfolded_at_first) {
+    const std::string whole = title + (count > 0 ? "  " + std::to_string(count) : "");
+    const float room = ImGui::GetContentRegionAvail().x - ImGui::GetTreeNodeToLabelSpacing();
+    ImGui::PushStyleColor(ImGuiCol_Text, colors::dim);
+    const bool unfolded = ImGui::TreeNodeEx((shortened(whole, room) + "###" + title).c_str(),
+                                            ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
+                                                (unfolded_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0));
+    ImGui::PopStyleColor();
+    return unfolded;
 }
 
 void text(const std::string& line, ImU32 color) {

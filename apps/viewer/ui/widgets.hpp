@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <vector>
 
 // Text from a model or a file never goes through a format string or a label, where %s and ## would mean something.
 namespace pickray::viewer {
@@ -16,6 +17,29 @@ namespace pickray::viewer {
 /// one that was clicked.
 std::optional<std::size_t> segments(const char* id, std::initializer_list<const char*> labels, std::size_t current);
 
+/// The same with any number `lit`, and perhaps a tooltip for each.
+std::optional<std::size_t> switches(const char* id, std::initializer_list<const char*> labels,
+                                    const std::vector<bool>& lit, std::initializer_list<const char*> help = {});
+template <class Enum> std::size_t index_of(Enum value) { return static_cast<std::size_t>(value); }
+
+/// Arrows that go round `count` choices, and the `current` one's name. Gives the one that was stepped to.
+std::optional<std::size_t> stepper(std::size_t current, std::size_t count, const std::string& name);
+
+/// A number to drag, by `speed` for each pixel, or to click and type. True when it changes.
+bool number_field(double& number, double speed, float width);
+
+/// The title of a section that folds, with a `count` unless that is zero. True while it is unfolded.
+bool heading(const char* title, std::size_t count, bool unfolded_at_first);
+
+/// Calls `draw` with those of `count` rows of one height that can be seen.
+template <class Draw> void for_rows_in_view(std::size_t count, Draw draw) {
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(count));
+    while (clipper.Step()) {
+        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) draw(static_cast<std::size_t>(row));
+    }
+}
+
 /// A check box. True when it is clicked.
 bool toggle(const char* label, bool& on);
 /// Puts the next toggle, which has this label, in the right half of the last one's row, if both fit.
@@ -23,6 +47,9 @@ void beside_if_room(const char* label);
 
 /// Whether the panel, in a small window, has too little width for a label and a value in one row.
 [[nodiscard]] bool is_narrow();
+
+/// `line`, or as much of it as fits `width` with dots after it.
+[[nodiscard]] std::string shortened(const std::string& line, float width);
 
 void text(const std::string& line, ImU32 color);
 void wrapped_text(const std::string& lines, ImU32 color);
