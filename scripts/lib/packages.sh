@@ -29,7 +29,7 @@ wasm_packages=("${build_packages[@]}" clang-19 lld-19 wasi-libc libc++-19-dev-wa
 
 # From conda-forge, by scripts/lib/conda-tools. docs/compatibility.md names these versions.
 newest_packages=(gxx=16 clangxx=23 libcxx-devel=22 assimp=6 imgui=1.92 cli11 draco fast_float fontconfig glfw glm
-    libegl-devel libgl-devel libopengl-devel libwebp-base meshoptimizer nlohmann_json pugixml utfcpp zlib)
+    libegl-devel libgl-devel libopengl-devel libwebp-base meshoptimizer nlohmann_json pugixml utfcpp zlib actionlint)
 
 is_debian() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 

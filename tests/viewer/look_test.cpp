@@ -219,6 +219,20 @@ TEST(Canvas, DrawsAGizmosTrianglesWithoutSeams) {
     EXPECT_EQ(drawn[1].col, IM_COL32(255, 0, 0, 51));
 }
 
+TEST(Text, FollowsTheDisplaysScale) {
+    UiContext ui({});
+    const auto height_on = [&](const Surface& surface) {
+        ui.begin_frame(surface, 0.1);
+        const float height = ImGui::GetTextLineHeight();
+        ui.end_frame();
+        return height;
+    };
+    const float plain = height_on({800, 600});
+    EXPECT_EQ(height_on({.width = 1600, .height = 1200, .ui_scale = 2}), 2 * plain);
+    EXPECT_EQ(height_on({.width = 1600, .height = 1200, .pixel_scale = 2}), plain);
+    EXPECT_EQ(height_on({800, 600}), plain);
+}
+
 TEST(SmallWindow, NothingInThePanelIsWiderThanItsPlace) {
     for (const app::Size size : {app::Size{320, 240}, app::Size{480, 360}, app::Size{640, 480}}) {
         Session session({}, {});

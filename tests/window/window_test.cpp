@@ -367,6 +367,10 @@ TEST(MinimalExample, SelectsTheNearestCubeUnlessThePanelTakesTheClick) {
     EXPECT_EQ(outcome({100, 45}), "The panel took the click");
     EXPECT_EQ(outcome({450, 170}), "Selected: blue");
     EXPECT_EQ(outcome({900, 550}), "Selected: nothing");
+
+    xdotool("key alt+Return");
+    EXPECT_EQ(outcome({450, 235}), "Selected: green");
+    EXPECT_NE(xdotool("getwindowgeometry " + example.id()).find("960x600"), std::string::npos);
 }
 
 TEST(Direct3D11, DrawsTheIdsThatArePicked) {

@@ -178,11 +178,10 @@ std::optional<Result<Arrival>> Loader::take() {
     if (preparing_ && preparing_->finished) preparing_.reset();
     if (!loading_ || !loading_->delivered) return std::nullopt;
 
-    std::optional<Result<Arrival>> outcome = std::move(loading_->outcome);
+    Result<Arrival> outcome = std::move(loading_->outcome).value();
     // Beside an addition, the meshes that are being prepared are still in use.
-    if (*outcome && preparing_ && !std::holds_alternative<Loaded>(**outcome))
-        finishing_.push_back(std::move(preparing_));
-    if (*outcome) std::swap(loading_, preparing_);
+    if (outcome && preparing_ && !std::holds_alternative<Loaded>(*outcome)) finishing_.push_back(std::move(preparing_));
+    if (outcome) std::swap(loading_, preparing_);
     cancel();
     return outcome;
 }
