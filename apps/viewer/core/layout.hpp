@@ -25,7 +25,7 @@ struct Area {
     const Vec2 window = surface.cursor_size();
     const double margin = std::round(10 * surface.ui_scale);
     const double width = std::min(270 * surface.ui_scale, 0.45 * window.x);
-    const double height = std::min(700 * surface.ui_scale, window.y - 2 * margin);
+    const double height = window.y - 2 * margin;
     // Dear ImGui makes no window smaller.
     const double least = 32 * surface.ui_scale;
     return {{margin, margin}, {std::round(std::max(width, least)), std::round(std::max(height, least))}};

@@ -120,6 +120,7 @@ public:
                 const Vec3 point = edge.segment.ends[end];
                 const Vec3 place = (*ends)[edge.is_reversed ? 1 - end : end];
                 if (!edge.segment.drawn.holds(static_cast<double>(end)) || !key_of({point, point})) continue;
+                if (is_vertex(*edge.facet, point, 2 * edge.segment.margin)) continue;
                 const std::optional<Hit> hit = facet.hit(cut, place);
                 if (!hit || !best_.would_win(*hit) || is_found(*hit)) continue;
                 const auto runs_into = [&](std::uint32_t side) {
@@ -227,6 +228,12 @@ private:
         return !is_inside_face(*object, primitive, feature) &&
                (!crease_angle_ || !may_be_smooth(*object, feature) ||
                 is_crease_at(*object, primitive, index, share, *crease_angle_));
+    }
+
+    [[nodiscard]] static bool is_vertex(const PlacedFacet& facet, Vec3 point, double margin) {
+        return std::ranges::any_of(facet.object->shape->corners_of(facet.primitive), [&](Vec3 corner) {
+            return length(facet.object->to_world.point(corner) - point) <= margin;
+        });
     }
 
     [[nodiscard]] bool is_found(const Hit& hit) const {
