@@ -28,6 +28,7 @@ import type {
   Placement,
   Progress,
   Ray,
+  Reason,
   Region,
   Selected,
   SelectOptions,
@@ -146,7 +147,7 @@ export class Scene extends Handled {
   setShape(id: ObjectId, shape: Shape): void {
     call(() => {
       const [kind, given] = putShape(shape, 'shape');
-      check(c[`pickray_scene_set_${kind}`](this.handle, toId(id), given as never));
+      check(c[`pickray_scene_set_${kind}`](this.handle, toId(id), given));
     });
   }
 
@@ -271,7 +272,7 @@ export class Scene extends Handled {
     return call(() => {
       const box = abi.newBox();
       if (isWhole) check(c.pickray_scene_bounds(this.handle, fit, box));
-      else check(c.pickray_scene_object_bounds(this.handle, toId(first as ObjectId), fit, box));
+      else check(c.pickray_scene_object_bounds(this.handle, toId(first), fit, box));
       return abi.getBox(box);
     });
   }
@@ -399,7 +400,7 @@ export class Scene extends Handled {
     check(c.pickray_scene_explain(...asked, why, hit, occluder));
     const { reason, message, alpha, pixelDistance } = abi.getExplanation(why);
     return {
-      reason,
+      reason: reason as Reason, // A bad tolerance is an error here, and not a reason.
       message,
       hit: getOptionalHit(hit),
       occluder: getOptionalHit(occluder),

@@ -266,7 +266,7 @@ export interface Selected {
 export type Reason =
   | 'picked' | 'hidden' | 'wrong_layer' | 'object_rejected' | 'outside_viewport' | 'before_near_plane'
   | 'past_far_plane' | 'clipped' | 'back_face' | 'front_face' | 'cut_out' | 'hit_rejected' | 'occluded'
-  | 'needs_radius' | 'missed' | 'bad_tolerance' | 'under_overlay' | 'depth_biased' | 'blocked' | 'capped';
+  | 'needs_radius' | 'missed' | 'under_overlay' | 'depth_biased' | 'blocked' | 'capped';
 
 export interface Explanation {
   reason: Reason;

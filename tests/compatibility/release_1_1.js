@@ -286,6 +286,7 @@ function stack() {
   same(reasonOf(back, { layers: 1, occluderLayers: 2 }), 'blocked');
   same(scene.explainWithin(camera, over(1.05, 0), front, { radius: 8 }).reason, 'picked');
   same(scene.explainWithin(camera, cursor, front, { radius: 8 }, none).reason, 'wrong_layer');
+  refused('invalid_argument', () => scene.explainWithin(camera, cursor, front, { radius: -1 }));
   scene.setStyle(back, { overlay: 1 });
   same(seen({}), [back, 'under_overlay']);
   scene.setStyle(back, { depthBias: 2 });
@@ -487,6 +488,7 @@ function stack() {
   /** @type {ErrorCode[]} */
   const rare = ['unsupported', 'limit_exceeded', 'internal'];
   same(rare.map((code) => new PickrayError(code, 'words').code), rare);
+  same(new PickrayError('internal', 'words', { cause: 7 }).cause, 7);
 }
 
 console.log('Release 1.1 of pickray still works.');

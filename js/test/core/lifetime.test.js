@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { init, instructionSet, Mesh, Scene, SharedArray } from 'pickray';
@@ -110,10 +110,21 @@ test('what is disposed or refused leaves nothing behind', () => {
 test('what is forgotten is freed', async () => {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
-  for (let i = 0; i < 10; ++i) {
-    new Scene().add(large());
+  function hasRoom() {
+    try {
+      new SharedArray(new Uint8Array(50 * mebibyte)).dispose();
+      return true;
+    } catch (error) {
+      assert.equal(error.code, 'out_of_memory');
+      return false;
+    }
+  }
+  for (let i = 0; i < 4; ++i) new Scene().add(large());
+  assert(!hasRoom());
+  for (let turns = 0; !hasRoom(); ++turns) {
+    assert(turns < 200, 'it is still held');
     collect();
-    await sleep(10);
+    await nextTurn();
   }
 });
 
