@@ -69,11 +69,11 @@ describe('with a mouse and keys', () => {
     const spot = await example('Through the trellis');
     await click(spot);
     const first = await visit.status();
-    const count = Number(/^Selected Crate, 1 of (\d+)$/.exec(first)?.[1]);
+    const count = Number(/^Selected Crate \(1 of (\d+)\)$/.exec(first)?.[1]);
     assert(count > 1, first);
     for (let i = 2; i <= count; ++i) {
       await click(spot);
-      assert.match(await visit.status(), new RegExp(`^Selected (?!Crate).*, ${i} of ${count}$`));
+      assert.match(await visit.status(), new RegExp(`^Selected (?!Crate).* \\(${i} of ${count}\\)$`));
     }
     await click(spot);
     assert.equal(await visit.status(), first);
@@ -201,6 +201,7 @@ describe('with a mouse and keys', () => {
       [{ '<i id="markup">.glb': 'words' }, /not a glTF file/],
       [{ 'empty.glb': '' }, /not a glTF file/],
       [{ 'cut.gltf': gltf.slice(0, 99) }, /damaged or cut short/],
+      [{ 'old.gltf': square({ asset: { version: '1.0' } }).gltf }, /not glTF 2.0/],
       [{ 'alone.gltf': gltf }, /needs “square.bin”/],
       [{ 'short.gltf': gltf, 'square.bin': bin.subarray(0, 20) }, /damaged or cut short/],
       [{ 'blank.gltf': square({ scenes: [{}] }).gltf, 'square.bin': bin }, /nothing to draw/],

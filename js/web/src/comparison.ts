@@ -17,6 +17,8 @@ const signs = { right: '✓', wrong: '✗', unsure: '?' };
 function faultOf({ reason, message, pixelDistance }: Explanation): string {
   if (reason === 'cut_out') return 'A hole in its texture';
   if (reason === 'occluded') return 'Behind something else';
+  if (reason === 'back_face' || reason === 'front_face') return 'A side that is not drawn';
+  if (reason === 'not_followed') return 'Its data cannot be used';
   if (reason !== 'missed' && reason !== 'needs_radius') return message;
   return pixelDistance ? `${Math.ceil(pixelDistance)} px from the pointer` : 'None of it is drawn here';
 }
@@ -52,14 +54,17 @@ export class Comparison {
     find('#outlines').replaceChildren(...this.outlines);
   }
 
-  /** Builds in slices what pickray's first picks would build. Until `done`, they are answered but not timed. */
-  prepare(done: () => void): void {
+  /**
+   * Builds in slices what pickray's first picks would build. Until `done`, they are answered but not timed.
+   * `creation` is the milliseconds that the picker took to make.
+   */
+  prepare(creation: number, done: () => void): void {
     const { picker, preparation } = this;
     function* steps() {
       while (!picker.prepare(0.004).done) yield;
     }
     preparation.start(preparation.once(steps), (milliseconds) => {
-      preparation.stopwatch.add(milliseconds);
+      preparation.stopwatch.add(creation + milliseconds);
       done();
     });
   }
@@ -144,6 +149,7 @@ export class Comparison {
     setText(find('.answer', card), nameOf(answer));
     setText(find('.verdict', card), `${signs[kind]} ${text}`);
     setText(find('.time', card), stopwatch.toString() || 'preparing…');
+    card.title = `${nameOf(answer)}: ${text}`; // A narrow card cuts them short.
     card.ariaBusy = 'false';
 
     const index = names.indexOf(name);

@@ -11,6 +11,7 @@ import {
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
+import { reasonOf } from './dom.js';
 import { findFile, type Files } from './files.js';
 import { drawablesOf, type World } from './world.js';
 
@@ -64,6 +65,7 @@ async function parse(path: string, files: Files, warnings: Set<string>): Promise
   try {
     return await loader.parseAsync(data, '');
   } catch (error) {
+    if (/Legacy binary|Unsupported asset/.test(reasonOf(error))) throw new Error('it is not glTF 2.0');
     // The loader checks little, so most damage shows as the language's own errors.
     const isDamage = error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError;
     throw isDamage ? new Error(`it is damaged or cut short (${error.message})`) : error;

@@ -1,3 +1,4 @@
+import { init } from 'pickray';
 import { Picker } from 'pickray/three';
 import { complain, find, reasonOf, say, setText } from './dom.js';
 import { chosenFiles, droppedFiles, type Files } from './files.js';
@@ -27,13 +28,15 @@ async function show(name: string, load: () => Promise<{ world: World; warnings: 
   const turn = ++latest;
   say(`Opening “${name}”…`);
   try {
-    const { world, warnings } = await load();
+    const [{ world, warnings }] = await Promise.all([load(), init()]);
     const report = () => complain(warnings.length > 0 ? `“${name}” is shown, but ${warnings.join('; ')}.` : '');
     const onWarning = (message: string) => warnings.push(message) && showing?.world === world && report();
+    const start = performance.now();
     const picker = await Picker.create(world.root, { renderer: view.renderer, onWarning });
+    const creation = performance.now() - start;
     if (turn !== latest) return picker.dispose();
     showing?.dispose();
-    showing = new Showing(view, world, picker);
+    showing = new Showing(view, world, picker, creation);
     updatePlay();
     report();
   } catch (error) {

@@ -41,12 +41,13 @@ export class Showing {
     private readonly view: View,
     readonly world: World,
     private readonly picker: Picker,
+    creation: number,
   ) {
     this.facts = factsOf(world);
     this.comparison = new Comparison(view, picker);
     this.tools = new Tools(view, world, picker, this.comparison);
     this.comparison.onAnswer = () => this.schedule();
-    this.comparison.prepare(() => this.invalidate('answers'));
+    this.comparison.prepare(creation, () => this.invalidate('answers'));
     this.tools.onChange = (hasMoved) => this.invalidate(hasMoved ? 'scene' : 'answers');
     view.onChange = () => this.invalidate('picture', 'answers');
     view.scene.add(world.root, ...this.highlights);
@@ -129,7 +130,7 @@ export class Showing {
   private showFacts(): void {
     const facts = [this.facts];
     const { preparation } = this.comparison;
-    if (!preparation.isBusy) facts.push(`prepare ${preparation.stopwatch.toString()}`);
+    if (!preparation.isBusy) facts.push(`set-up ${preparation.stopwatch.toString()}`);
     if (this.isPlaying) facts.push(`sync ${this.syncTime.toString()}`);
     setText(find('#facts'), facts.join(' · '));
   }

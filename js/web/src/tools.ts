@@ -224,7 +224,7 @@ export class Tools {
       const end = hits.findIndex(({ object }) => object === this.world.scenery);
       const hit = this.cycle.next(cursor, hits.slice(0, end < 0 ? undefined : end));
       this.select(hit ? [hit] : [], adds);
-      this.saySelection(this.cycle.count > 1 && !adds ? `, ${this.cycle.position} of ${this.cycle.count}` : '');
+      this.saySelection(this.cycle.count > 1 && !adds ? ` (${this.cycle.position} of ${this.cycle.count})` : '');
     } else {
       this.comparison.click(method, cursor, (answer) => {
         this.select(answer ? [answer] : [], adds);
