@@ -1,4 +1,4 @@
-// Uses app/editor.html with a mouse, on a dense screen. Its title says what is hovered and what is selected.
+// Uses one of the editors in app/ with a mouse, on a dense screen. Its title says what is hovered and what is selected.
 import assert from 'node:assert/strict';
 
 /** The place on the page of a point in the world. */
@@ -40,7 +40,7 @@ export async function useEditor(browser, url) {
   await drag(over(-3, -1), over(-3, 1), over(1, 1), over(1, -1));
   await page.keyboard.up('Shift');
   await expect('nothing: left -2.0 0.0, middle 0.0 0.0');
-  await drag(over(0.2, 0), over(-0.8, 0));
+  await drag(over(-0.3, 0), over(-1.3, 0));
   await expect('middle: left -3.0 0.0, middle -1.0 0.0');
   await page.mouse.click(...over(3, -2));
   await expect('nothing:');

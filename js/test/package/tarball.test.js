@@ -22,6 +22,7 @@ const runModule = (source) => run(process.execPath, '--input-type=module', '--ev
 const examplesOf = (path) => [...readFileSync(path, 'utf8').matchAll(/```js\n([^]*?)```/g)].map(([, code]) => code);
 const compatibility = local('../../../tests/compatibility');
 const frozen = readdirSync(compatibility).filter((name) => name.endsWith('.js'));
+const editors = ['javascript', 'threejs']; // Each is a page of the manual, and a program in app/.
 let browser, ownPackages;
 
 before(async () => {
@@ -33,7 +34,11 @@ before(async () => {
     symlinkSync(local(`../../node_modules/${name}`), join(root, 'node_modules', name));
   for (const name of frozen) cpSync(join(compatibility, name), join(root, name));
   cpSync(local('app'), root, { recursive: true });
-  appendFileSync(join(root, 'editor.js'), examplesOf(local('../../../docs/threejs.md'))[1]);
+  const html = readFileSync(join(root, 'editor.html'), 'utf8');
+  for (const name of editors) {
+    appendFileSync(join(root, `${name}.js`), examplesOf(local(`../../../docs/${name}.md`))[1]);
+    writeFileSync(join(root, `${name}.html`), `${html}<script type="module" src="./${name}.js"></script>`);
+  }
   browser = await launchChromium();
 });
 
@@ -105,10 +110,12 @@ test('through Vite, with no configuration', async (t) => {
     assert(readdirSync(join(root, 'node_modules/.vite/deps')).includes('pickray.js'));
   });
 
-  await t.test("the manual's editor hovers, clicks, lassos and drags", async () => {
-    const server = await (await createServer({ ...config, server: anyPort })).listen();
-    await useEditor(browser, `${server.resolvedUrls.local[0]}editor.html`).finally(() => server.close());
-  });
+  for (const name of editors) {
+    await t.test(`the editor of docs/${name}.md hovers, clicks, lassos and drags`, async () => {
+      const server = await (await createServer({ ...config, server: anyPort })).listen();
+      await useEditor(browser, `${server.resolvedUrls.local[0]}${name}.html`).finally(() => server.close());
+    });
+  }
 
   await t.test('a page and a worker run from a build', async () => {
     await build(config);
