@@ -421,8 +421,12 @@ function stack() {
   slide.setStep(0.5);
   near(slide.update(camera, over(2, 1.1)), [0, 1, 0]);
   same([slide.solved, Drag.alongAxis(camera, from, pivot, [0, 0, 1]).solved], [true, false]);
-  near(RotateDrag.aboutAxis(camera, from, pivot, [0, 0, 1], 100).update(camera, over(1, 1)), Math.PI / 4);
-  near(ScaleDrag.alongAxis(camera, from, pivot, [1, 0, 0], 100).update(camera, over(1.5, 1)), 1.5);
+  const turn = RotateDrag.aboutAxis(camera, from, pivot, [0, 0, 1], 100);
+  const grow = ScaleDrag.alongAxis(camera, from, pivot, [1, 0, 0], 100);
+  near([turn.update(camera, over(1, 1)), grow.update(camera, over(1.5, 1))], [Math.PI / 4, 1.5]);
+  for (const drag of [turn, grow]) drag.setStep(0.4);
+  near([turn.update(camera, over(1, 1)), grow.update(camera, over(1.5, 1))], [0.8, 1.4]);
+  same([turn.solved, grow.solved], [true, true]);
   near(ScaleDrag.uniform(camera, from, pivot, 100).update(camera, over(2, 0)), 2);
 }
 
@@ -483,6 +487,14 @@ function stack() {
   refused('in_use', () => scene.raycast(down(0, 0), { acceptHit: () => (scene.remove(id), true) }));
   refused('out_of_memory', () => new SharedArray(new Uint8Array(65 << 20)));
   same(scene.describe(id).transform, moved(0, 0, 0));
+
+  const grab = /** @type {const} */ ([camera, over(1, 0), [0, 0, 0], [0, 1, 0]]);
+  const resources = [
+    scene, camera, new AlphaMap({ texels: Uint8Array.of(0), width: 1, height: 1 }), new SharedArray(new Uint8Array(1)),
+    new PointerTracker(), new ClickCycle(), new SelectionSet(), new Gizmo(),
+    Drag.alongAxis(...grab), RotateDrag.aboutAxis(...grab), ScaleDrag.alongAxis(...grab),
+  ];
+  for (const each of resources) same([each.disposed, (each.dispose(), each.disposed)], [false, true]);
 
   // No small input causes these.
   /** @type {ErrorCode[]} */
