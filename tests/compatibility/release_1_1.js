@@ -56,10 +56,7 @@ const texcoords = [0, 0, 1, 0, 1, 1, 0, 1];
 const quad = (more) => new Mesh({ positions, indices, texcoords, ...more });
 const ball = { center: [0, 0, 0], radius: 1 };
 
-/**
- * @param {Mesh | Shape} geometry
- * @param {ObjectDesc} [desc]
- */
+/** @param {Mesh | Shape} geometry @param {ObjectDesc} [desc] */
 function sceneOf(geometry, desc) {
   const scene = new Scene();
   return { scene, id: scene.add(geometry, desc) };
@@ -85,10 +82,8 @@ function stack() {
   near(other.cursorAt([1, 1, 0]), [310, 320]);
   /** @type {DepthRange[]} */
   const depthRanges = ['zero_to_one', 'minus_one_to_one', 'one_to_zero', 'one_to_minus_one'];
-  /** @type {Handedness[]} */
-  const hands = ['right', 'left'];
   for (const depthRange of depthRanges) {
-    for (const handedness of hands) {
+    for (const handedness of /** @type {Handedness[]} */ (['right', 'left'])) {
       const lens = { fovY: Math.PI / 2, aspect: 1, nearDistance: 2, farDistance: Infinity, depthRange, handedness };
       const view = lookAt([0, 0, 10], [0, 0, 0], [0, 1, 0], handedness);
       other.set({ ...cameraDesc, view, projection: perspective(lens), depthRange });
@@ -179,8 +174,7 @@ function stack() {
   scene.setMesh(id, quad());
   scene.setTransform(id, moved(0, 0, 2));
   near([top(), scene.bounds().upper.z, scene.bounds(id).lower.z, scene.bounds(id, 'quick').lower.x], [2, 2, 2, -1]);
-  /** @type {Cull[]} */
-  const culls = ['back', 'front', 'none'];
+  const culls = /** @type {Cull[]} */ (['back', 'front', 'none']);
   same(culls.map((cull) => (scene.setCull(id, cull), top())), [2, undefined, 2]);
   scene.setVisible(id, false);
   same(top(), undefined);
@@ -497,8 +491,7 @@ function stack() {
   for (const each of resources) same([each.disposed, (each.dispose(), each.disposed)], [false, true]);
 
   // No small input causes these.
-  /** @type {ErrorCode[]} */
-  const rare = ['unsupported', 'limit_exceeded', 'internal'];
+  const rare = /** @type {ErrorCode[]} */ (['unsupported', 'limit_exceeded', 'internal']);
   same(rare.map((code) => new PickrayError(code, 'words').code), rare);
   same(new PickrayError('internal', 'words', { cause: 7 }).cause, 7);
 }
