@@ -309,6 +309,9 @@ bool soon(const std::function<bool()>& holds) {
     return holds();
 }
 
+/// Whether a pixel of the screen has the blue of the panel's chosen buttons.
+bool is_chosen(Vec2 pixel) { return length(screen_color(screen_folder(), pixel) - Vec3{52, 106, 184}) < 8; }
+
 TEST_P(Picture, BlendedLayersCoverOneAnotherFromFarToNear) {
     const Program viewer(picture_command(GetParam(), blended_file()), event("ready"));
     const Vec2 corner = corner_of(viewer);
@@ -340,6 +343,21 @@ TEST_P(Picture, AnOutlineKeepsTheColoursAndCapsShowWhatIsPicked) {
     EXPECT_TRUE(shows(solids::in_full, 0)) << "the cap hides the core";
 }
 
+TEST_P(Picture, ThePanelStaysWhenANameBringsNewCharacters) {
+    const pickray::viewer::Folder folder;
+    folder.write("named.mtl", "newmtl 가\nKd 1 0 0\nnewmtl 나\nKd 0 1 0\n");
+    const std::string obj = "mtllib named.mtl\nv 0 0 0\nv 4 0 0\nv 0 4 0\nv 0 -4 0\n"
+                            "o upper\nusemtl 가\nf 1 2 3\no lower\nusemtl 나\nf 1 4 2\n";
+    Program viewer(picture_command(GetParam(), folder.write("named.obj", obj)), event("ready"));
+    const Vec2 corner = corner_of(viewer);
+    xdotool(viewer.move(blended::pixel_at({1, 1})));
+    viewer.next({R"(["upper"])"});
+    xdotool(viewer.move(blended::pixel_at({1, -1})));
+    viewer.next({R"(["lower"])"});
+    xdotool("key 2");
+    EXPECT_TRUE(soon([&] { return is_chosen(corner + Vec2{88, 104}); })) << "the button Faces";
+}
+
 INSTANTIATE_TEST_SUITE_P(Both, Picture, testing::Values("OpenGL", "Direct3D11"),
                          [](const auto& front_end) { return front_end.param; });
 
@@ -351,9 +369,7 @@ TEST(Direct3D11, ALostDeviceIsReplacedAndDrawsTheSame) {
     viewer.next({event("device")});
     const Vec2 corner = corner_of(viewer);
     EXPECT_TRUE(soon([&] { return wrong_stacks(corner).empty(); })) << wrong_stacks(corner);
-    // The panel's first button is the chosen tool's, and blue.
-    const Vec3 button = screen_color(screen_folder(), corner + Vec2{26, 78});
-    EXPECT_LT(length(button - Vec3{52, 106, 184}), 8);
+    EXPECT_TRUE(is_chosen(corner + Vec2{26, 78})) << "the button Pointer";
 }
 
 TEST(MinimalExample, SelectsTheNearestCubeUnlessThePanelTakesTheClick) {

@@ -46,7 +46,8 @@ std::vector<ItemId> ItemTree::inherit(std::span<const ItemId> tops) {
             pending.insert(pending.end(), item.children.begin(), item.children.end());
         }
     }
-    for (std::size_t i = 0, walked = touched.size(); i < walked; ++i) {
+    const std::size_t walked = touched.size(); // It grows below.
+    for (std::size_t i = 0; i < walked; ++i) {
         const auto followers = followers_.find(touched[i]);
         if (followers != followers_.end()) std::for_each(followers->second.begin(), followers->second.end(), touch);
     }

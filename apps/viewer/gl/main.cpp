@@ -148,10 +148,12 @@ Host make_host(SystemFonts& fonts) {
     Host host;
     host.find_font = [&fonts](char32_t character) { return fonts.find(character); };
     host.upload_fonts = [] {
-#if IMGUI_VERSION_NUM < 19200
-        ImGui_ImplOpenGL3_DestroyDeviceObjects();
-#endif
         ImGui_ImplOpenGL3_NewFrame();
+#if IMGUI_VERSION_NUM < 19200
+        // The texture alone: version 1.86 would take new vertex buffers to be as large as the old, and draw nothing.
+        ImGui_ImplOpenGL3_DestroyFontsTexture();
+        ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
     };
     host.read_clipboard = [] {
         const char* text = glfwGetClipboardString(nullptr);
