@@ -104,7 +104,8 @@ public:
                 add({normals, piece.from, piece.to});
             }
         }
-        return {sure_, pieces_.empty() ? infinity : pieces_.top().possible};
+        if (pieces_.empty()) return {sure_, infinity};
+        return {sure_, pieces_.top().possible};
     }
 
 private:

@@ -322,8 +322,11 @@ std::vector<Object> drawn_objects(const World& world, const pr::Camera& camera) 
     std::vector<Object> objects = world.objects();
     for (Object& object : objects) {
         std::optional<Object> drawn = as_drawn(object, camera);
-        if (drawn) object = *std::move(drawn);
-        object.desc.visible = object.desc.visible && drawn.has_value();
+        if (drawn) {
+            object = *std::move(drawn);
+        } else {
+            object.desc.visible = false;
+        }
     }
     return objects;
 }

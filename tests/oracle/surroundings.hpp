@@ -61,7 +61,7 @@ private:
 };
 
 /// What is wrong with the answer itself: it must be a place that may be drawn, attract and show.
-std::string judge_place(const Surroundings& around, const pr::Hit& answer);
+std::string judge_place(const Surroundings& around, const pr::Hit& hit);
 
 /// What a place must be to beat an answer.
 struct Bar {

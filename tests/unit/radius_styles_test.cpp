@@ -12,6 +12,7 @@ TEST(Front, PicksTheNearWallOfAPointCloud) {
     // cursor.
     Dice dice(4);
     std::vector<Float3> points;
+    points.reserve(20000);
     for (int i = 0; i < 20000; ++i)
         points.push_back({static_cast<float>(dice.between(-2, 2)), static_cast<float>(dice.between(-2, 2)),
                           i % 2 == 0 ? -5.0F : -10.0F});
@@ -83,6 +84,7 @@ TEST(RadiusStyles, AHigherOverlayComesBeforeAnyKindAndHidesFromBehind) {
 TEST(RadiusStyles, ABiasShowsOnePointBehindAWallThatHidesThousands) {
     std::vector<Float3> points;
     Dice dice(5);
+    points.reserve(3000);
     for (int i = 0; i < 3000; ++i)
         points.push_back(
             {static_cast<float>(dice.between(-0.04, 0.04)), static_cast<float>(dice.between(-0.04, 0.04)), -7});

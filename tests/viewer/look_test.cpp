@@ -13,6 +13,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace pickray::viewer {
 namespace {
@@ -128,8 +129,9 @@ TEST(AxisViews, AClickOnTheCompassLooksFromThereAndSelectsNothing) {
 TEST(Grid, SuitsTheModelsScale) {
     const Folder folder;
     for (const std::string side : {"0.002", "3", "40000"}) {
-        const Driver driver(
-            Settings{.models = {folder.write("m.obj", "v 0 0 0\nv " + side + " 0 0\nv 0 " + side + " 0\nf 1 2 3\n")}});
+        std::ostringstream obj;
+        obj << "v 0 0 0\nv " << side << " 0 0\nv 0 " << side << " 0\nf 1 2 3\n";
+        const Driver driver(Settings{.models = {folder.write("m.obj", obj.str())}});
         const double cells = std::stod(side) / grid_step(driver.viewer().session());
         EXPECT_TRUE(cells > 2 && cells < 40) << side << ": " << cells;
     }
