@@ -13,6 +13,7 @@
 #include <fstream>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 // What the targets for OBJ, STL and PLY share.
 namespace pickray::fuzz {

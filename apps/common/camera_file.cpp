@@ -11,6 +11,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <system_error>
 
 namespace pickray::app {
 namespace {

@@ -14,6 +14,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <tuple>
 
 namespace pickray::io::detail {
 namespace {

@@ -6,6 +6,8 @@
 #include "gltf/meshopt.hpp"
 #include "gltf/uri.hpp"
 
+#include <system_error>
+
 namespace pickray::io::detail::gltf {
 
 Buffers::Buffers(const Asset& asset, const Source& source)

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <new>
+#include <system_error>
 
 namespace pickray::io::detail::threemf {
 namespace {

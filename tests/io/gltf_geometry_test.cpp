@@ -183,7 +183,11 @@ std::string meshopt_square(const std::string& index_mode) {
     const std::vector<float> square{0, 0, 0, 1.5F, 0, 0, 1.5F, 2, 0, 0, 2, 0};
     const std::vector<unsigned> indices{0, 1, 2, 0, 2, 3};
     std::vector<float> filtered(square.size());
+#if MESHOPTIMIZER_VERSION >= 200
+    meshopt_encodeFilterExp(filtered.data(), 4, 12, 16, square.data(), meshopt_EncodeExpSharedVector);
+#else
     meshopt_encodeFilterExp(filtered.data(), 4, 12, 16, square.data());
+#endif
     std::vector<unsigned char> data(4096);
     const std::size_t first = meshopt_encodeVertexBuffer(data.data(), 2048, filtered.data(), 4, 12);
     const std::size_t second = index_mode == "TRIANGLES"

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <random>
+#include <system_error>
 
 namespace pickray::viewer {
 namespace {

@@ -7,6 +7,7 @@
 #include "core/frame.hpp"
 
 #include <exception>
+#include <new>
 
 namespace pickray::viewer {
 namespace {

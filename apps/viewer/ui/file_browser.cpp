@@ -7,6 +7,7 @@
 #include "ui/widgets.hpp"
 
 #include <algorithm>
+#include <system_error>
 #include <tuple>
 #include <utility>
 

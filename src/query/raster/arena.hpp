@@ -3,6 +3,7 @@
 #include "base/assert.hpp"
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <vector>
 

@@ -82,8 +82,8 @@ void PixelMask::keep_region(const Tile& tile) {
                 const int column = left + static_cast<int>(lane);
                 lower[0][lane] = grid.first[0] + static_cast<float>(column * block_size[0]);
                 lower[1][lane] = grid.first[1] + static_cast<float>(top * block_size[1]);
-                upper[0][lane] = lower[0][lane] + (block_size[0] - 1);
-                upper[1][lane] = lower[1][lane] + (block_size[1] - 1);
+                upper[0][lane] = lower[0][lane] + static_cast<float>(block_size[0] - 1);
+                upper[1][lane] = lower[1][lane] + static_cast<float>(block_size[1] - 1);
                 lanes |= unsigned{blocks_[block_at(column, top)] != 0} << lane;
             }
             const LaneMasks masks = tile.classify(tile.query.region.outline, lower, upper, lanes);
