@@ -9,6 +9,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
 #include <memory>
 
 namespace pickray::app {
@@ -37,11 +38,12 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
 }
 
 void declare(CLI::App& app, const Command& command) {
-    app.footer(command.footer);
     // Otherwise /home/model.obj would be a flag on Windows.
     app.allow_windows_style_options(false);
     // Help is given whatever the other values are, which CLI11 would check first.
-    app.set_help_flag("-h,--help", "Print this help")->each([](const std::string&) { throw CLI::CallForHelp(); });
+    app.set_help_flag("-h,--help", "Print this help")->group("Options")->each([](const std::string&) {
+        throw CLI::CallForHelp();
+    });
     for (const FlagGroup& group : command.groups) {
         for (const Flag& flag : group.flags) {
             CLI::Option* option = add_flag(app, flag);
@@ -76,7 +78,7 @@ Result<Invocation> parse_command_line(const std::vector<std::string>& arguments,
     CLI::App app(program.summary, program.name);
     app.formatter(std::make_shared<Formatter>());
     app.get_formatter()->column_width(32);
-    app.set_version_flag("--version", program.name + " " + version(), "Print the version");
+    app.set_version_flag("--version", program.name + " " + version(), "Print the version")->group("Options");
     app.require_subcommand(subcommands.empty() ? 0 : 1, 1);
     declare(app, program);
 
@@ -97,7 +99,12 @@ Result<Invocation> parse_command_line(const std::vector<std::string>& arguments,
         print(Stream::out, std::string(version_line.what()) + "\n");
         return Invocation{.answered = true};
     } catch (const CLI::CallForHelp&) {
-        print(Stream::out, app.help());
+        // Newer versions of CLI11 would reflow a footer, and lose its columns.
+        const auto chosen =
+            std::ranges::find_if(subcommands, [&](const Command& c) { return app.got_subcommand(c.name); });
+        std::string help = app.help();
+        help.erase(help.find_last_not_of('\n') + 1);
+        print(Stream::out, help + "\n\n" + (chosen == subcommands.end() ? program : *chosen).footer + "\n");
         return Invocation{.answered = true};
     } catch (const CLI::ParseError& error) {
         if (!subcommands.empty() && app.get_subcommands().empty()) return missing_command(arguments, subcommands);

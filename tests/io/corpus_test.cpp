@@ -54,7 +54,7 @@ const std::map<std::string, std::string> refused{
     {"glTF/CesiumMilkTruck", "glTF version '1"},
     {"glTF/IncorrectVertexArrays/Cube_v1.gltf", "glTF version '1"},
     {"glTF/TwoBoxes", "glTF version '1"},
-    // assimp 5.2.5 fails on these by itself too.
+    // assimp 5.2.5 fails on these by itself too. A later one may read them.
     {"BLEND/BlenderDefault_262.blend", "assimp"},
     {"COB/dwarf_ascii.cob", "assimp"},
     {"COB/molecule_ascii.cob", "assimp"},
@@ -111,12 +111,20 @@ auto entry_for(const std::map<std::string, std::string>& list, fs::path name) {
     return list.end();
 }
 
+bool assimp_finds_meshes(const fs::path& file) {
+    Assimp::Importer importer;
+    const aiScene* scene = importer.ReadFile(file.string(), 0);
+    return scene && scene->HasMeshes();
+}
+
 TEST(Corpus, EveryModelLoadsOrIsRefusedForItsListedReason) {
     const std::vector<std::string> names = ordinary_models();
     ASSERT_GT(names.size(), 300U);
     for (const std::string& name : names) {
         const Result<Model> model = load(corpus_folder / name);
-        if (const auto reason = entry_for(refused, name); reason != refused.end()) {
+        const auto reason = entry_for(refused, name);
+        if (reason != refused.end() &&
+            !(model && reason->second == "assimp" && assimp_finds_meshes(corpus_folder / name))) {
             EXPECT_TRUE(mentions(model ? "it loads" : model.error().message, {reason->second})) << name;
             continue;
         }
@@ -172,7 +180,8 @@ TEST(Corpus, TriangleCountsAndBoundsAreAssimpsExceptWhereExplained) {
     for (const std::string& name : ordinary_models()) {
         if (!compared.contains(extension_of(name)) || entry_for(refused, name) != refused.end()) continue;
         const Result<Model> model = load(corpus_folder / name);
-        if (!model) continue;
+        // Not every build of assimp has Draco.
+        if (!model || (name.starts_with("glTF2/draco") && !assimp_finds_meshes(corpus_folder / name))) continue;
         const testing::AssertionResult same = agrees_with_assimp(*model, corpus_folder / name);
         if (const auto explained = entry_for(differing, name); explained != differing.end()) {
             EXPECT_FALSE(same) << name << " no longer differs: " << explained->second;

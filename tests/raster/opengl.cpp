@@ -97,7 +97,7 @@ void clear_depth(const View& view) {
     glClearBufferfv(GL_DEPTH, 0, &farthest);
 }
 
-template <class T> void bind(GLuint binding, const std::vector<T>& elements) {
+template <class T> void bind_storage(GLuint binding, const std::vector<T>& elements) {
     GLuint buffer = 0;
     if (!elements.empty()) {
         glCreateBuffers(1, &buffer);
@@ -143,7 +143,7 @@ void set_planes(std::span<const pr::Plane> given) {
     std::vector<std::array<float, 4>> planes;
     for (const pr::Plane& plane : given)
         planes.push_back(floats<4>({plane.normal.x, plane.normal.y, plane.normal.z, plane.offset}));
-    bind(8, planes);
+    bind_storage(8, planes);
 }
 
 void bind_buffers(const oracle::Geometry& geometry, const oracle::Pose& pose) {
@@ -160,14 +160,14 @@ void bind_buffers(const oracle::Geometry& geometry, const oracle::Pose& pose) {
     std::vector<std::array<float, 16>> palette(pose.palette.size());
     for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = floats(pose.palette[i].elements);
 
-    bind(0, geometry.indices);
-    bind(1, pose.positions.empty() ? geometry.positions : pose.positions);
-    bind(2, offsets);
-    bind(3, pose.morph_weights);
-    bind(4, influences);
-    bind(5, palette);
-    bind(6, geometry.texcoords);
-    bind(7, geometry.vertex_alpha);
+    bind_storage(0, geometry.indices);
+    bind_storage(1, pose.positions.empty() ? geometry.positions : pose.positions);
+    bind_storage(2, offsets);
+    bind_storage(3, pose.morph_weights);
+    bind_storage(4, influences);
+    bind_storage(5, palette);
+    bind_storage(6, geometry.texcoords);
+    bind_storage(7, geometry.vertex_alpha);
 }
 
 GLint wrap_mode(pr::Wrap wrap) {

@@ -60,10 +60,11 @@ void Fonts::update(const Host& host, const Surface& surface) {
         ranges_[index].insert(ranges_[index].end(), {character, character});
     }
 
+    const auto size = static_cast<float>(std::round((files[0] ? 15 : 13) * ui_scale_ * density));
     for (std::size_t i = 0; i < files.size(); ++i) {
         ranges_[i].push_back(0);
         ImFontConfig config;
-        config.SizePixels = static_cast<float>(std::round((files[0] ? 15 : 13) * ui_scale_ * density));
+        config.SizePixels = size;
         config.MergeMode = i > 0;
         if (!files[i]) {
             io.Fonts->AddFontDefault(&config);
@@ -75,7 +76,9 @@ void Fonts::update(const Host& host, const Surface& surface) {
                                        static_cast<int>(files[i]->bytes.size()), config.SizePixels, &config,
                                        ranges_[i].data());
     }
-#if IMGUI_VERSION_NUM < 19200
+#if IMGUI_VERSION_NUM >= 19200
+    ImGui::GetStyle().FontSizeBase = size; // There a font has every size, and the style chooses.
+#else
     io.Fonts->Build();
 #endif
     if (host.upload_fonts) host.upload_fonts();
