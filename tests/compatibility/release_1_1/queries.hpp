@@ -17,6 +17,9 @@ inline void fronts() {
           pr::Reason::wrong_layer);
     CHECK(scene.explain_within(camera, {50, 50}, cloud, {.radius = -1})->reason == pr::Reason::bad_tolerance);
     CHECK(named(pr::Reason::bad_tolerance, "bad_tolerance"));
+
+    const pr::Filter stop{.should_cancel = [] { return true; }};
+    CHECK(scene.explain(camera, {90, 50}, cloud, stop).error().code == pr::ErrorCode::cancelled);
 }
 
 inline void snaps() {
@@ -70,6 +73,7 @@ inline void distances() {
     CHECK(scene.overlap(ball).at(0).object == id &&
           scene.overlap(ball, {.vertices = true}).at(0).vertices == Numbers{2});
     CHECK(scene.overlap(ball, {.enclosed = true}).empty() && scene.overlap(ball, {}, {.layers = 2}).empty());
+    CHECK(scene.overlap(ball, {}, {.should_cancel = [] { return true; }}).empty());
 }
 
 inline void selections() {
