@@ -23,7 +23,7 @@ enum class Reason {
     cut_out,
     hit_rejected, ///< By the filter's `accept_hit`.
     occluded,     ///< With a radius, also where it is only outranked.
-    needs_radius, ///< The object is lines or points, which a plain pick never hits.
+    needs_radius, ///< The object is lines or points without a width, which a plain pick never hits.
     missed,
     bad_tolerance, ///< The radius or the bias is negative or not finite, so that nothing is hit.
     under_overlay, ///< Something of a higher overlay is drawn over it.

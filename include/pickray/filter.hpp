@@ -21,8 +21,8 @@ struct Filter {
     std::function<bool(ObjectId object, std::uint64_t user_data)> accept_object;
     /// A region that sees through things offers each primitive as a hit at its centroid.
     std::function<bool(const Hit& hit)> accept_hit;
-    /// Asked now and then by `select` and the explanations, which can be long. Once it returns true, `select` gives
-    /// nothing and an explanation gives `ErrorCode::cancelled`.
+    /// Asked now and then by `select`, `overlap` and the explanations, which can be long. Once it returns true, the
+    /// first two give nothing and an explanation gives `ErrorCode::cancelled`.
     std::function<bool()> should_cancel{};
     /// An object on one of these layers that `layers` or `accept_object` leaves out is never given, but still hides
     /// things: a list of hits ends at it. Regions that see through things ignore it.

@@ -31,7 +31,7 @@ struct Hit {
     bool front_face = true;    ///< Whether the front is the side that was hit.
 
     /// The vertex numbers of what was hit: three of a triangle, two of a line or edge, one of a point or vertex,
-    /// none of a shape.
+    /// none of a shape or a cap. On the outline of a cut, the three of the cut triangle.
     std::array<std::uint32_t, 3> vertices{};
     std::uint32_t vertex_count = 0;
     Vec3 barycentric; ///< The weights of `vertices`, in their order.

@@ -19,7 +19,7 @@ enum class ErrorCode {
     unsupported,      ///< A format or required extension that pickray does not read.
     limit_exceeded,   ///< More than a stated limit allows.
     out_of_memory,    ///< From the loaders only; the core behaves as `new` does.
-    cancelled,        ///< A progress callback asked to stop.
+    cancelled,        ///< A progress callback or `Filter::should_cancel` asked to stop.
 };
 
 /// Why a call was refused. The message names the argument and the element; its wording may change.

@@ -161,15 +161,16 @@ public:
     /// surface; within a class by pixel distance, then depth.
     [[nodiscard]] std::optional<Hit> pick_within(const Camera& camera, Vec2 cursor, const Tolerance& tolerance,
                                                  const Filter& filter = {}) const;
-    /// Each object's best candidate near `cursor`, whether or not something hides it.
+    /// Each object's best candidate near `cursor`, hidden or not. Only occluders hide it.
     [[nodiscard]] std::vector<Hit> pick_all_within(const Camera& camera, Vec2 cursor, const Tolerance& tolerance,
                                                    const Filter& filter = {}) const;
 
-    /// A visible vertex near `cursor`, else a midpoint if asked for, else a point of an edge, else the surface there.
+    /// A visible vertex, intersection, midpoint or point of an edge near `cursor`, in that order and as far as
+    /// `options` allows; else what `pick` gives.
     [[nodiscard]] std::optional<Hit> snap(const Camera& camera, Vec2 cursor, const SnapOptions& options = {},
                                           const Filter& filter = {}) const;
 
-    /// What lies in a box or lasso, between the near and far planes, by ascending object id.
+    /// What lies in a box, lasso or circle, between the near and far planes, by ascending object id.
     [[nodiscard]] std::vector<Selected> select(const Camera& camera, const Region& region,
                                                const SelectOptions& options = {}, const Filter& filter = {}) const;
 

@@ -24,7 +24,7 @@ typedef struct pickray_viewport {
 
 typedef struct pickray_camera_desc {
     uint32_t size;
-    pickray_depth_range depth_range;
+    pickray_depth_range depth_range; ///< Zero to one at first. OpenGL needs PICKRAY_DEPTH_MINUS_ONE_TO_ONE.
     pickray_mat4 view;
     pickray_mat4 projection;
     pickray_viewport viewport;
