@@ -22,12 +22,12 @@ class AlphaTexels;
 struct AlphaMapDesc {
     /// Row by row, starting at texture coordinate (0, 0). An element is one alpha value, or four channels with alpha
     /// last, as floats or normalised 8- or 16-bit numbers. For RGBA bytes: `strided(rgba + 3, width * height, 4)`.
-    Strided texels;
+    Strided texels{};
     std::uint32_t width = 0;
     std::uint32_t height = 0;
     std::uint32_t row_length = 0; ///< Elements from one row to the next, if rows are padded; 0 stands for `width`.
     Storage storage = Storage::copy;
-    std::shared_ptr<const void> keep_alive; ///< Held for as long as borrowed texels are needed.
+    std::shared_ptr<const void> keep_alive{}; ///< Held for as long as borrowed texels are needed.
 };
 
 /// The alpha channel of a texture's top level. A cheap, immutable handle that any number of meshes can share.
@@ -66,14 +66,14 @@ inline constexpr double blend_cutoff = 1.0 / 255.0;
 
 /// Makes a range of triangles absent where factor x map x vertex alpha x callback is under `cutoff`.
 struct Cutout {
-    std::uint32_t first = 0;            ///< The first triangle.
-    std::optional<std::uint32_t> count; ///< Left out, all from `first` on.
+    std::uint32_t first = 0;              ///< The first triangle.
+    std::optional<std::uint32_t> count{}; ///< Left out, all from `first` on.
     double cutoff = 0.5;
     double factor = 1;
-    std::optional<AlphaMap> map; ///< Needs the mesh's `texcoords`.
-    Sampler sampler;
+    std::optional<AlphaMap> map{}; ///< Needs the mesh's `texcoords`.
+    Sampler sampler{};
     /// Gives an alpha. It is called on every thread that queries, and must give the same answer for the same sample.
-    std::function<double(const AlphaSample&)> callback;
+    std::function<double(const AlphaSample&)> callback{};
 };
 
 } // namespace pickray

@@ -17,10 +17,10 @@ namespace pickray {
 struct Filter {
     std::uint64_t layers = ~std::uint64_t{0};
     /// In world space; a x + b y + c z + d >= 0 is kept. A plane that is not finite keeps nothing.
-    std::vector<Plane> clip_planes;
-    std::function<bool(ObjectId object, std::uint64_t user_data)> accept_object;
+    std::vector<Plane> clip_planes{};
+    std::function<bool(ObjectId object, std::uint64_t user_data)> accept_object{};
     /// A region that sees through things offers each primitive as a hit at its centroid.
-    std::function<bool(const Hit& hit)> accept_hit;
+    std::function<bool(const Hit& hit)> accept_hit{};
     /// Asked now and then by `select`, `overlap` and the explanations, which can be long. Once it returns true, the
     /// first two give nothing and an explanation gives `ErrorCode::cancelled`.
     std::function<bool()> should_cancel{};

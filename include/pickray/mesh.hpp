@@ -42,31 +42,31 @@ enum class Tuning {
 
 /// Linear-blend skinning. Weights are normalised and may not be negative; a vertex with none stays at rest.
 struct SkinDesc {
-    Strided joints;        ///< Four 8-, 16- or 32-bit numbers for each vertex, indexing the palette of `set_pose`.
-    Strided weights;       ///< Four floats, halves, or normalised 8- or 16-bit numbers, for each vertex.
-    Strided extra_joints;  ///< The fifth to eighth influences, if any, unless `joints` holds all eight.
-    Strided extra_weights; ///< Likewise.
+    Strided joints{};        ///< Four 8-, 16- or 32-bit numbers for each vertex, indexing the palette of `set_pose`.
+    Strided weights{};       ///< Four floats, halves, or normalised 8- or 16-bit numbers, for each vertex.
+    Strided extra_joints{};  ///< The fifth to eighth influences, if any, unless `joints` holds all eight.
+    Strided extra_weights{}; ///< Likewise.
 };
 
 struct MeshDesc {
     /// Three floats for each vertex, finite and within 1e30 of zero. Or halves, or 8- or 16-bit whole numbers, which
     /// are taken as they are.
-    Strided positions;
-    Strided indices; ///< 8-, 16- or 32-bit. Left out, the vertices are taken in order.
+    Strided positions{};
+    Strided indices{}; ///< 8-, 16- or 32-bit. Left out, the vertices are taken in order.
     Topology topology = Topology::triangles;
-    Storage storage = Storage::copy;        ///< Of every buffer here.
-    std::shared_ptr<const void> keep_alive; ///< Held for as long as borrowed buffers are needed.
+    Storage storage = Storage::copy;          ///< Of every buffer here.
+    std::shared_ptr<const void> keep_alive{}; ///< Held for as long as borrowed buffers are needed.
     Tuning tuning = Tuning::balanced;
 
-    SkinDesc skin;
+    SkinDesc skin{};
     /// For each target, an offset for each vertex, of a type that positions may have. Zeros cost next to nothing.
-    std::vector<Strided> morph_targets;
+    std::vector<Strided> morph_targets{};
 
-    Strided texcoords; ///< Two floats, halves, or normalised 8- or 16-bit numbers, for each vertex.
+    Strided texcoords{}; ///< Two floats, halves, or normalised 8- or 16-bit numbers, for each vertex.
     /// For each vertex, one value or four channels with alpha last: floats, halves, or normalised 8- or 16-bit numbers.
     /// It counts in the `cutouts` only.
-    Strided vertex_alpha;
-    std::vector<Cutout> cutouts; ///< Their ranges may not overlap. Other triangles are solid.
+    Strided vertex_alpha{};
+    std::vector<Cutout> cutouts{}; ///< Their ranges may not overlap. Other triangles are solid.
 
     /// The part of the buffers that is drawn. Primitives count from its start, and vertices keep the buffers' numbers.
     std::optional<DrawRange> range{};
@@ -81,9 +81,9 @@ struct Progress {
 
 struct PrepareOptions {
     /// Return once this much time has passed. Each call does at least one step, so any budget gets there.
-    std::optional<std::chrono::duration<double>> budget;
+    std::optional<std::chrono::duration<double>> budget{};
     /// Called after each step with the fraction done. Return false to stop; nothing built is lost.
-    std::function<bool(double fraction)> on_progress;
+    std::function<bool(double fraction)> on_progress{};
 };
 
 /// Geometry in its own space. A cheap, immutable handle, shared by its instances and kept alive by their scenes.

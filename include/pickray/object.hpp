@@ -44,7 +44,7 @@ struct DrawStyle {
 };
 
 struct ObjectDesc {
-    Mat4 transform; ///< To world space. Any affine matrix: it may mirror, shear or flatten.
+    Mat4 transform{}; ///< To world space. Any affine matrix: it may mirror, shear or flatten.
     std::uint64_t user_data = 0;
     std::uint64_t layers = 1; ///< A query sees the object if its filter has any of these bits.
     Cull cull = Cull::none;
@@ -54,13 +54,13 @@ struct ObjectDesc {
 
 /// How an object stands at one moment: the arguments of `set_transform`, `set_pose` and `set_morph_weights`, and more.
 struct Placement {
-    Mat4 transform;
-    std::vector<Mat4> palette;        ///< Empty leaves the pose as it is.
-    std::vector<float> morph_weights; ///< Empty leaves the weights as they are.
-    std::optional<bool> visible;      ///< Left out, it stays as it is.
+    Mat4 transform{};
+    std::vector<Mat4> palette{};        ///< Empty leaves the pose as it is.
+    std::vector<float> morph_weights{}; ///< Empty leaves the weights as they are.
+    std::optional<bool> visible{};      ///< Left out, it stays as it is.
     /// Stands for the `factor` of each of the mesh's cut-outs, in this one instance, until `reset_pose`. It must be
     /// finite. Triangles outside the cut-outs stay solid. Left out, it stays as it is.
-    std::optional<double> alpha_factor;
+    std::optional<double> alpha_factor{};
 };
 
 } // namespace pickray

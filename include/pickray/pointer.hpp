@@ -23,9 +23,9 @@ enum class PointerButton { left, right, middle, back, forward };
 
 /// Where a pointer is, and what is under it.
 struct PointerInput {
-    Vec2 cursor;               ///< If it is not finite, the pointer stays where it was, over nothing, and cannot press.
+    Vec2 cursor{};             ///< If it is not finite, the pointer stays where it was, over nothing, and cannot press.
     double time = 0;           ///< In seconds, on any steady clock. Only presses use it, to find double clicks.
-    std::optional<Hit> hit;    ///< From any pick; nothing for empty space.
+    std::optional<Hit> hit{};  ///< From any pick; nothing for empty space.
     bool over_ui = false;      ///< The user interface has the pointer, so `hit` is ignored and a press is not ours.
     std::uint64_t pointer = 0; ///< Any number that tells this mouse, finger or pen from the others.
 };

@@ -65,10 +65,10 @@ struct SelectOptions {
 
 /// An object that a region selects.
 struct Selected {
-    ObjectId object;
+    ObjectId object{};
     std::uint64_t user_data = 0;
     // Each list ascends, and is empty unless it was asked for.
-    std::vector<std::uint32_t> primitives;
+    std::vector<std::uint32_t> primitives{};
     std::vector<std::uint32_t> vertices{};
     std::vector<std::array<std::uint32_t, 2>> edges{}; ///< Two vertex numbers each, the lower first.
     std::vector<std::uint32_t> faces{};

@@ -48,8 +48,8 @@ struct Box {
 
 /// The points `center + a * axes[0] + b * axes[1] + c * axes[2]` with |a|, |b| and |c| within `half_size`.
 struct OrientedBox {
-    Vec3 center;
-    Vec3 half_size;
+    Vec3 center{};
+    Vec3 half_size{};
     std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}; ///< Need not be unit or perpendicular.
 };
 

@@ -23,7 +23,7 @@ struct SnapOptions {
     bool midpoints = false; ///< Edge midpoints attract too, after vertices and before edges.
     /// If set, an edge attracts only where the surface turns by more than this, in radians, so that a quad's diagonal
     /// and a T-junction do not. Boundaries and lines always attract.
-    std::optional<double> crease_angle;
+    std::optional<double> crease_angle{};
 
     // What attracts. What does not still hides things.
     bool vertices = true;

@@ -22,12 +22,12 @@ struct Limits {
 };
 
 struct LoadOptions {
-    Limits limits;
+    Limits limits{};
     Tuning tuning = Tuning::balanced;
     /// Decode every base-colour texture, for drawing. Otherwise only those that cut something out are.
     bool all_textures = false;
     /// Called now and then with the fraction done. Return false to stop, with `ErrorCode::cancelled`.
-    std::function<bool(double fraction)> on_progress;
+    std::function<bool(double fraction)> on_progress{};
     /// The code page of names that are not in Unicode, such as "cp949", "shift-jis" or "windows-1251".
     std::string encoding{};
     /// Give each mesh the file's own polygons as `MeshDesc::faces`, so that the edges inside one are no edges.

@@ -70,16 +70,16 @@ struct MorphWeight {
 
 /// A moment of a model.
 struct Moment {
-    std::optional<std::size_t> animation; ///< Left out, the file's own node transforms and weights.
-    double time = 0;                      ///< In seconds; clamped to the animation.
-    std::vector<MorphWeight> morphs{};    ///< In place of the weights that the file or the animation gives.
+    std::optional<std::size_t> animation{}; ///< Left out, the file's own node transforms and weights.
+    double time = 0;                        ///< In seconds; clamped to the animation.
+    std::vector<MorphWeight> morphs{};      ///< In place of the weights that the file or the animation gives.
 };
 
 struct AddOptions {
-    std::optional<Cull> cull;          ///< Left out, back faces are culled unless the material is double-sided.
+    std::optional<Cull> cull{};        ///< Left out, back faces are culled unless the material is double-sided.
     std::uint64_t first_user_data = 0; ///< The i-th of `objects()` gets this plus i.
     std::uint64_t layers = 1;
-    Moment moment;
+    Moment moment{};
     std::uint64_t unselectable_layers = 0; ///< In place of `layers`, for an object that is not `selectable`.
 };
 
