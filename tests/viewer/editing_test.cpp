@@ -1,4 +1,5 @@
 // The gizmo, the outliner, the inspector and the history.
+#include "core/handles.hpp"
 #include "viewer/driver.hpp"
 #include "viewer/folder.hpp"
 
@@ -112,6 +113,22 @@ TEST(Gizmo, SnapsTheMiddleToAVertex) {
     EXPECT_LT(apart(driver.bounds("ring"), moved(ring_box, {5, 4, 0})), 1e-6);
 }
 
+TEST(Gizmo, ADragOfTheSelectionItselfSnapsAndTakesSteps) {
+    Driver driver;
+    const Vec2 start = cursor_over({-0.5, -2.5, 0});
+    driver.click(start);
+    ASSERT_EQ(driver.document().handles.hovered, GizmoHandle::none);
+    driver.press('N');
+    driver.drag({start, cursor_over({7, 4, 0}) + Vec2{3, -2}});
+    // It is held by the middle of a pixel.
+    EXPECT_LT(apart(driver.bounds("ring"), moved(ring_box, {7.5, 6.5, 0})), units_per_pixel);
+    driver.press('Z', control);
+    driver.press('N');
+    const double step = move_step(driver.viewer().session());
+    driver.drag({start, start + Vec2{2.3, -0.8} * (step / units_per_pixel)}, MouseButton::left, control);
+    EXPECT_LT(apart(driver.bounds("ring"), moved(ring_box, {2 * step, step, 0})), 1e-6);
+}
+
 /// "cup" stands on "table". Each is a triangle of size 1, which starts at x = 2 and at y = 0 or 3.
 Settings family_settings(const Folder& folder) {
     const std::array<float, 9> corners{0, 0, 0, 1, 0, 0, 0, 1, 0};
@@ -205,6 +222,38 @@ TEST(History, EveryKindOfEditIsUndoneAndRedone) {
     EXPECT_EQ(driver.viewer().title(), "pickray - targets.obj and 1 more *");
 }
 
+TEST(History, SaysWhatItDidAndSelectsWhatItBringsBack) {
+    Driver driver;
+    const std::string& status = driver.viewer().session().status;
+    driver.click(cursor_over(targets::chair));
+    driver.press(Key::erase);
+    driver.click(cursor_over(targets::ring));
+    driver.press('Z', control);
+    EXPECT_EQ(status, "Undone: Delete");
+    EXPECT_EQ(driver.names("selection"), Names{chair_name});
+    driver.press('Z', control);
+    EXPECT_EQ(status, "Nothing to undo");
+
+    driver.press('D', control);
+    const ItemId copy = driver.document().selection.active();
+    driver.press('Z', control);
+    EXPECT_EQ(driver.selected(), Names{});
+    driver.press('Y', control);
+    EXPECT_EQ(status, "Redone: Duplicate");
+    EXPECT_TRUE(driver.document().selection.contains(copy));
+}
+
+TEST(Commands, SayWhyTheyDoNothingToFaces) {
+    Driver driver;
+    driver.press('2');
+    driver.click(cursor_over(targets::chair));
+    for (const KeyPressed& key : {KeyPressed{Key::erase}, {Key::character, 'D', control}, {Key::character, 'W'}}) {
+        driver.send({key});
+        EXPECT_NE(driver.viewer().session().status.find("whole objects"), std::string::npos);
+    }
+    EXPECT_EQ(driver.count("edit"), 0U);
+}
+
 TEST(Outliner, TheEyeHidesAndTheLockBlocksClicks) {
     Driver driver;
     const Vec2 spot = cursor_over(targets::ring_over_behind);
@@ -244,6 +293,18 @@ TEST(Inspector, ShowsTheSelectionWhateverIsHoveredAndTakesTypedNumbers) {
     EXPECT_EQ(driver.selected(), Names{chair_name});
     for (int i = 0; i < 3; ++i) driver.press('Z', control);
     EXPECT_EQ(driver.bounds(chair_name), chair_box);
+}
+
+TEST(Inspector, TheClickedJointsNameSelectsIt) {
+    Settings settings = target_settings();
+    settings.models[0].replace_filename("marked.gltf");
+    for (const auto& [x, joint] : {std::pair{2.2, "shoulder"}, {3.8, "팔꿈치"}}) {
+        Driver driver(settings);
+        driver.click(cursor_over({x, -3, 1}));
+        driver.send({Surface{800, 900}});
+        driver.click_widget("inspector", {"##Joint"}, 0.5);
+        EXPECT_EQ(driver.selected(), Names{joint});
+    }
 }
 
 TEST(Inspector, SetsMorphsAndTheAnimationOfOneModel) {

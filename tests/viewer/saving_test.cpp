@@ -1,9 +1,12 @@
 // Saving, opening again, and the question before edits are lost.
 #include "common/console.hpp"
+#include "ui/theme.hpp"
 #include "viewer/driver.hpp"
 #include "viewer/folder.hpp"
 
 #include <gtest/gtest.h>
+
+#include <algorithm>
 
 namespace pickray::viewer {
 namespace {
@@ -80,6 +83,92 @@ TEST_F(Saving, AsksForANameOnceAndBeforeItReplacesAnotherFile) {
     EXPECT_EQ(fs::file_size(taken), 4U);
     driver.click_widget("contents", {"replace", "###Replace it"}, 0.25);
     EXPECT_EQ(driver.text("saved", "file"), app::to_utf8(taken));
+}
+
+/// With no frame between the keys, as from a quick typist on a slow machine. A new line is Enter.
+std::vector<Input> keys_for(std::vector<Input> inputs, std::string_view ascii) {
+    for (const char c : ascii) {
+        if (c >= 'a' && c <= 'z') inputs.emplace_back(KeyPressed{Key::character, static_cast<char>(c - 'a' + 'A')});
+        inputs.push_back(c == '\n' ? Input(KeyPressed{Key::enter}) : TextTyped{static_cast<char32_t>(c)});
+    }
+    return inputs;
+}
+
+constexpr KeyPressed save_as_key{Key::character, 'S', {.control = true, .shift = true}};
+
+TEST_F(Saving, TheFieldKeepsTheKeysAfterAFolderAndAfterARefusal) {
+    fs::create_directory(folder.path() / "builds");
+    Driver driver(settings_saving_to({}));
+    move_ring(driver);
+    driver.send(keys_for({save_as_key}, "builds\nabsent/bike\nbike\n"));
+    EXPECT_EQ(driver.count("error"), 1U);
+    EXPECT_TRUE(fs::exists(folder.path() / "builds" / "bike.pickray"));
+    EXPECT_EQ(driver.count("tool") + driver.count("edit"), 0U) << "no letter was taken for a shortcut";
+}
+
+TEST_F(Saving, OffersTheModelsNameAndGivesEveryNameAnExtensionThatOpenLists) {
+    Driver driver(settings_saving_to({}));
+    driver.send({save_as_key, KeyPressed{Key::enter}});
+    EXPECT_TRUE(fs::exists(folder.path() / "targets.pickray"));
+    for (const auto& [typed, name] : {std::pair{"take.2\n", "take.2.pickray"}, {"a.json\n", "a.json"}}) {
+        driver.send(keys_for({save_as_key}, typed));
+        EXPECT_EQ(driver.text("saved", "file"), app::to_utf8(folder.path() / name));
+    }
+}
+
+TEST_F(Saving, StartsInTheFolderOfWhatWasOpenedLast) {
+    const Folder elsewhere;
+    Driver driver(settings_saving_to({}));
+    driver.send({save_as_key, KeyPressed{Key::escape}, FilesDropped{{elsewhere.copy(model)}}});
+    driver.finish_loading();
+    driver.send({save_as_key, KeyPressed{Key::enter}});
+    EXPECT_TRUE(fs::exists(elsewhere.path() / "targets.pickray"));
+}
+
+TEST_F(Saving, OnlyRReplacesAFileAndOtherKeysWait) {
+    const fs::path taken = folder.write("taken.pickray", "mine");
+    Driver driver(settings_saving_to({}));
+    move_ring(driver);
+    driver.send(keys_for({save_as_key}, "taken\n\n"));
+    driver.send({KeyPressed{Key::erase}, KeyPressed{Key::escape}});
+    EXPECT_EQ(fs::file_size(taken), 4U);
+    EXPECT_EQ(driver.selected(), Names{"ring"});
+    driver.send(keys_for({}, "taken\nr"));
+    EXPECT_EQ(driver.text("saved", "file"), app::to_utf8(taken));
+}
+
+TEST_F(Saving, AfterSaveAsControlSWritesTheFileInTheTitle) {
+    const fs::path first = folder.path() / "first.pickray";
+    Driver driver(settings_saving_to(first));
+    driver.send(keys_for({save_as_key}, "scene\n"));
+    move_ring(driver);
+    driver.press('S', control);
+    EXPECT_NEAR(saved_left_of_ring(), 1, 1e-6);
+    EXPECT_FALSE(fs::exists(first));
+}
+
+TEST_F(Saving, OneEscapeLeavesThePageAndThePagesKeysWorkFromItsField) {
+    Driver driver(settings_saving_to({}));
+    const Session& session = driver.viewer().session();
+    move_ring(driver);
+    driver.send({CloseRequested{}, KeyPressed{Key::enter}, KeyPressed{Key::escape}});
+    EXPECT_EQ(session.options.page, Page::objects);
+    EXPECT_FALSE(session.leaving);
+    EXPECT_EQ(driver.selected(), Names{"ring"});
+    driver.press('O', control);
+    driver.send(keys_for({KeyPressed{Key::character, 'O', {.control = true, .shift = true}}}, "targets.obj\n"));
+    driver.finish_loading();
+    EXPECT_EQ(driver.text("edit", "action"), "add");
+}
+
+TEST_F(Saving, ARefusalThatALowPanelHasScrolledAwayIsShownOverTheScene) {
+    for (const int height : {240, 600}) {
+        Driver driver(settings_saving_to({}));
+        driver.send({Surface{800, height}});
+        driver.send(keys_for({save_as_key}, "absent/scene\n"));
+        const ImDrawList& overlay = *ImGui::GetBackgroundDrawList();
+        EXPECT_EQ(std::ranges::count(overlay.VtxBuffer, colors::error, &ImDrawVert::col) > 0, height == 240);
+    }
 }
 
 TEST_F(Saving, ClosingAsksOnlyIfThereAreUnsavedEdits) {

@@ -100,6 +100,16 @@ TEST(Search, SelectsItsMatchesByEnterOrItsButton) {
     EXPECT_EQ(driver.names("selection"), Names{"wire"});
 }
 
+TEST(Search, EscapeInItsFieldListsEverythingAgain) {
+    Driver driver;
+    driver.press('F', control);
+    driver.type("wire");
+    driver.send({KeyPressed{Key::enter}, KeyPressed{Key::character, 'F', control}, KeyPressed{Key::escape}});
+    EXPECT_EQ(driver.selected(), Names{"wire"});
+    driver.click(row_cursor(1));
+    EXPECT_EQ(driver.selected(), Names{"ring"});
+}
+
 TEST(WhyNot, AnswersForTheCursorInTheOutlinersWords) {
     Driver driver;
     driver.click(row_cursor(2));

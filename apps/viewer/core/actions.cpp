@@ -75,6 +75,11 @@ void select_parents(Session& session) {
     if (!parents.empty()) select_items(session, SelectMode::replace, std::move(parents));
 }
 
+void ask_for_selection(Session& session) {
+    session.status = session.options.grain == Grain::objects ? "Select an object first"
+                                                             : "That is for whole objects: press 1, and select one";
+}
+
 std::size_t element_count(const Document& document) {
     std::size_t count = 0;
     for (const Selected& item : document.elements.items()) {

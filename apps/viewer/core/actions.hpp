@@ -12,6 +12,8 @@ void select_items(Session& session, SelectMode mode, std::vector<ItemId> items);
 /// All that is visible and selectable.
 void select_all(Session& session);
 void select_parents(Session& session);
+/// For a command that has no objects to act on.
+void ask_for_selection(Session& session);
 /// How many primitives, edges or vertices are selected.
 [[nodiscard]] std::size_t element_count(const Document& document);
 

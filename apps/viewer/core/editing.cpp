@@ -12,13 +12,38 @@ using Items = std::span<const ItemId>;
 void edit_items(Session& session, const char* action, Items items,
                 const std::function<Result<>(app::Editor&, Items)>& command) {
     const std::vector<ItemId> kept(items.begin(), items.end());
-    if (kept.empty()) return;
+    if (kept.empty()) return ask_for_selection(session);
     if (apply_edit(session, [&](app::Editor& editor) { return command(editor, kept); }))
         log_edit(session, action, kept);
 }
 
 app::Marks active_marks(const Document& document) {
     return document.selection.empty() ? app::Marks{} : document.world.tree()[document.selection.active()].edit.marks;
+}
+
+void step_through_history(Session& session, bool back) {
+    const Document& document = session.document;
+    const app::Editor& editor = document.world.editor();
+    if (!(back ? editor.can_undo() : editor.can_redo())) {
+        session.status = back ? "Nothing to undo" : "Nothing to redo";
+        return;
+    }
+    const app::ItemTree& tree = document.world.tree();
+    std::vector<ItemId> deleted;
+    for (ItemId item = 0; item < tree.items().size(); ++item) {
+        if (tree[item].edit.marks.deleted) deleted.push_back(item);
+    }
+    const std::size_t selected = document.selection.items().size();
+    const std::string said = back ? "Undone: " + editor.undo_label() : "Redone: " + editor.redo_label();
+    if (!apply_edit(session, back ? &app::Editor::undo : &app::Editor::redo)) return;
+    session.status = said;
+    session.log.add(back ? "undo" : "redo");
+    std::vector<ItemId> restored = tree.topmost(deleted);
+    if (!restored.empty() && session.options.grain == Grain::objects) {
+        select_items(session, SelectMode::replace, std::move(restored));
+    } else if (document.selection.items().size() != selected) {
+        log_selection(session);
+    }
 }
 
 } // namespace
@@ -111,21 +136,13 @@ void duplicate_selection(Session& session) {
 }
 
 void delete_selection(Session& session) {
-    if (session.document.selection.empty()) return;
+    if (session.document.selection.empty()) return ask_for_selection(session);
     edit_items(session, "delete", session.document.selection.items(), &app::Editor::remove);
     log_selection(session);
 }
 
-void undo(Session& session) {
-    const std::size_t selected = session.document.selection.items().size();
-    if (session.document.world.editor().can_undo() && apply_edit(session, &app::Editor::undo)) session.log.add("undo");
-    if (session.document.selection.items().size() != selected) log_selection(session);
-}
+void undo(Session& session) { step_through_history(session, true); }
 
-void redo(Session& session) {
-    const std::size_t selected = session.document.selection.items().size();
-    if (session.document.world.editor().can_redo() && apply_edit(session, &app::Editor::redo)) session.log.add("redo");
-    if (session.document.selection.items().size() != selected) log_selection(session);
-}
+void redo(Session& session) { step_through_history(session, false); }
 
 } // namespace pickray::viewer

@@ -30,6 +30,7 @@ void reset_transform(Session& session);
 void duplicate_selection(Session& session);
 void delete_selection(Session& session);
 
+/// Each says what it did, and selects what it has brought back.
 void undo(Session& session);
 void redo(Session& session);
 

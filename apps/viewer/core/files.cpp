@@ -63,6 +63,23 @@ app::SavedCamera camera_to_save(const Session& session) {
     return camera;
 }
 
+bool write_scene(Session& session, const std::filesystem::path& file) {
+    Document& document = session.document;
+    if (!session.check(document.world.save(file, camera_to_save(session)))) return false;
+    document.set_origin({file}, {.cull = document.origin.flags.cull});
+    if (session.notice && session.notice->is_error) session.notice.reset();
+    if (session.options.page == Page::save) session.options.page = Page::objects;
+    session.status = "Saved " + app::to_utf8(file.filename());
+    session.log.add("saved", {{"file", app::to_utf8(file)}});
+    answer(session, Answer::discard);
+    return true;
+}
+
+// The title now names this file, so it is the one that the next Ctrl+S is meant for.
+void write_chosen(Session& session, const std::filesystem::path& file) {
+    if (write_scene(session, file)) session.settings.save_to.reset();
+}
+
 } // namespace
 
 void open_files(Session& session, std::vector<std::filesystem::path> files) { leave(session, {std::move(files)}); }
@@ -86,20 +103,28 @@ std::optional<std::filesystem::path> save_target(const Session& session) {
 }
 
 void save(Session& session) {
-    if (const std::optional<std::filesystem::path> target = save_target(session)) return save_as(session, *target);
+    if (const std::optional<std::filesystem::path> target = save_target(session)) {
+        write_scene(session, *target);
+        return;
+    }
     session.show(Page::save);
     if (session.leaving) session.leaving->naming = true;
 }
 
 void save_as(Session& session, const std::filesystem::path& file) {
-    Document& document = session.document;
-    if (!session.check(document.world.save(file, camera_to_save(session)))) return;
-    document.set_origin({file}, {.cull = document.origin.flags.cull});
-    if (session.notice && session.notice->is_error) session.notice.reset();
-    if (session.options.page == Page::save) session.options.page = Page::objects;
-    session.status = "Saved " + app::to_utf8(file.filename());
-    session.log.add("saved", {{"file", app::to_utf8(file)}});
-    answer(session, Answer::discard);
+    std::error_code error;
+    const std::optional<std::filesystem::path>& own = session.document.world.editor().file();
+    if (std::filesystem::exists(file, error) && !(own && std::filesystem::equivalent(file, *own, error))) {
+        session.replacing = file;
+    } else {
+        write_chosen(session, file);
+    }
+}
+
+void answer_replacing(Session& session, bool replace) {
+    const std::optional<std::filesystem::path> file = std::exchange(session.replacing, std::nullopt);
+    if (file && replace) write_chosen(session, *file);
+    session.wants_path = session.shows_files();
 }
 
 std::string scene_label(const World& world) {

@@ -19,7 +19,11 @@ void answer(Session& session, Answer choice);
 [[nodiscard]] std::optional<std::filesystem::path> save_target(const Session& session);
 /// With no target, shows the page that asks for one.
 void save(Session& session);
+/// To a file that the user has named, which from then on is the target. Asks before it replaces another than the
+/// scene's own.
 void save_as(Session& session, const std::filesystem::path& file);
+/// To `Session::replacing`.
+void answer_replacing(Session& session, bool replace);
 
 /// What to call the scene: its file, or its models, as in "fox.glb and 2 more".
 [[nodiscard]] std::string scene_label(const World& world);

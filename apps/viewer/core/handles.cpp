@@ -56,6 +56,15 @@ GizmoOptions gizmo_options(const Session& session, bool steps) {
     return options;
 }
 
+bool takes_steps(const Session& session) { return session.options.gizmo.steps != session.held.control; }
+
+// What is locked attracts too, and so need not be an occluder.
+Filter snap_filter(const Session& session) {
+    Filter filter = session.filter(app::layer::selectable | app::layer::locked);
+    filter.occluder_layers = 0;
+    return filter;
+}
+
 /// One step of the history. A mouse may report many moves in a frame, and only the last is applied.
 class Transform : public Gesture {
 public:
@@ -117,17 +126,38 @@ private:
     std::optional<Vec2> cursor_;
 };
 
+/// Moves the selection by the point that was taken hold of, which is also what snaps.
 class Slide final : public Transform {
 public:
-    Slide(Document& document, const Drag& drag) : Transform(document), drag_(drag) {}
+    /// With an `up`, a snap keeps the height along it.
+    Slide(Document& document, const Drag& drag, Vec3 held, Vec3 up)
+        : Transform(document), drag_(drag), held_(held), up_(up) {}
 
 private:
-    GizmoChange change_at(Session&, const Camera& camera, Vec2 cursor) override {
-        const Vec3 offset = drag_.update(camera, cursor);
-        return {.transform = translation(offset), .offset = offset};
+    GizmoChange change_at(Session& session, const Camera& camera, Vec2 cursor) override {
+        Vec3 offset = drag_.update(camera, cursor);
+        const std::optional<Hit> snapped = session.options.gizmo.snap ? snap_at(session, camera, cursor) : std::nullopt;
+        if (snapped) {
+            offset = snapped->position - held_;
+            offset = offset - up_ * dot(offset, up_);
+        } else if (const double step = move_step(session); takes_steps(session) && step > 0) {
+            for (std::size_t axis = 0; axis < 3; ++axis) offset[axis] = std::round(offset[axis] / step) * step;
+        }
+        return {.transform = translation(offset), .offset = offset, .snapped = snapped};
+    }
+
+    static std::optional<Hit> snap_at(const Session& session, const Camera& camera, Vec2 cursor) {
+        const Document& document = session.document;
+        Filter filter = snap_filter(session);
+        filter.accept_object = [&](ObjectId, std::uint64_t piece) {
+            return !document.selection.covers(document.world.item_of(piece));
+        };
+        return document.world.scene().snap(camera, cursor, snap_options(session), filter);
     }
 
     Drag drag_;
+    Vec3 held_;
+    Vec3 up_;
 };
 
 class DragHandle final : public Transform {
@@ -146,10 +176,10 @@ private:
 
     GizmoChange change_at(Session& session, const Camera& camera, Vec2 cursor) override {
         Gizmo& gizmo = session.document.handles.gizmo;
-        session.check(gizmo.set_options(gizmo_options(session, session.options.gizmo.steps != session.held.control)));
+        session.check(gizmo.set_options(gizmo_options(session, takes_steps(session))));
         if (!session.options.gizmo.snap) return gizmo.drag(camera, cursor);
         return gizmo.drag(camera, cursor, session.document.world.scene(), moving_, snap_options(session),
-                          session.filter(app::layer::selectable | app::layer::locked));
+                          snap_filter(session));
     }
 
     std::vector<ObjectId> moving_;
@@ -237,7 +267,7 @@ std::unique_ptr<Gesture> begin_transform(Session& session, const Camera& camera,
     if (!held) return nullptr;
     const Vec3 normal = modifiers.shift ? document.navigator.up() : document.navigator.forward();
     const Result<Drag> drag = Drag::on_plane(camera, cursor, *held, normal);
-    return drag ? std::make_unique<Slide>(document, *drag) : nullptr;
+    return drag ? std::make_unique<Slide>(document, *drag, *held, modifiers.shift ? normal : Vec3{}) : nullptr;
 }
 
 } // namespace pickray::viewer

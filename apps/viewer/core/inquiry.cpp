@@ -1,7 +1,7 @@
 #include "core/inquiry.hpp"
 
 #include "common/explain.hpp"
-#include "core/picking.hpp"
+#include "core/actions.hpp"
 
 #include <numeric>
 #include <utility>
@@ -41,6 +41,7 @@ Explanation explain_item(const Session& session, const Camera& camera, Vec2 curs
 void toggle_inquiry(Session& session) {
     Document& document = session.document;
     const std::optional<Inquiry> last = std::exchange(document.inquiry, std::nullopt);
+    if (document.selection.empty() && !last) return ask_for_selection(session);
     if (document.selection.empty() || (last && last->item == document.selection.active())) return;
     document.inquiry = {document.selection.active()};
 }

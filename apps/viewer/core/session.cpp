@@ -66,6 +66,7 @@ void Session::warn(std::span<const std::string> warnings) {
 void Session::show(Page page) {
     options.show_panel = true;
     options.page = page;
+    wants_path = shows_files();
 }
 
 std::optional<Vec2> Session::cursor_in_question() const {

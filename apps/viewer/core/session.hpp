@@ -58,6 +58,7 @@ struct Leaving {
 struct Notice {
     std::string text;
     bool is_error = false;
+    bool scrolled_away = false; ///< The panel is too low to show it beside the page in use.
 };
 
 /// All of the viewer's state but the gesture under way and the panel's own.
@@ -79,7 +80,9 @@ struct Session {
     bool check(const Result<>& result);
     /// Shows the first in place of any notice, and reports them all.
     void warn(std::span<const std::string> warnings);
+    /// A page for files also takes the keys.
     void show(Page page);
+    [[nodiscard]] bool shows_files() const { return options.show_panel && options.page >= Page::open; }
     /// Whether the panel asks about unsaved edits.
     [[nodiscard]] bool is_asking() const { return leaving && !leaving->naming; }
     /// The cursor, or while that is not over the scene the last click's.
@@ -96,8 +99,10 @@ struct Session {
     Modifiers held;                    ///< As the mouse last reported them.
     std::optional<std::string> copied; ///< On its way to the clipboard.
     bool wants_search = false;         ///< The outliner's field should take the keys.
+    bool wants_path = false;           ///< The field for a file's path should.
     std::optional<Leaving> leaving;
-    std::uint64_t edits_at_open = 0; ///< `Document::edit_count` when the load under way was agreed to.
+    std::optional<std::filesystem::path> replacing; ///< A file that is saved over only if the user says so.
+    std::uint64_t edits_at_open = 0;                ///< `Document::edit_count` when the load under way was agreed to.
     bool closed = false;
 };
 

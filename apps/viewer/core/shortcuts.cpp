@@ -22,7 +22,7 @@ void flip(bool& on) { on = !on; }
 
 void step_back(Session& session) {
     if (session.loader.phase() == Loader::Phase::loading) return session.loader.cancel();
-    if (session.leaving) return session.show(Page::objects);
+    if (session.leaving || session.shows_files()) return session.show(Page::objects);
     if (session.document.inquiry) return session.document.inquiry.reset();
     if (!session.document.measured.empty()) return session.document.measured.clear();
     if (session.options.tool != Tool::pointer) return set_tool(session, Tool::pointer);
@@ -44,6 +44,12 @@ void answer_by_key(Session& session, const KeyPressed& pressed) {
     if (pressed.key == Key::escape) answer(session, Answer::cancel);
     if (pressed.key == Key::enter || (letter && pressed.character == 'S')) answer(session, Answer::save);
     if (letter && pressed.character == 'D' && !pressed.modifiers.control) answer(session, Answer::discard);
+}
+
+// Not by Enter, which has just been pressed to name the file.
+void answer_replacing_by_key(Session& session, const KeyPressed& pressed) {
+    const bool replace = pressed.key == Key::character && pressed.character == 'R';
+    if (replace || pressed.key == Key::escape) answer_replacing(session, replace);
 }
 
 constexpr std::array table{
@@ -105,6 +111,7 @@ std::span<const Shortcut> shortcuts() { return table; }
 
 void run_shortcut(Session& session, const KeyPressed& pressed) {
     if (session.is_asking()) return answer_by_key(session, pressed);
+    if (session.replacing) return answer_replacing_by_key(session, pressed);
     for (const Shortcut& shortcut : table) {
         const KeyPressed& wanted = shortcut.press;
         // Some layouts have their digits under Shift, so it counts only together with Ctrl.

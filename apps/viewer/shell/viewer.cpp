@@ -47,7 +47,7 @@ bool Viewer::update(double now) {
 
     // Input first, since it was aimed at the pose that is on screen.
     step(elapsed);
-    while (!queue_.empty() || ui_.holds_key()) step(0);
+    while (!queue_.empty() || ui_.holds_key() || idle_steps_ > 0) step(0);
     if (session_.surface.empty() || session_.closed) return false;
     if (playing && document.playback.playing()) session_.check(document.playback.advance(document.world, elapsed));
     mouse_.refresh(session_, UiContext::wants_mouse() ? Owner::panel : Owner::scene);
@@ -136,9 +136,10 @@ void Viewer::resize(const Surface& surface) {
 // seen where the cursor is for it, so the panel keeps a click that comes together with the move onto it.
 void Viewer::step(double elapsed) {
     std::vector<Input> inputs;
-    const bool releasing = ui_.holds_key();
+    const bool idle = ui_.holds_key() || idle_steps_ > 0;
+    idle_steps_ = std::max(idle_steps_ - 1, 0);
     ui_.release_key();
-    while (!releasing && !queue_.empty() && (inputs.empty() || share_a_frame(inputs.back(), queue_.front()))) {
+    while (!idle && !queue_.empty() && (inputs.empty() || share_a_frame(inputs.back(), queue_.front()))) {
         inputs.push_back(std::move(queue_.front()));
         queue_.pop_front();
         if (const auto* surface = std::get_if<Surface>(&inputs.back())) resize(*surface);
@@ -148,7 +149,10 @@ void Viewer::step(double elapsed) {
     if (visible) ui_.begin_frame(session_.surface, elapsed);
     for (const Input& input : inputs) act(input, UiContext::wants_mouse() ? Owner::panel : Owner::scene);
     if (!visible) return;
+    const std::pair wanted{session_.wants_search, session_.wants_path};
     panel_.draw(session_, ui_.fonts());
+    // A field has the keys three frames after it asks. Letters that came sooner would be taken for shortcuts.
+    if (wanted != std::pair{session_.wants_search, session_.wants_path}) idle_steps_ = 3;
     place_gizmo(session_);
     draw_overlay(session_, ui_.fonts(), mouse_.cursor());
     ui_.end_frame();
@@ -177,11 +181,13 @@ void Viewer::act(const Input& input, Owner owner) {
 void Viewer::press(const KeyPressed& pressed) {
     if (mouse_.busy()) return pressed.key == Key::escape ? mouse_.cancel(session_) : void();
     if (pressed.key == Key::escape && panel_.cancel_edit(session_)) return;
-    // A field has no use for Ctrl+S.
-    const bool saves = pressed.modifiers.control && pressed.character == 'S';
-    if (saves) panel_.finish_edit(session_);
+    // A field has no use for these.
+    const bool passes =
+        pressed.modifiers.control && std::string_view("SOF").find(pressed.character) != std::string_view::npos;
+    if (passes) panel_.finish_edit(session_);
     if (session_.document.world.editor().in_gesture()) return;
-    if (saves || !UiContext::wants_keys()) run_shortcut(session_, pressed);
+    const bool leaves_page = pressed.key == Key::escape && session_.shows_files();
+    if (passes || leaves_page || !UiContext::wants_keys()) run_shortcut(session_, pressed);
 }
 
 void Viewer::request_close() {

@@ -57,6 +57,7 @@ private:
     std::pair<Loader::Phase, int> shown_progress_;
     bool ever_ready_ = false;
     bool owes_ready_ = false;
+    int idle_steps_ = 0; ///< That the panel needs before it can be given more input.
 };
 
 } // namespace pickray::viewer

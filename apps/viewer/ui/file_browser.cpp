@@ -6,6 +6,8 @@
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <system_error>
 #include <tuple>
@@ -32,6 +34,25 @@ bool is_listed(const fs::path& file, Page page) {
     return page != Page::save && std::any_of(models.begin(), models.end(), is_last);
 }
 
+// "take.2" has an extension, but not one that the Open page would list.
+fs::path with_scene_extension(const Document& document, fs::path file) {
+    std::error_code error;
+    const std::optional<fs::path>& own = document.world.editor().file();
+    if (!is_listed(file, Page::save) && !(own && fs::equivalent(file, *own, error))) file += app::scene_extension;
+    return file;
+}
+
+std::string suggested_name(const Document& document) {
+    if (const std::optional<fs::path>& own = document.world.editor().file()) return app::to_utf8(own->filename());
+    const std::vector<fs::path>& files = document.origin.files;
+    return (files.empty() ? "scene" : app::to_utf8(files.front().stem())) + app::scene_extension;
+}
+
+void draw_replacing(Session& session, Fonts& fonts) {
+    wrapped_text(fonts.show(app::to_utf8(session.replacing->filename())) + " is there already.", colors::warning);
+    if (const auto choice = switches("replace", {"Replace it", "Cancel"}, {})) answer_replacing(session, *choice == 0);
+}
+
 } // namespace
 
 void FileBrowser::draw(Session& session, Fonts& fonts) {
@@ -41,11 +62,16 @@ void FileBrowser::draw(Session& session, Fonts& fonts) {
     }
     const bool turned = std::exchange(page_, page) != page;
     if (std::exchange(last_frame_, ImGui::GetFrameCount()) + 1 != ImGui::GetFrameCount() || turned) {
-        if (turned) typed_ = {};
+        if (turned || page == Page::save) reset_field(session);
         appear(session);
+        session.wants_path = true;
+    }
+    if (session.replacing) return draw_replacing(session, fonts);
+    if (std::exchange(session.wants_path, false)) {
+        // While it is active, a field keeps its own text and selection.
+        ImGui::ClearActiveID();
         ImGui::SetKeyboardFocusHere();
     }
-    if (replacing_) return draw_replacing(session, fonts);
     const bool saving = page == Page::save;
     const char* hint = is_narrow() ? "Path" : saving ? "Type a name" : "Type a path, or drop files";
     ImGui::SetNextItemWidth(-1);
@@ -56,6 +82,7 @@ void FileBrowser::draw(Session& session, Fonts& fonts) {
     if (saving && !name.empty()) entered = segments("save", {"Save"}, 0).has_value() || entered;
     std::optional<fs::path> chosen;
     if (entered) chosen = folder_ / app::path_from_utf8(name);
+    if (std::error_code error; chosen && fs::is_directory(*chosen, error)) reset_field(session);
     draw_list(session, fonts, chosen);
     if (chosen) choose(session, *chosen);
 }
@@ -82,27 +109,17 @@ void FileBrowser::draw_list(Session& session, Fonts& fonts, std::optional<fs::pa
     ImGui::EndChild();
 }
 
-void FileBrowser::draw_replacing(Session& session, Fonts& fonts) {
-    wrapped_text(fonts.show(app::to_utf8(replacing_->filename())) + " is there already.", colors::warning);
-    const std::optional<std::size_t> choice = switches("replace", {"Replace it", "Cancel"}, {});
-    if (choice == 0U) save_as(session, *replacing_);
-    if (choice) replacing_.reset();
-}
-
-void FileBrowser::save_to(Session& session, fs::path file) {
-    if (!file.has_extension()) file += app::scene_extension;
-    std::error_code error;
-    const std::optional<fs::path>& own = session.document.world.editor().file();
-    if (!fs::exists(file, error) || (own && fs::equivalent(file, *own, error))) return save_as(session, file);
-    replacing_ = std::move(file);
+void FileBrowser::reset_field(const Session& session) {
+    typed_ = {};
+    if (page_ == Page::save) suggested_name(session.document).copy(typed_.data(), typed_.size() - 1);
 }
 
 void FileBrowser::appear(const Session& session) {
-    replacing_.reset();
     if (!folder_.empty()) return enter(fs::path(folder_));
     std::error_code error;
-    const std::vector<fs::path>& models = session.settings.models;
-    enter(models.empty() ? fs::current_path(error) : fs::absolute(models.front(), error).parent_path());
+    const std::vector<fs::path>& opened = session.document.origin.files;
+    const std::vector<fs::path>& files = opened.empty() ? session.settings.models : opened;
+    enter(files.empty() ? fs::current_path(error) : fs::absolute(files.front(), error).parent_path());
 }
 
 void FileBrowser::enter(const fs::path& folder) {
@@ -125,12 +142,15 @@ void FileBrowser::enter(const fs::path& folder) {
 
 void FileBrowser::choose(Session& session, const fs::path& path) {
     std::error_code error;
-    if (!fs::is_directory(path, error)) {
-        return page_ == Page::save ? save_to(session, path)
-                                   : (page_ == Page::add ? add_files : open_files)(session, {path});
+    if (fs::is_directory(path, error)) {
+        enter(path);
+    } else if (page_ == Page::save) {
+        save_as(session, with_scene_extension(session.document, path));
+    } else {
+        (page_ == Page::add ? add_files : open_files)(session, {path});
     }
-    enter(path);
-    typed_ = {};
+    // Enter leaves the field, but what is typed next is still a name and not a run of shortcuts.
+    session.wants_path = session.shows_files() && !session.is_asking() && !session.replacing;
 }
 
 } // namespace pickray::viewer

@@ -21,8 +21,8 @@ private:
     };
 
     void draw_list(Session& session, Fonts& fonts, std::optional<std::filesystem::path>& chosen);
-    void draw_replacing(Session& session, Fonts& fonts);
-    void save_to(Session& session, std::filesystem::path file);
+    /// Empties the field, or fills it with a name to save under.
+    void reset_field(const Session& session);
     void appear(const Session& session);
     void enter(const std::filesystem::path& folder);
     void choose(Session& session, const std::filesystem::path& path);
@@ -31,7 +31,6 @@ private:
     std::vector<Entry> entries_;
     std::string problem_; ///< Why the folder could not be listed.
     std::array<char, 4096> typed_{};
-    std::optional<std::filesystem::path> replacing_; ///< A file that is saved over only if the user says so.
     Page page_ = Page::open;
     int last_frame_ = -2;
 };

@@ -16,13 +16,15 @@
 namespace pickray::viewer {
 namespace {
 
+constexpr float label_width = 4.1F; ///< In font sizes.
+
 /// A label and a field for each axis, which can be dragged by `speed` for each pixel or typed into.
 bool vector_fields(const char* label, Vec3& vector, double speed) {
     const float start = ImGui::GetCursorPosX();
     const float gap = ImGui::GetStyle().ItemSpacing.x / 2;
     ImGui::AlignTextToFramePadding();
     text(label, colors::dim);
-    if (!is_narrow()) ImGui::SameLine(start + 3.8F * ImGui::GetFontSize());
+    if (!is_narrow()) ImGui::SameLine(start + label_width * ImGui::GetFontSize());
     const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * gap) / 3);
     bool changed = false;
     ImGui::PushID(label);
@@ -60,17 +62,35 @@ void draw_commands(Session& session) {
     }
 }
 
+/// The strongest, unless that has been deleted.
+std::optional<ItemId> joint_at(const World& world, const Hit& hit) {
+    const app::ItemTree& tree = world.tree();
+    const ItemId item = world.item_of(hit.user_data);
+    const std::span<const std::uint32_t> nodes =
+        tree.model_of(item)->model.joint_nodes(world.stage().pieces[static_cast<std::size_t>(hit.user_data)].object);
+    const std::optional<std::uint32_t> strongest = world.stage().object(hit.user_data).mesh.strongest_joint(hit);
+    if (!strongest || *strongest >= nodes.size()) return std::nullopt;
+    for (const app::ItemTree::Joint& joint : tree.joints(item)) {
+        if (tree[joint.item].node == nodes[*strongest] && !tree[joint.item].inherited.deleted) return joint.item;
+    }
+    return std::nullopt;
+}
+
 /// The material and the strongest joint where it was clicked, or else its first material.
-void draw_clicked_names(const Document& document, Fonts& fonts, ItemId item) {
+void draw_clicked_names(Session& session, Fonts& fonts, ItemId item) {
+    const Document& document = session.document;
     const World& world = document.world;
     if (!world.draws(item)) return;
     const Probe probe = document.last_click ? document.last_click->probe : Probe{};
     const Hit* hit = probe.hit && !probe.on_box && world.item_of(probe.hit->user_data) == item ? &*probe.hit : nullptr;
     const std::string& material = world.pieces()[hit ? hit->user_data : world.tree()[item].first].part->material.name;
-    if (!material.empty()) labelled("Material", fonts.show(material), 3.8F);
-    if (const std::string joint = hit ? world.stage().joint_at(*hit) : ""; !joint.empty()) {
-        labelled("Joint", fonts.show(joint), 3.8F);
-    }
+    if (!material.empty()) labelled("Material", fonts.show(material), label_width);
+    const std::string name = hit ? world.stage().joint_at(*hit) : "";
+    if (name.empty()) return;
+    const std::optional<ItemId> joint = joint_at(world, *hit);
+    if (!joint) return labelled("Joint", fonts.show(name), label_width);
+    if (labelled_link("Joint", fonts.show(name), label_width)) select_items(session, SelectMode::replace, {*joint});
+    tooltip(("Select " + fonts.show(name) + ", to pose it.").c_str());
 }
 
 void draw_materials(const World& world, Fonts& fonts, ItemId item) {
@@ -124,7 +144,7 @@ void Inspector::draw(Session& session, Fonts& fonts) {
     }
     draw_transform(session, item);
     ImGui::PopID();
-    draw_clicked_names(document, fonts, item);
+    draw_clicked_names(session, fonts, item);
     draw_commands(session);
     if (document.selection.empty() || !document.world.tree().model_of(item)) return;
     draw_animation(session, fonts, item);

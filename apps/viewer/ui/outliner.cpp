@@ -6,6 +6,8 @@
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -62,6 +64,7 @@ void Outliner::draw_search(Session& session, Fonts& fonts) {
     ImGui::SetNextItemWidth(beside ? -button - style.ItemSpacing.x : -1);
     bool takes = ImGui::InputTextWithHint("##search", "Search", wanted_.data(), wanted_.size(),
                                           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    search_field_ = ImGui::GetID("##search");
     fonts.show(wanted_.data());
     if (beside) {
         ImGui::SameLine();
@@ -74,6 +77,14 @@ void Outliner::draw_search(Session& session, Fonts& fonts) {
     matches.reserve(rows_.size());
     for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) matches.push_back(row->item);
     select_items(session, ImGui::GetIO().KeyShift ? SelectMode::add : SelectMode::replace, std::move(matches));
+}
+
+bool Outliner::cancel_search() {
+    if (search_field_ == 0 || ImGui::GetActiveID() != search_field_) return false;
+    ImGui::ClearActiveID();
+    wanted_ = {};
+    listed_for_.reset();
+    return true;
 }
 
 void Outliner::list_rows(const World& world) {

@@ -3,6 +3,8 @@
 #include "core/session.hpp"
 #include "ui/fonts.hpp"
 
+#include <imgui.h>
+
 #include <array>
 #include <unordered_map>
 
@@ -13,6 +15,8 @@ class Outliner {
 public:
     /// `height` is of the rows, and zero for all that is left.
     void draw(Session& session, Fonts& fonts, float height);
+    /// Empties the search field and leaves it. False if it does not have the keys.
+    bool cancel_search();
 
 private:
     struct Row {
@@ -30,6 +34,7 @@ private:
     void choose(Session& session, std::size_t index);
 
     std::array<char, 256> wanted_{};
+    ImGuiID search_field_ = 0;
     std::vector<Row> rows_;
     std::optional<std::uint64_t> listed_for_;   ///< The tree's revision; nothing if the rows must be listed again.
     std::unordered_map<ItemId, bool> unfolded_; ///< Where the user has said.

@@ -107,9 +107,11 @@ void draw_remark(Canvas& canvas, const Session& session, Fonts& fonts, Vec2 curs
 
 const char* hint_for(const Session& session) {
     if (session.is_asking()) return "Enter saves  ·  D discards the edits  ·  Esc cancels";
+    if (session.replacing) return "R replaces the file  ·  Esc keeps it";
+    if (session.shows_files()) return "Type a name or a folder, then Enter  ·  Esc goes back";
     if (session.document.world.object_count() == 0) return "Drop models here, or press Ctrl+O";
     if (!session.options.show_panel) return "H shows the panel";
-    if (session.document.handles.change) return "Esc cancels  ·  Ctrl steps a handle";
+    if (session.document.handles.change) return "Esc cancels  ·  Ctrl takes steps";
     if (session.document.inquiry) return "Point where you would click  ·  Esc ends the question";
     if (!session.document.world.tree().isolated().empty()) return "Isolated  ·  I shows the rest again";
     switch (session.options.tool) {
@@ -119,6 +121,8 @@ const char* hint_for(const Session& session) {
     case Tool::measure: return "Click two points  ·  they snap to vertices and edges";
     case Tool::pointer: break;
     }
+    if (session.options.grain != Grain::objects)
+        return "Click to select  ·  Shift adds  ·  1 selects objects, to edit them";
     if (session.document.selection.empty()) {
         return "Click to select  ·  drag to orbit  ·  Shift+drag pans  ·  wheel zooms";
     }
@@ -134,9 +138,11 @@ void draw_hint(Canvas& canvas, const Session& session, Fonts& fonts) {
         const std::string percent = std::to_string(static_cast<int>(session.loader.progress() * 100));
         return canvas.label(bottom, {0.5, 1}, "Loading " + percent + "%  ·  Esc cancels", colors::text);
     }
-    if (!session.status.empty()) {
-        return canvas.label(bottom, {0.5, 1}, fonts.show(session.status), colors::guide,
-                            (window.x - left) / canvas.scale() - 20);
+    const double widest = (window.x - left) / canvas.scale() - 20;
+    if (!session.status.empty())
+        return canvas.label(bottom, {0.5, 1}, fonts.show(session.status), colors::guide, widest);
+    if (const std::optional<Notice>& notice = session.notice; notice && notice->is_error && notice->scrolled_away) {
+        return canvas.label(bottom, {0.5, 1}, fonts.show(notice->text), colors::error, widest);
     }
     // As many of its clauses as fit.
     std::string hint = hint_for(session);

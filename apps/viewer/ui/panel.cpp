@@ -63,6 +63,7 @@ void draw_counts(const Session& session) {
 
 void draw_notice(Session& session, Fonts& fonts) {
     if (!session.notice) return;
+    session.notice->scrolled_away = ImGui::GetScrollY() > ImGui::GetCursorPosY();
     wrapped_text(fonts.show(session.notice->text), session.notice->is_error ? colors::error : colors::warning);
     if (ImGui::SmallButton("Dismiss")) session.notice.reset();
 }
@@ -120,6 +121,7 @@ void Panel::draw(Session& session, Fonts& fonts) {
     // Turning from the page that names the file is to cancel.
     const bool names_file = session.options.show_panel && session.options.page == Page::save;
     if (session.leaving && session.leaving->naming && !names_file) session.leaving.reset();
+    if (!names_file) session.replacing.reset();
     if (session.options.show_panel) draw_window(session, fonts);
     inspector_.settle(session);
     if (const std::optional<std::string> copied = std::exchange(session.copied, {}))
@@ -157,14 +159,15 @@ void Panel::draw_pages(Session& session, Fonts& fonts) {
         if (*chosen > index_of(Page::open)) {
             save(session);
         } else {
-            page = static_cast<Page>(*chosen);
+            session.show(static_cast<Page>(*chosen));
         }
     }
     // In a low window the page keeps a useful height, and the whole panel scrolls.
     const float height =
         std::max(ImGui::GetContentRegionAvail().y, (page == Page::objects ? 15.0F : 9.0F) * ImGui::GetFontSize());
     // A page that a key has turned to must be seen, or its field would not take the keys.
-    if (std::exchange(shown_page_, page) != page || session.wants_search) ImGui::SetScrollHereY(0);
+    if (std::exchange(shown_page_, page) != page || session.wants_search || session.wants_path)
+        ImGui::SetScrollHereY(0);
     ImGui::PushID(static_cast<int>(tab));
     if (ImGui::BeginChild("contents", {0, height})) {
         switch (page) {

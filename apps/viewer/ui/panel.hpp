@@ -14,11 +14,14 @@ class Panel {
 public:
     void draw(Session& session, Fonts& fonts);
     /// Other models have been opened.
-    void forget_models() { outliner_ = {}; }
+    void forget_models() {
+        outliner_ = {};
+        files_ = {};
+    }
 
     // For the edit that a field or a slider is making.
     void finish_edit(Session& session) { inspector_.finish_edit(session); }
-    bool cancel_edit(Session& session) { return inspector_.cancel_edit(session); }
+    bool cancel_edit(Session& session) { return inspector_.cancel_edit(session) || outliner_.cancel_search(); }
 
 private:
     void draw_window(Session& session, Fonts& fonts);

@@ -173,6 +173,17 @@ void labelled(const char* label, const std::string& value, float indent) {
     short_text(value, colors::text);
 }
 
+bool labelled_link(const char* label, const std::string& value, float indent) {
+    const float start = ImGui::GetCursorPosX();
+    text(label, colors::dim);
+    ImGui::SameLine(start + indent * ImGui::GetFontSize());
+    const std::string shown = shortened(value, ImGui::GetContentRegionAvail().x);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const bool clicked = ImGui::Selectable((std::string("##") + label).c_str());
+    ImGui::GetWindowDrawList()->AddText(corner, colors::guide, shown.c_str());
+    return clicked;
+}
+
 bool list_row(int id, const std::string& name, const std::string& note, bool selected) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float right = corner.x + ImGui::GetContentRegionAvail().x;

@@ -57,6 +57,8 @@ void wrapped_text(const std::string& lines, ImU32 color);
 void short_text(const std::string& line, ImU32 color);
 /// A dim label, and a value that starts `indent` font sizes in, or in a narrow panel follows it and wraps.
 void labelled(const char* label, const std::string& value, float indent = 4.7F);
+/// The same, with a value that can be clicked.
+bool labelled_link(const char* label, const std::string& value, float indent);
 /// A row of a list, with a dim `note` at its right. True when it is clicked.
 bool list_row(int id, const std::string& name, const std::string& note, bool selected);
 void tooltip(const char* help);
