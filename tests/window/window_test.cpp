@@ -186,6 +186,32 @@ TEST_P(FrontEnd, ALassoTakesWhatItHoldsAndNotWhatItGoesAround) {
 INSTANTIATE_TEST_SUITE_P(Both, FrontEnd, testing::Values("OpenGL", "Direct3D11"),
                          [](const auto& front_end) { return front_end.param; });
 
+// In the corner the cursor hovers over nothing, and tells where the window is.
+Vec2 corner_of(const Program& viewer) {
+    std::istringstream place(xdotool(viewer.move({0, 0}) + "getmouselocation"));
+    Vec2 corner;
+    place.ignore(64, ':') >> corner.x;
+    place.ignore(64, ':') >> corner.y;
+    return corner;
+}
+
+// Nothing says when the X server has shown a frame.
+bool soon(const std::function<bool()>& holds) {
+    for (int tries = 0; tries < 600 && !holds(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    return holds();
+}
+
+/// On the inspector's field for the position's y: the first that has the green stripe of that axis.
+std::optional<Vec2> find_position_y(Vec2 corner) {
+    for (int y = 350; y < 480; y += 2) {
+        for (int x = 130; x < 160; ++x) {
+            const Vec3 color = screen_color(screen_folder(), corner + Vec2{x, y});
+            if (length(color - Vec3{128, 199, 56}) < 20) return Vec2{x + 25, y + 6};
+        }
+    }
+    return std::nullopt;
+}
+
 /// The ring of targets.obj is selected, in a program that can save.
 class Editing : public testing::TestWithParam<std::string> {
 protected:
@@ -253,8 +279,13 @@ TEST_P(Editing, EscapeCancelsADragAndTheInspectorTakesANumber) {
     EXPECT_EQ(handle(after("key Escape", "gizmo"), "x"), x);
     xdotool("mouseup 1");
 
-    constexpr Vec2 position_y{175, 405};
-    after(viewer->click(position_y), "panel");
+    const Vec2 corner = corner_of(*viewer);
+    std::optional<Vec2> position_y;
+    ASSERT_TRUE(soon([&] {
+        position_y = find_position_y(corner);
+        return position_y.has_value();
+    }));
+    after(viewer->click(*position_y), "panel");
     xdotool("type 4.5");
     EXPECT_EQ(after("key Return", "edit").at("action"), "transform");
     after("key ctrl+s", "saved");
@@ -292,21 +323,6 @@ Words picture_command(const std::string& front_end, const std::filesystem::path&
 
 std::filesystem::path blended_file() {
     return std::filesystem::path(PICKRAY_VIEWER_SCENE).replace_filename("blended.gltf");
-}
-
-// In the corner the cursor hovers over nothing, and tells where the window is.
-Vec2 corner_of(const Program& viewer) {
-    std::istringstream place(xdotool(viewer.move({0, 0}) + "getmouselocation"));
-    Vec2 corner;
-    place.ignore(64, ':') >> corner.x;
-    place.ignore(64, ':') >> corner.y;
-    return corner;
-}
-
-// Nothing says when the X server has shown a frame.
-bool soon(const std::function<bool()>& holds) {
-    for (int tries = 0; tries < 600 && !holds(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    return holds();
 }
 
 /// Whether a pixel of the screen has the blue of the panel's chosen buttons.
