@@ -1,5 +1,6 @@
 // What the mouse and the keys do to the scene.
 #include "viewer/driver.hpp"
+#include "viewer/folder.hpp"
 
 #include <gtest/gtest.h>
 
@@ -104,7 +105,12 @@ TEST(Panel, TakesAClickThatComesWithTheMoveOntoIt) {
 }
 
 TEST(Panel, TakesAllOfItsAreaAndNoMore) {
-    Driver driver;
+    // Among these clicks is one on Save, which must not write among the sources.
+    const Folder folder;
+    Settings settings = target_settings();
+    settings.models = {folder.copy(settings.models[0])};
+    settings.save_to = folder.path() / "scene.pickray";
+    Driver driver(settings);
     const std::vector<double> area = driver.numbers("ready", "panel");
     for (double y = area[1]; y < area[1] + area[3]; y += 9) {
         for (const double across : {0.0, 0.2, 0.45, 0.7, 0.999}) driver.click({area[0] + across * area[2], y});
