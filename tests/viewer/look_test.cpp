@@ -235,7 +235,7 @@ TEST(Text, FollowsTheDisplaysScale) {
     EXPECT_EQ(height_on({800, 600}), plain);
 }
 
-TEST(SmallWindow, NothingInThePanelIsWiderThanItsPlace) {
+TEST(SmallWindow, NothingInThePanelIsWiderThanItsPlaceOrTooLowToUse) {
     for (const app::Size size : {app::Size{320, 240}, app::Size{480, 360}, app::Size{640, 480}}) {
         Session session({}, {});
         session.surface = {size.width, size.height};
@@ -261,6 +261,7 @@ TEST(SmallWindow, NothingInThePanelIsWiderThanItsPlace) {
                 ++laid_out;
                 EXPECT_LE(window->ContentSize.x, window->ContentRegionRect.GetWidth() + 1)
                     << size.width << window->Name;
+                EXPECT_GE(window->Size.y, 3 * ImGui::GetFontSize()) << size.width << window->Name;
             }
             EXPECT_GE(laid_out, 2);
         }

@@ -163,8 +163,8 @@ void Panel::draw_pages(Session& session, Fonts& fonts) {
         }
     }
     // In a low window the page keeps a useful height, and the whole panel scrolls.
-    const float height =
-        std::max(ImGui::GetContentRegionAvail().y, (page == Page::objects ? 15.0F : 9.0F) * ImGui::GetFontSize());
+    const bool has_list = page == Page::objects || session.shows_files();
+    const float height = std::max(ImGui::GetContentRegionAvail().y, (has_list ? 15.0F : 9.0F) * ImGui::GetFontSize());
     // A page that a key has turned to must be seen, or its field would not take the keys.
     if (std::exchange(shown_page_, page) != page || session.wants_search || session.wants_path)
         ImGui::SetScrollHereY(0);
