@@ -119,7 +119,7 @@ def test_the_example_frames_a_scan_whose_up_is_z(tmp_path, direction):
     command = [sys.executable, ROOT / "python/examples/label_scan.py", MODELS / "STL/Spider_binary.stl", "labels.npz"]
     command += ["--through", "--label", "all", "0,0", "800,0", "800,600", "0,600", *direction]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    assert np.load(tmp_path / "labels.npz")["vertex_labels"].all()
+    assert np.load(tmp_path / "labels.npz")["primitive_labels"].all()
 
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):

@@ -662,7 +662,7 @@ def models(folder: Path) -> None:
     assert some(scene.raycast((5.5, 0, -1), Z, filter=LOWER)).user_data == 11
     assert scene.describe(ids[0]).layers == 4
     placements = model.placements(animation=0, time=2, morphs={"wave": 1})
-    near(placements[0].palette, [pr.translation((0, 0, 2))])
+    near(np.matmul(some(placements[0].transform), some(placements[0].palette)), [pr.translation((0, 0, 2))])
     near(placements[0].morph_weights, [1])
     near(placements[1].transform, pr.translation((5, 0, 0)))
     assert (placements[0].visible, placements[0].alpha_factor) == (None, None)
