@@ -96,7 +96,7 @@ def select(viewer: Viewer) -> None:
     viewer.expect("key 3" + viewer.click(7, 3), "select", objects=["lid"], edges=1)
     viewer.expect("key 4" + viewer.click(7, 4), "select", objects=["lid"], vertices=1)
     viewer.expect("key 1 key b", "tool", tool="box")
-    box = viewer.to(8, 5) + "mousedown 1" + viewer.to(3, 3) + "mouseup 1"
+    box = viewer.to(8, 5) + "mousedown 1" + viewer.to(3, 1.5) + "mouseup 1"
     viewer.expect(box, "select", objects=["face", "lid"])
     viewer.expect("key e" + box, "select", objects=["lid"])
     viewer.expect("key e key l", "tool", tool="lasso")
