@@ -385,7 +385,7 @@ TEST(Direct3D11, ALostDeviceIsReplacedAndDrawsTheSame) {
     viewer.next({event("device")});
     const Vec2 corner = corner_of(viewer);
     EXPECT_TRUE(soon([&] { return wrong_stacks(corner).empty(); })) << wrong_stacks(corner);
-    EXPECT_TRUE(is_chosen(corner + Vec2{26, 78})) << "the button Pointer";
+    EXPECT_TRUE(is_chosen(corner + Vec2{48, 71})) << "the button Pointer, above its label";
 }
 
 TEST(MinimalExample, SelectsTheNearestCubeUnlessThePanelTakesTheClick) {
