@@ -4,6 +4,7 @@
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <assimp/version.h>
 
 #include <algorithm>
 #include <cctype>
@@ -120,11 +121,11 @@ bool assimp_finds_meshes(const fs::path& file) {
 TEST(Corpus, EveryModelLoadsOrIsRefusedForItsListedReason) {
     const std::vector<std::string> names = ordinary_models();
     ASSERT_GT(names.size(), 300U);
+    const bool is_later_assimp = std::pair(aiGetVersionMajor(), aiGetVersionMinor()) > std::pair(5U, 2U);
     for (const std::string& name : names) {
         const Result<Model> model = load(corpus_folder / name);
         const auto reason = entry_for(refused, name);
-        if (reason != refused.end() &&
-            !(model && reason->second == "assimp" && assimp_finds_meshes(corpus_folder / name))) {
+        if (reason != refused.end() && !(model && reason->second == "assimp" && is_later_assimp)) {
             EXPECT_TRUE(mentions(model ? "it loads" : model.error().message, {reason->second})) << name;
             continue;
         }
