@@ -15,3 +15,5 @@ pickray_add_test(raster_tests
   SOURCES opengl.cpp raster_test.cpp
   LIBRARIES pickray_raster_compare OpenGL::OpenGL OpenGL::EGL pickray_test_models
   LABELS raster)
+# The longest test starts first, so that the others run beside it.
+set_tests_properties(raster_tests PROPERTIES COST 1)
