@@ -74,18 +74,19 @@ constexpr std::array<std::pair<std::string_view, Format>, 11> own_extensions{{{"
                                                                               {".3mf", Format::threemf},
                                                                               {".dxf", Format::dxf}}};
 
-std::optional<Format> by_extension(const std::string& extension) {
+std::string extension_of(const std::filesystem::path& file) { return lower_case(path_text(file.extension())); }
+
+std::optional<Format> by_own_extension(const std::string& extension) {
     for (const auto& [own, format] : own_extensions) {
         if (extension == own) return format;
     }
-    if (assimp_knows(extension)) return Format::other;
     return std::nullopt;
 }
 
 } // namespace
 
 Result<Format> format_of(std::string_view bytes, const std::filesystem::path& file) {
-    const std::string extension = lower_case(path_text(file.extension()));
+    const std::string extension = extension_of(file);
     // The header of a binary STL file is free text, which may look like anything below.
     if (extension == ".stl" && has_size_of_binary_stl(bytes)) return Format::stl;
 
@@ -98,7 +99,8 @@ Result<Format> format_of(std::string_view bytes, const std::filesystem::path& fi
     }
 
     if (const std::optional<Format> format = by_signature(bytes, opening)) return *format;
-    if (const std::optional<Format> format = by_extension(extension)) return *format;
+    if (const std::optional<Format> format = by_own_extension(extension)) return *format;
+    if (assimp_knows(extension)) return Format::other;
     if (has_size_of_binary_stl(bytes)) return Format::stl;
     if (bytes.starts_with("PK\3\4") && contains(bytes, ".model")) return Format::threemf;
     if (contains(opening, "fbxheaderextension")) return Format::fbx;
@@ -118,4 +120,8 @@ std::vector<std::string> pickray::io::extensions() {
     std::sort(all.begin(), all.end());
     all.erase(std::unique(all.begin(), all.end()), all.end());
     return all;
+}
+
+bool pickray::io::may_use_assimp(const std::filesystem::path& file) {
+    return !detail::by_own_extension(detail::extension_of(file));
 }

@@ -2,6 +2,7 @@
 #include "cli/options.hpp"
 #include "common/command_line.hpp"
 #include "common/console.hpp"
+#include "common/trial_load.hpp"
 
 #include <cstdio>
 #include <exception>
@@ -10,6 +11,7 @@
 int main(int argc, char** argv) {
     using namespace pickray;
     try {
+        app::enable_trial_loads(argc, argv);
         const Result<cli::Options> options = cli::parse_options(app::utf8_arguments(argc, argv));
         const Result<> outcome = options ? cli::run(*options) : options.error();
         if (outcome) return 0;

@@ -2,6 +2,7 @@
 
 #include "common/console.hpp"
 #include "common/quoting.hpp"
+#include "common/trial_load.hpp"
 #include "common/values.hpp"
 
 #include <algorithm>
@@ -210,6 +211,7 @@ std::vector<std::string> Stage::warnings() const {
 }
 
 Result<io::Model> load_model(const std::filesystem::path& file, const io::LoadOptions& options) {
+    if (const Result<> tried = try_loading(file, options); !tried) return tried.error();
     Result<io::Model> model = io::load(file, options);
     if (!model) return unusable_file(model.error());
     return model;

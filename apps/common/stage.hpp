@@ -90,7 +90,8 @@ struct Stage {
     [[nodiscard]] std::vector<std::string> warnings() const;
 };
 
-/// `io::load`, with errors that blame the file and not the command. An empty path is no file, and not the demo scene.
+/// `io::load` after a trial, with errors that blame the file and not the command. An empty path is no file, and not the
+/// demo scene.
 Result<io::Model> load_model(const std::filesystem::path& file, const io::LoadOptions& options);
 
 /// `options` for the `index`-th of `count` files, so that progress runs from 0 to 1 once over them all.

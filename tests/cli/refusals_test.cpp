@@ -111,6 +111,22 @@ TEST_F(Refusal, OneUnusableModelStopsTheAnswer) {
     EXPECT_EQ(run("info good.gltf --max-instances 2").status, 0);
 }
 
+// Each of these crashes assimp 5.2. A later one may refuse it by itself.
+TEST_F(Refusal, ADamagedFileDoesNotTakeTheProgramDown) {
+    std::filesystem::copy_file(PICKRAY_CASES "/files/stray_weight.x", folder() / "weight.x");
+    EXPECT_TRUE(refuses(run("info weight.x"), 1, "^pickray: weight.x: [^\n]*\n$"));
+
+    const auto md5 = [](const std::string& joint) {
+        return "MD5Version 10\njoints {\n\"a\" -1 ( 0 0 0 ) ( 0 0 0 )\n}\nmesh {\nvert 0 ( 0 0 ) 0 1\n"
+               "vert 1 ( 0 0 ) 0 1\nvert 2 ( 0 0 ) 0 1\ntri 0 0 1 2\nweight 0 " +
+               joint + " 1 ( 0 0 0 )\n}\n";
+    };
+    write("sound.md5mesh", md5("0"));
+    write("joint.md5mesh", md5("900000000"));
+    EXPECT_EQ(run("info sound.md5mesh").status, 0);
+    EXPECT_TRUE(refuses(run("info sound.md5mesh joint.md5mesh"), 1, "joint.md5mesh: "));
+}
+
 class CameraFile : public Cli {
 protected:
     /// An orthographic view down -z, 2 units across, from z = 0 to z = -10.

@@ -102,6 +102,11 @@ TEST(Extensions, AreThoseThatLoadReads) {
     EXPECT_EQ(std::count(all.begin(), all.end(), ".png"), 0);
 }
 
+TEST(Extensions, TellWhichFilesMayGoToAssimp) {
+    for (const char* own : {"a.glb", "a.dae/b.FBX", "a.dxf"}) EXPECT_FALSE(may_use_assimp(own)) << own;
+    for (const char* other : {"a.dae", "a.obj/b", "a.obj.bak", ""}) EXPECT_TRUE(may_use_assimp(other)) << other;
+}
+
 TEST(Faces, ReachTheHitsOnlyOnRequest) {
     const std::string obj = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 2 0 0\nusemtl a\nf 1 2 3 4\nusemtl b\nf 2 5 3\n";
     const Model with = loaded_from("a.obj", obj, {.faces = true});

@@ -1,5 +1,6 @@
 // The Win32 and Direct3D 11 front end: a window, its input, and drawing.
 #include "common/console.hpp"
+#include "common/trial_load.hpp"
 #include "d3d11/renderer.hpp"
 #include "d3d11/system_fonts.hpp"
 #include "d3d11/window.hpp"
@@ -119,5 +120,6 @@ void run(const Settings& settings) {
 } // namespace pickray::viewer::d3d11
 
 int main(int argc, char** argv) {
+    pickray::app::enable_trial_loads(argc, argv);
     return pickray::viewer::run_program(pickray::app::utf8_arguments(argc, argv), pickray::viewer::d3d11::run);
 }

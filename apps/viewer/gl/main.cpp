@@ -1,5 +1,6 @@
 // The GLFW and OpenGL 3.3 front end: a window, its input, and drawing.
 #include "common/console.hpp"
+#include "common/trial_load.hpp"
 #include "gl/renderer.hpp"
 #include "gl/system_fonts.hpp"
 #include "shell/viewer.hpp"
@@ -199,5 +200,6 @@ void run(const Settings& settings) {
 } // namespace pickray::viewer::gl
 
 int main(int argc, char** argv) {
+    pickray::app::enable_trial_loads(argc, argv);
     return pickray::viewer::run_program(pickray::app::utf8_arguments(argc, argv), pickray::viewer::gl::run);
 }

@@ -41,4 +41,7 @@ PICKRAY_IO_API Result<Model> load(const std::filesystem::path& file, const LoadO
 /// The extensions of the files that `load` reads in this build, such as ".glb": in lower case, and sorted.
 [[nodiscard]] PICKRAY_IO_API std::vector<std::string> extensions();
 
+/// False if the file's extension alone rules out assimp, which a damaged file can crash. The file is not opened.
+[[nodiscard]] PICKRAY_IO_API bool may_use_assimp(const std::filesystem::path& file);
+
 } // namespace pickray::io

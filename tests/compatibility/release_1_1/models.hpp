@@ -23,6 +23,7 @@ namespace release_1_1 {
 inline void house(const std::filesystem::path& file) {
     const std::vector<std::string> extensions = pr::io::extensions();
     CHECK(std::binary_search(extensions.begin(), extensions.end(), ".obj"));
+    CHECK(!pr::io::may_use_assimp(file));
 
     const pr::io::Model model = *pr::io::load(file, {.encoding = "windows-1251", .faces = true});
     CHECK(model.objects()[0].name == "\xD0\x94\xD0\xBE\xD0\xBC" && !model.axes().stated);
