@@ -117,9 +117,24 @@ TEST_F(Refusal, ADamagedFileDoesNotTakeTheProgramDown) {
     EXPECT_TRUE(refuses(run("info weight.x"), 1, "^pickray: weight.x: [^\n]*\n$"));
 
     const auto md5 = [](const std::string& joint) {
-        return "MD5Version 10\njoints {\n\"a\" -1 ( 0 0 0 ) ( 0 0 0 )\n}\nmesh {\nvert 0 ( 0 0 ) 0 1\n"
-               "vert 1 ( 0 0 ) 0 1\nvert 2 ( 0 0 ) 0 1\ntri 0 0 1 2\nweight 0 " +
-               joint + " 1 ( 0 0 0 )\n}\n";
+        return R"(MD5Version 10
+commandline ""
+numJoints 1
+numMeshes 1
+joints {
+  "a" -1 ( 0 0 0 ) ( 0 0 0 )
+}
+mesh {
+  shader "s"
+  numverts 3
+  vert 0 ( 0 0 ) 0 1
+  vert 1 ( 0 0 ) 0 1
+  vert 2 ( 0 0 ) 0 1
+  numtris 1
+  tri 0 0 1 2
+  numweights 1
+  weight 0 )" + joint +
+               " 1 ( 0 0 0 )\n}\n";
     };
     write("sound.md5mesh", md5("0"));
     write("joint.md5mesh", md5("900000000"));
