@@ -163,17 +163,17 @@ Result<> try_loading(const std::filesystem::path& file, const io::LoadOptions& o
     if (own_program().empty() || !io::may_use_assimp(file) || !std::filesystem::is_regular_file(file, ignored)) {
         return {};
     }
-    for (TrialProcess process(file, limits_text(options.limits));;
-         std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-        if (const std::optional<bool> has_crashed = process.has_crashed()) {
-            if (!*has_crashed) return {};
-            return Error{ErrorCode::malformed_file,
-                         to_utf8(file) + ": assimp crashes on it, or runs out of memory; the file may be damaged"};
-        }
+    TrialProcess process(file, limits_text(options.limits));
+    std::optional<bool> has_crashed = process.has_crashed();
+    for (; !has_crashed.has_value(); has_crashed = process.has_crashed()) {
         if (options.on_progress && !options.on_progress(0)) {
             return Error{ErrorCode::cancelled, to_utf8(file) + ": loading was cancelled"};
         }
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
+    if (!*has_crashed) return {};
+    return Error{ErrorCode::malformed_file,
+                 to_utf8(file) + ": assimp crashes on it, or runs out of memory; the file may be damaged"};
 }
 
 } // namespace pickray::app

@@ -65,7 +65,7 @@ public:
 
     /// Calls `answer(scene, filter, item)` for each item.
     template <class Answer> void run(const Answer& answer) {
-        run_prepared([&] { for_each(count_, [&](std::size_t item) { answer(self_.scene, filter_, item); }); });
+        run_prepared([&] { answer_in_order(answer); });
     }
 
     /// The same, place by place where that pays. `place(item)` is the ray or point that the item asks about, and
@@ -77,9 +77,7 @@ public:
         run_prepared([&] {
             const PlaceGrid grid(self_.scene.bounds());
             const auto key_of = [&](std::size_t item) { return grid.key(place(item)); };
-            if (!is_scattered(key_of)) {
-                return for_each(count_, [&](std::size_t item) { answer(self_.scene, filter_, item); });
-            }
+            if (!is_scattered(key_of)) return answer_in_order(answer);
             for (std::size_t first = 0; first < count_ && !stopped_; first += items_per_sort) {
                 std::vector<PlaceKey> keys(std::min(items_per_sort, count_ - first));
                 for_each(keys.size(), [&](std::size_t i) { keys[i] = key_of(first + i); });
@@ -102,6 +100,10 @@ private:
             work();
             return true;
         });
+    }
+
+    template <class Answer> void answer_in_order(const Answer& answer) {
+        for_each(count_, [&](std::size_t item) { answer(self_.scene, filter_, item); });
     }
 
     /// Whether few items are at the same place as the next one, by a sample.

@@ -31,6 +31,7 @@ PlaceGrid::PlaceGrid(const Box& bounds) : lower_(bounds.lower) {
 
 PlaceKey PlaceGrid::key(Vec3 point) const { return static_cast<PlaceKey>(morton_code(scaled(point - lower_, scale_))); }
 
+// `intersect` is exact and describes the hit, which would make a batch an eighth slower.
 PlaceKey PlaceGrid::key(const Ray& ray) const {
     const Vec3 origin = scaled(ray.origin - lower_, scale_);
     const Vec3 direction = scaled(ray.direction, scale_);
